@@ -1,0 +1,43 @@
+cmake_minimum_required(VERSION 3.25)
+project(symshape VERSION 1.0.0 DESCRIPTION "Symbolic shape inference for Paddle and ONNX models" LANGUAGES C CXX)
+
+option(SYMSHAPE_TESTS "Build the tests, examples and benchmarks" ${PROJECT_IS_TOP_LEVEL})
+option(SYMSHAPE_WERROR "Treat compiler warnings as errors" OFF)
+set(SYMSHAPE_SANITIZE "" CACHE STRING "Sanitizers to build with, such as address,undefined")
+
+if(NOT CMAKE_BUILD_TYPE)
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "" FORCE)
+endif()
+set(CMAKE_C_STANDARD 11)
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+set(CMAKE_CXX_VISIBILITY_PRESET hidden)
+set(CMAKE_VISIBILITY_INLINES_HIDDEN ON)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+
+add_compile_options(-Wall -Wextra -Wshadow $<$<BOOL:${SYMSHAPE_WERROR}>:-Werror>)
+if(SYMSHAPE_SANITIZE)
+  add_compile_options(-fsanitize=${SYMSHAPE_SANITIZE} -fno-sanitize-recover=all -fno-omit-frame-pointer)
+  add_link_options(-fsanitize=${SYMSHAPE_SANITIZE})
+endif()
+
+# The build tree is laid out as an installed one, so the library finds its packs in the same way in both.
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
+set(CMAKE_LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib)
+set(SYMSHAPE_PACK_DIR lib/symshape/packs)
+
+if(SYMSHAPE_TESTS)
+  enable_testing()
+  find_package(GTest REQUIRED)
+  include(tests/AddTests.cmake)
+endif()
+
+add_subdirectory(sdk)
+add_subdirectory(core)
+add_subdirectory(host)
+add_subdirectory(plugins)
+if(SYMSHAPE_TESTS)
+  add_subdirectory(tests)
+endif()

@@ -1,0 +1,47 @@
+// The rules that the loaded packs registered. Any number of threads may read it while none adds to it.
+#pragma once
+
+#include <deque>
+#include <string>
+#include <string_view>
+#include <unordered_map>
+#include <vector>
+
+#include "core/base/arena.hpp"
+#include "symshape/pack.h"
+
+namespace symshape::core {
+
+struct PackInfo {
+  std::string name;
+  std::string location;  // its file, or empty if it is linked in
+  const symshape_pack* descriptor;
+};
+
+// "pack 'unary' (/usr/lib/symshape/packs/unary.so)". Safe to print.
+std::string pack_label(const PackInfo& pack);
+
+struct RuleEntry {
+  std::string_view op;
+  symshape_rule rule;
+  const void* data;
+  const PackInfo* pack;
+  bool replaces;
+};
+
+class RuleTable {
+ public:
+  // Registers all of a pack's rules, or throws Error and registers none. A pack that is already here is skipped.
+  void add_pack(const symshape_pack& descriptor, const std::string& location);
+
+  [[nodiscard]] const RuleEntry* find(std::string_view op) const;
+  // Sorted by op.
+  [[nodiscard]] std::vector<RuleEntry> entries() const;
+
+ private:
+  Arena names_;
+  std::deque<PackInfo> packs_;
+  std::unordered_map<std::string_view, RuleEntry> rules_;
+};
+
+}  // namespace symshape::core

@@ -1,0 +1,131 @@
+// Builds expressions in their normal form, which uses no facts: a sorted integer polynomial over atoms.
+#pragma once
+
+#include <bit>
+#include <exception>
+#include <memory>
+#include <optional>
+#include <span>
+#include <vector>
+
+#include "core/algebra/expr.hpp"
+#include "core/base/arena.hpp"
+#include "core/base/intern_table.hpp"
+
+namespace symshape::core {
+
+// Thrown where a coefficient would overflow 64 bits, a product would have too many terms, or a constant operation is
+// undefined. The caller falls back on knowing less.
+struct Unrepresentable : std::exception {};
+
+struct Term {
+  Expr monomial;
+  int64_t coefficient;
+};
+
+// Any integer expression, seen as constant + the sum of its terms, which are sorted by monomial.
+struct Linear {
+  int64_t constant = 0;
+  std::vector<Term> terms;
+};
+
+class Algebra {
+ public:
+  static constexpr SymbolId kNoSymbol = UINT32_MAX;
+  static constexpr SymbolId kManySymbols = UINT32_MAX - 1;
+
+  Algebra();
+  // A copy keeps the original's handles valid, and grows on its own. That is how a constant analysis is queried.
+  Algebra(const Algebra& other);
+  Algebra& operator=(const Algebra&) = delete;
+  ~Algebra() = default;
+
+  [[nodiscard]] size_t count() const { return nodes_.size(); }
+  [[nodiscard]] Kind kind(Expr e) const { return nodes_[e.id].kind; }
+  [[nodiscard]] int64_t value(Expr e) const { return nodes_[e.id].value; }
+  // These spans stay valid as the algebra grows.
+  [[nodiscard]] std::span<const Expr> operands(Expr e) const { return {nodes_[e.id].operands, nodes_[e.id].count}; }
+  [[nodiscard]] std::span<const int64_t> coefficients(Expr sum) const {
+    return {nodes_[sum.id].coefficients, nodes_[sum.id].count};
+  }
+  [[nodiscard]] float scale(Expr scale32) const { return std::bit_cast<float>(static_cast<uint32_t>(value(scale32))); }
+  [[nodiscard]] std::optional<int64_t> as_constant(Expr e) const {
+    return kind(e) == Kind::constant ? std::optional(value(e)) : std::nullopt;
+  }
+  [[nodiscard]] Linear linear(Expr e) const;
+  // How many operators and operands it has when written out. Saturates.
+  [[nodiscard]] uint32_t written_size(Expr e) const { return nodes_[e.id].written_size; }
+  // The one symbol that it mentions, or kNoSymbol or kManySymbols.
+  [[nodiscard]] SymbolId sole_symbol(Expr e) const { return nodes_[e.id].sole_symbol; }
+  // Whether it mentions a symbol that no input determines.
+  [[nodiscard]] bool is_open(Expr e) const { return nodes_[e.id].open; }
+  // Whether it can be undefined.
+  [[nodiscard]] bool is_partial(Expr e) const { return nodes_[e.id].partial; }
+  // Sorted, each once.
+  [[nodiscard]] std::vector<SymbolId> symbols_in(Expr e) const;
+
+  Expr constant(int64_t number);
+  // `open` counts only the first time.
+  Expr symbol(SymbolId id, bool open = false);
+  // The terms may be any integer expressions, in any order.
+  Expr sum(int64_t constant, std::span<const Term> terms);
+  Expr add(Expr a, Expr b);
+  Expr add(Expr a, int64_t b);
+  Expr subtract(Expr a, Expr b);
+  Expr multiply(Expr a, Expr b);
+  Expr multiply(Expr a, int64_t b);
+  Expr floor_div(Expr a, Expr b);
+  Expr floor_div(Expr a, int64_t b);
+  Expr mod(Expr a, Expr b);
+  Expr min(Expr a, Expr b);
+  Expr max(Expr a, Expr b);
+  Expr broadcast(Expr a, Expr b);
+  Expr select(Cond condition, Expr if_true, Expr if_false);
+  // Exact for sizes below 2^24, which is a stated assumption.
+  Expr scale32(Expr size, float scale);
+
+  Cond equal(Expr a, Expr b);
+  Cond not_equal(Expr a, Expr b) { return negate(equal(a, b)); }
+  Cond at_least(Expr a, Expr b);
+  Cond less(Expr a, Expr b) { return negate(at_least(a, b)); }
+  Cond is_zero(Expr e);
+  Cond is_nonnegative(Expr e);
+  Cond broadcastable(std::span<const Expr> sizes);
+  Cond negate(Cond condition);
+  Cond all(std::span<const Cond> conditions);
+  Cond any(std::span<const Cond> conditions);
+  Cond both(Cond a, Cond b);
+  Cond either(Cond a, Cond b);
+
+  // The normal form of `e` with other operands.
+  Expr rebuild(Expr e, std::span<const Expr> new_operands);
+  // `e` with every occurrence of `from` replaced.
+  Expr substitute(Expr e, Expr from, Expr to);
+
+ private:
+  struct Node {
+    int64_t value;
+    const Expr* operands;
+    const int64_t* coefficients;
+    uint32_t count;
+    uint32_t written_size;
+    SymbolId sole_symbol;
+    Kind kind;
+    bool open;
+    bool partial;
+  };
+
+  Expr intern(Kind kind, int64_t value, std::span<const Expr> operands, std::span<const int64_t> coefficients = {});
+  Expr from_sorted(const Linear& linear);
+  Expr multiply_monomials(Expr a, Expr b);
+  Expr extremum(Kind kind, std::span<const Expr> operands);
+  Expr broadcast(std::span<const Expr> sizes);
+  std::optional<Cond> compare_select(Kind kind, Expr e);
+  Cond junction(Kind kind, std::span<const Cond> conditions);
+
+  std::vector<Node> nodes_;
+  InternTable table_;
+  std::vector<std::shared_ptr<Arena>> arenas_;  // only the last is written to; the rest came with a copy
+};
+
+}  // namespace symshape::core

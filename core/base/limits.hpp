@@ -1,0 +1,24 @@
+// The limits on models and formulas. docs/limits.md states each for users.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+
+#include "symshape/pack.h"
+
+namespace symshape::core {
+
+// Past these a model is refused.
+inline constexpr size_t kMaxRank = 64;
+inline constexpr size_t kMaxListLength = 65'536;
+inline constexpr size_t kMaxNesting = 64;        // of regions, functions and list types
+inline constexpr size_t kMaxNodes = 10'000'000;  // after functions are expanded
+
+// Past these symshape knows less, and goes on.
+inline constexpr size_t kMaxElements = SYMSHAPE_MAX_ELEMENTS;  // tracked in one tensor
+inline constexpr size_t kMaxFloatElements = 64;                // read from one floating-point constant
+inline constexpr size_t kMaxNamedElements = 16;                // of a vector whose unknown elements become symbols
+inline constexpr uint32_t kMaxFormulaSize = 1'000;             // operators and operands, written out
+inline constexpr int64_t kMaxPeriod = 4'096;                   // of a condition that is reduced to residues
+
+}  // namespace symshape::core

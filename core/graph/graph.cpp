@@ -1,0 +1,43 @@
+#include "core/graph/graph.hpp"
+
+#include "core/base/error.hpp"
+#include "core/base/limits.hpp"
+#include "core/base/text.hpp"
+
+namespace symshape::core {
+
+ValueId Graph::add_value(std::string_view name, const DeclaredType* declared) {
+  values.push_back({arena.copy(name), declared});
+  return static_cast<ValueId>(values.size() - 1);
+}
+
+RegionId Graph::add_region() {
+  regions.emplace_back();
+  return static_cast<RegionId>(regions.size() - 1);
+}
+
+NodeId Graph::add_node(RegionId region, const Node& node) {
+  if (nodes.size() == kMaxNodes) {
+    throw Error(Fault::over_limit, "the model has more than " + std::to_string(kMaxNodes) + " ops");
+  }
+  const auto id = static_cast<NodeId>(nodes.size());
+  nodes.push_back(node);
+  regions[region].nodes.push_back(id);
+  for (const ValueId result : node.results) {
+    if (result != kNoValue) values[result].producer = id;
+  }
+  return id;
+}
+
+std::string_view short_op_name(const Graph& graph, NodeId node) {
+  const std::string_view name = graph.op_types[graph.nodes[node].type].name;
+  return name.substr(name.rfind('.') + 1);
+}
+
+std::string node_label(const Graph& graph, NodeId node, bool with_scope) {
+  std::string label = printable(short_op_name(graph, node)) + " #" + std::to_string(graph.nodes[node].number);
+  if (with_scope && !graph.nodes[node].scope.empty()) label += " (" + printable(graph.nodes[node].scope) + ")";
+  return label;
+}
+
+}  // namespace symshape::core

@@ -1,0 +1,101 @@
+// All that inference found out about a model. Once made it is constant, and any number of threads may read it.
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "core/algebra/algebra.hpp"
+#include "core/graph/graph.hpp"
+#include "core/infer/value.hpp"
+#include "core/solver/interval.hpp"
+
+namespace symshape::core {
+
+class Solver;
+
+struct Symbol {
+  enum class Role : uint8_t {
+    input_size,     // a dynamic dimension of an input
+    input_element,  // an element of a short integer or bool input
+    open,           // depends on data, or on something that symshape does not know
+  };
+
+  Role role = Role::open;
+  Expr expr{};
+  Interval range{};  // as stated or assumed, before any requirement
+  // For an input's symbol: the first place where it stands.
+  uint32_t input = 0;     // index into Graph::inputs
+  uint32_t position = 0;  // the axis, or the element's index
+  // For an open one.
+  NodeId origin = kNoNode;  // none if an input's type leaves it open
+  std::optional<Expr> lower{};
+  std::optional<Expr> upper{};
+  bool nested = false;  // made inside a region, so its bounds hold only when that region runs
+};
+
+// One entry of the log. It is simplified only by earlier entries, so the first that fails is the one to blame.
+struct Requirement {
+  Cond condition;  // inside a region, it is true wherever the region does not run
+  NodeId node;
+  std::string_view message;
+  std::span<const Value* const> operands;  // as the op saw them
+  bool assumed;                            // rests on a shape that the file declares; never used as a fact
+};
+
+// One line of the contract.
+struct Clause {
+  Cond condition;
+  std::vector<uint32_t> requirements;  // the entries behind it, in order; at least one
+  std::string advice;                  // proved; may be empty. "any multiple of 32 works"
+  bool assumed = false;
+};
+
+// The few conditions on the inputs that say what the whole log says of them. With the premises, they are exact.
+struct Contract {
+  std::vector<Clause> clauses;
+  std::vector<uint32_t> on_data;     // the entries that mention an open symbol, which no input decides
+  std::vector<std::string> caveats;  // why sizes that meet the clauses might still fail
+};
+
+struct MissingRule {
+  OpTypeId type;
+  NodeId first;
+  uint32_t count;
+};
+
+struct Analysis {
+  std::shared_ptr<const Graph> graph;
+  Algebra algebra;
+  ValueTable value_table;
+  Arena arena;
+
+  std::vector<Symbol> symbols;            // by SymbolId; those of inputs come first
+  std::vector<std::string> symbol_names;  // by SymbolId; distinct identifiers
+  std::vector<SymbolId> open_sizes;       // the open symbols that some shape or condition mentions, in order
+
+  // By Graph::inputs: as declared, before any substitution. Each size and element is a constant or a lone symbol.
+  // --dim narrows a symbol's range and does not replace it; --value makes an input's elements constants.
+  std::vector<const Value*> inputs;
+  // By ValueId, simplified under the whole contract. Never null: one in a region that cannot run is unknown.
+  std::vector<const Value*> values;
+  std::vector<bool> assumed;  // by ValueId: rests on a shape that the file declares for an op without a rule
+
+  std::vector<Cond> premises;  // from --assume
+  std::vector<Requirement> requirements;
+  Contract contract;
+
+  std::vector<MissingRule> missing_rules;
+  std::vector<NodeId> left_open;         // ops whose rule could not go on, so that they may need more than is logged
+  std::vector<std::string> assumptions;  // sentences for the report
+  std::vector<std::string> warnings;     // safe to print; those of the reader are not repeated
+};
+
+// Gives a new solver the symbols' ranges and the premises. It works on the analysis's algebra or on a copy.
+void assume_premises(const Analysis& analysis, Solver& solver);
+
+// Likewise, and also the contract's clauses and the open symbols' bounds, but nothing that is only assumed.
+void assume_contract(const Analysis& analysis, Algebra& algebra, Solver& solver);
+
+}  // namespace symshape::core

@@ -1,0 +1,29 @@
+// Inclusive bounds on an integer. Results are rounded outward, so they never exclude a true value.
+#pragma once
+
+#include <cstdint>
+
+namespace symshape::core {
+
+struct Interval {
+  // A lower bound of INT64_MIN and an upper bound of INT64_MAX mean that there is none.
+  int64_t lower = INT64_MIN;
+  int64_t upper = INT64_MAX;
+
+  [[nodiscard]] bool has_lower() const { return lower != INT64_MIN; }
+  [[nodiscard]] bool has_upper() const { return upper != INT64_MAX; }
+  [[nodiscard]] bool empty() const { return lower > upper; }
+  [[nodiscard]] bool is_point() const { return lower == upper && has_lower() && has_upper(); }
+  [[nodiscard]] bool contains(int64_t number) const { return lower <= number && number <= upper; }
+  friend bool operator==(Interval, Interval) = default;
+};
+
+Interval operator+(Interval a, Interval b);
+Interval operator*(Interval a, Interval b);
+// Over the divisors other than 0.
+Interval floor_div(Interval a, Interval b);
+Interval scale32(Interval a, float scale);
+Interval intersect(Interval a, Interval b);
+Interval hull(Interval a, Interval b);
+
+}  // namespace symshape::core

@@ -1,0 +1,8 @@
+file(GLOB sources CONFIGURE_DEPENDS readers/*.cpp readers/*/*.cpp annotate/*.cpp engine/*.cpp reports/*.cpp)
+if(sources)
+  add_library(symshape_host STATIC ${sources})
+  target_link_libraries(symshape_host PUBLIC symshape_core)
+  if(SYMSHAPE_TESTS)
+    add_gtest(host_tests SOURCES tests/*.cpp LIBRARIES symshape_host)
+  endif()
+endif()

@@ -1,0 +1,28 @@
+# Each FAMILY.cpp in a pack's folder defines `void symshape::PACK::add_FAMILY_rules(Registry&)`. The descriptor that
+# calls them all is generated, so a new family is one new file.
+function(add_builtin_pack pack)
+  file(GLOB sources CONFIGURE_DEPENDS ${pack}/*.cpp)
+  foreach(source IN LISTS sources)
+    cmake_path(GET source STEM family)
+    string(APPEND declarations "void add_${family}_rules(Registry& registry);\n")
+    string(APPEND calls "  add_${family}_rules(registry);\n")
+  endforeach()
+  if(NOT sources)
+    return()
+  endif()
+  configure_file(descriptor.cpp.in ${pack}_descriptor.cpp @ONLY)
+  symshape_add_pack(${pack} ${sources} ${CMAKE_CURRENT_BINARY_DIR}/${pack}_descriptor.cpp)
+  target_include_directories(${pack} PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
+  set_target_properties(${pack} PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/${SYMSHAPE_PACK_DIR})
+  add_dependencies(symshape_packs ${pack})
+
+  file(GLOB tests CONFIGURE_DEPENDS ${pack}/tests/*.cpp)
+  if(SYMSHAPE_TESTS AND tests)
+    symshape_add_pack_test(${pack}_tests PACK ${pack} SOURCES ${tests})
+  endif()
+endfunction()
+
+add_custom_target(symshape_packs)
+foreach(pack unary binary multiary nullary rnn_loss control_flow onnx)
+  add_builtin_pack(${pack})
+endforeach()

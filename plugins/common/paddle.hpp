@@ -1,0 +1,22 @@
+// What the packs for Paddle's ops share.
+#pragma once
+
+#include <initializer_list>
+#include <string>
+
+#include "symshape/pack.hpp"
+
+namespace symshape::paddle {
+
+// Registers ops by their names in the pd_op dialect.
+inline void add(Registry& registry, std::initializer_list<const char*> ops, Rule rule) {
+  for (const char* op : ops) registry.add((std::string("pd_op.") + op).c_str(), rule);
+}
+
+// Likewise, with each op's in-place twin: `relu` and `relu_`.
+inline void add_with_twins(Registry& registry, std::initializer_list<const char*> ops, Rule rule) {
+  add(registry, ops, rule);
+  for (const char* op : ops) registry.add((std::string("pd_op.") + op + "_").c_str(), rule);
+}
+
+}  // namespace symshape::paddle

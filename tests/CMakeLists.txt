@@ -1,0 +1,6 @@
+# What crosses folders. Each subfolder with a CMakeLists.txt is one suite.
+file(GLOB suites CONFIGURE_DEPENDS */CMakeLists.txt)
+foreach(suite IN LISTS suites)
+  cmake_path(GET suite PARENT_PATH folder)
+  add_subdirectory(${folder})
+endforeach()
