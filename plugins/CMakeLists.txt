@@ -1,11 +1,11 @@
-# Each FAMILY.cpp in a pack's folder defines `void symshape::PACK::add_FAMILY_rules(Registry&)`. The descriptor that
-# calls them all is generated, so a new family is one new file.
+# Each FAMILY.cpp in a pack's folder defines `void symshape::PACK_FAMILY::add_rules(Registry&)`. The descriptor that
+# calls them all is generated, so a new family is one new file. With a namespace each, they can be compiled as one.
 function(add_builtin_pack pack)
   file(GLOB sources CONFIGURE_DEPENDS ${pack}/*.cpp)
   foreach(source IN LISTS sources)
     cmake_path(GET source STEM family)
-    string(APPEND declarations "void add_${family}_rules(Registry& registry);\n")
-    string(APPEND calls "  add_${family}_rules(registry);\n")
+    string(APPEND declarations "namespace ${pack}_${family} { void add_rules(Registry& registry); }\n")
+    string(APPEND calls "  ${pack}_${family}::add_rules(registry);\n")
   endforeach()
   if(NOT sources)
     return()

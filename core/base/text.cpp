@@ -46,7 +46,7 @@ std::string listed(std::span<const std::string_view> names, const char* last_sep
   std::string text;
   for (size_t i = 0; i < names.size(); ++i) {
     if (i > 0) text += i + 1 == names.size() ? last_separator : ", ";
-    text += quoted(names[i]);
+    text += in_quotes(names[i]);
   }
   return text;
 }
@@ -70,7 +70,7 @@ std::string printable(std::string_view text) {
   return result;
 }
 
-std::string quoted(std::string_view text) { return '\'' + printable(text) + '\''; }
+std::string in_quotes(std::string_view text) { return '\'' + printable(text) + '\''; }
 
 std::string suggestions(std::string_view name, std::span<const std::string_view> candidates) {
   constexpr size_t kMostShown = 5;

@@ -12,7 +12,7 @@ namespace symshape::core {
 std::string printable(std::string_view text);
 
 // printable(text) in single quotes.
-std::string quoted(std::string_view text);
+std::string in_quotes(std::string_view text);
 
 // "; did you mean 'a' or 'b'?" with the candidates closest to a misspelt name, or else a list of the first few.
 // Empty if there are no candidates.
