@@ -4,3 +4,9 @@ target_include_directories(symshape_sdk INTERFACE $<BUILD_INTERFACE:${CMAKE_CURR
 target_compile_features(symshape_sdk INTERFACE cxx_std_17)
 
 include(cmake/SymshapePack.cmake)
+
+if(SYMSHAPE_TESTS)
+  add_library(symshape_testing INTERFACE)
+  add_library(symshape::testing ALIAS symshape_testing)
+  target_link_libraries(symshape_testing INTERFACE symshape::sdk GTest::gtest)
+endif()
