@@ -1,0 +1,120 @@
+// Checks a request and sizes its buffers, with no allocation and no lock.
+#pragma once
+
+#include <optional>
+#include <span>
+#include <vector>
+
+#include "core/plan/program.hpp"
+
+namespace symshape::core {
+
+// One input of a request.
+struct InputView {
+  std::span<const int64_t> shape;
+  std::span<const int64_t> elements{};  // may be left empty; read only where Plan::reads_elements
+};
+
+enum class Verdict : uint8_t {
+  valid,
+  invalid,    // an op would fail, or an input is not as declared or stated
+  undecided,  // nothing is known to fail, but that depends on data or on an op that symshape cannot follow
+};
+
+// A request that is malformed, rather than refused.
+enum class PlanError : uint8_t { none, input_count, element_count, negative_size, overflow, small_scratch };
+
+// A sentence with static storage.
+const char* plan_error_message(PlanError error);
+
+struct PlanOutcome {
+  PlanError error = PlanError::none;
+  Verdict verdict = Verdict::invalid;
+  // Whether the scratch now holds the chosen values' sizes.
+  [[nodiscard]] bool has_sizes() const { return error == PlanError::none && verdict != Verdict::invalid; }
+};
+
+// A size or a count of bytes.
+struct Extent {
+  static constexpr int64_t kUnbounded = -1;
+  int64_t most = kUnbounded;
+  bool exact = false;  // otherwise `most` is an upper bound
+};
+
+// The conditions that decide whether a request is valid: the premises, the contract, and the entries on data.
+std::vector<Cond> deciding_conditions(const Analysis& analysis);
+
+// The bytes of this many elements, packed. Unbounded for strings and unknown dtypes.
+Interval bytes_of(std::span<const Slot> dims, int32_t bits, std::span<const Interval> cells);
+
+// Constant once made, so any number of threads may run it, each with its own scratch. It outlives the analysis.
+class Plan {
+ public:
+  // Throws Error if a chosen id is not one of the graph's values.
+  Plan(const Analysis& analysis, std::span<const ValueId> chosen);
+
+  [[nodiscard]] size_t input_count() const { return inputs_.size(); }
+  // Whether a condition or a chosen size depends on this input's contents.
+  [[nodiscard]] bool reads_elements(size_t input) const { return inputs_[input].element_count != 0; }
+  [[nodiscard]] size_t value_count() const { return values_.size(); }
+  // None for a list, an unknown rank, or a shape that rests on what the file declares.
+  [[nodiscard]] std::optional<size_t> rank(size_t value) const {
+    return values_[value].has_rank ? std::optional<size_t>(values_[value].rank) : std::nullopt;
+  }
+  [[nodiscard]] symshape_dtype dtype(size_t value) const { return values_[value].dtype; }
+  // In cells.
+  [[nodiscard]] size_t scratch_size() const { return program_.cell_count() + values_.size(); }
+
+  // `input_at(i)` gives the InputView for Graph::inputs[i]; it is ignored for an input that is no tensor. Writes only
+  // to the scratch, so a caller that copies results out only if has_sizes() leaves its outputs untouched on error.
+  template <class InputAt>
+  PlanOutcome run(size_t count, InputAt input_at, std::span<Interval> scratch) const {
+    if (count != inputs_.size()) return {PlanError::input_count};
+    if (scratch.size() < scratch_size()) return {PlanError::small_scratch};
+    program_.reset(scratch);
+    bool fits = true;
+    for (size_t i = 0; i < count; ++i) {
+      const PlanError error = bind(inputs_[i], input_at(i), scratch, fits);
+      if (error != PlanError::none) return {error};
+    }
+    return fits ? finish(scratch) : PlanOutcome{};
+  }
+  PlanOutcome run(std::span<const InputView> inputs, std::span<Interval> scratch) const {
+    return run(
+        inputs.size(), [inputs](size_t i) { return inputs[i]; }, scratch);
+  }
+
+  // These read the scratch of a run that has_sizes().
+  [[nodiscard]] Extent size(size_t value, size_t axis, std::span<const Interval> scratch) const {
+    return extent(scratch[slots_[values_[value].first + axis]]);
+  }
+  [[nodiscard]] Extent bytes(size_t value, std::span<const Interval> scratch) const {
+    return extent(scratch[program_.cell_count() + value]);
+  }
+
+ private:
+  struct Tensor {
+    uint32_t first = 0;  // index into slots_ of the sizes, which an input's elements follow
+    uint32_t rank = 0;
+    uint32_t element_count = 0;
+    int32_t bits = 0;
+    symshape_dtype dtype = SYMSHAPE_DTYPE_UNKNOWN;
+    bool has_rank = false;
+  };
+
+  static Extent extent(Interval cell) {
+    return is_exact(cell) || cell.has_upper() ? Extent{cell.upper, is_exact(cell)} : Extent{};
+  }
+  Tensor add_tensor(const Value& value, Compiler& compiler);
+  PlanError bind(const Tensor& tensor, InputView input, std::span<Interval> cells, bool& fits) const;
+  [[nodiscard]] PlanOutcome finish(std::span<Interval> cells) const;
+
+  Program program_;
+  std::vector<Slot> slots_;
+  std::vector<Slot> conditions_;
+  std::vector<Tensor> inputs_;
+  std::vector<Tensor> values_;
+  bool complete_;  // every op has stated all that it needs
+};
+
+}  // namespace symshape::core

@@ -1,0 +1,89 @@
+// The library's one evaluator: formulas compiled to a flat list of steps, each shared subexpression once.
+//
+// It works on intervals. Exact sizes are the common, fast case; a size that depends on data, or a whole range of input
+// sizes, gives bounds on all that follows from it. A condition is 0, 1, or both.
+#pragma once
+
+#include <span>
+#include <unordered_map>
+#include <vector>
+
+#include "core/infer/analysis.hpp"
+
+namespace symshape::core {
+
+// An index into a program's cells.
+using Slot = uint32_t;
+
+// What a cell holds where its formula has no value.
+inline constexpr Interval kUndefined{1, 0};
+inline constexpr Interval kOverflowed{2, 0};
+
+inline bool is_exact(Interval cell) { return cell.lower == cell.upper; }
+inline bool is_true(Interval condition) { return condition == Interval{1, 1}; }
+// An undefined condition is not met. One that overflowed is not known to be either.
+inline bool is_unmet(Interval condition) { return condition == Interval{0, 0} || condition == kUndefined; }
+
+// Constant, and independent of the analysis that it came from.
+class Program {
+ public:
+  struct Operand {
+    Slot slot;
+    int64_t coefficient;  // in a sum
+  };
+  // As the expression of this kind. A `symbol` is an open one: its operands are its range, lower and upper bound.
+  struct Step {
+    Kind kind;
+    Slot result;
+    uint32_t first;  // index into operands()
+    uint32_t count;
+    int64_t value;
+  };
+
+  [[nodiscard]] size_t cell_count() const { return initial_.size() + steps_.size(); }
+  // Sets each constant's cell, and each input symbol's to its range. The caller then narrows the symbols' cells.
+  void reset(std::span<Interval> cells) const;
+  // Computes all other cells.
+  void run(std::span<Interval> cells) const;
+
+  struct Initial {
+    Slot slot;
+    Interval value;
+  };
+  [[nodiscard]] const std::vector<Initial>& initial() const { return initial_; }
+  [[nodiscard]] const std::vector<Step>& steps() const { return steps_; }
+  [[nodiscard]] const std::vector<Operand>& operands() const { return operands_; }
+
+ private:
+  friend class Compiler;
+
+  std::vector<Initial> initial_;
+  std::vector<Step> steps_;
+  std::vector<Operand> operands_;
+};
+
+// Adds formulas to a program.
+class Compiler {
+ public:
+  // The algebra is the analysis's, or a copy of it. Both must outlive the compiler.
+  Compiler(const Analysis& analysis, const Algebra& algebra) : analysis_(analysis), algebra_(algebra) {}
+
+  // The cell that will hold this formula's value.
+  Slot add(Expr root);
+  [[nodiscard]] const Program& program() const { return program_; }
+  // The input symbols that the formulas so far depend on, through the bounds of open symbols too.
+  [[nodiscard]] const std::vector<SymbolId>& input_symbols() const { return input_symbols_; }
+
+ private:
+  [[nodiscard]] std::vector<Expr> dependencies(Expr e) const;
+  Slot emit(Expr e);
+  Slot emit_initial(Interval value);
+
+  const Analysis& analysis_;
+  const Algebra& algebra_;
+  Program program_;
+  std::unordered_map<uint32_t, Slot> slots_;  // by expression
+  std::vector<SymbolId> input_symbols_;
+};
+
+}  // namespace symshape::core

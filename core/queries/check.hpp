@@ -1,0 +1,51 @@
+// Whether a model runs at given input sizes, and if not, which op fails and which sizes would work.
+#pragma once
+
+#include <optional>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "core/plan/plan.hpp"
+
+namespace symshape::core {
+
+// The closest values of one symbol that work while the others stay as they are. None where a bounded search finds none.
+struct Nearest {
+  SymbolId symbol;
+  std::optional<int64_t> below{};
+  std::optional<int64_t> above{};
+};
+
+// All its text is safe to print.
+struct Violation {
+  NodeId node = kNoNode;  // none if an input is not as declared or stated
+  std::string message{};
+  std::vector<std::string> operands{};  // the op's, with concrete sizes: "[1, 96, 3, 12]"
+  std::vector<Nearest> nearest{};       // the symbol to blame comes first
+  std::string advice{};
+};
+
+// A value at concrete input sizes.
+struct SizedValue {
+  const Value* value;
+  std::vector<Interval> dims{};     // a point, unless it depends on data
+  std::vector<SizedValue> items{};  // of a list
+};
+
+struct CheckResult {
+  Verdict verdict = Verdict::valid;
+  // The first is the op that would fail first. Each later one remains once those before it are put right.
+  std::vector<Violation> violations;
+  std::vector<SizedValue> outputs;  // by Graph::outputs; empty if invalid
+  std::vector<std::string> doubts;  // why it is undecided
+};
+
+// `inputs` is by Graph::inputs. Throws Error where a plan would give a PlanError.
+CheckResult check(const Analysis& analysis, std::span<const InputView> inputs);
+
+// Likewise, from arguments such as "x=1,3,48,192", "x=1x3x48x192" and "scalar=". Names may be globs. An input whose
+// shape is fixed may be left out. Throws Error for a name, rank or missing input, saying what was expected.
+CheckResult check(const Analysis& analysis, std::span<const std::string> arguments);
+
+}  // namespace symshape::core
