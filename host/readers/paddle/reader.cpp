@@ -1,0 +1,276 @@
+// Builds the graph from PIR's ops, in which each value is defined once but may then be overwritten in place.
+//
+// To make that pure, later uses of an overwritten value read the op's result instead; cf.tuple_push and cf.tuple_pop
+// gain a last result, the stack as they leave it; and an op with regions gains a last yield and result for each outer
+// value that is overwritten inside, which a while also carries.
+#include "host/readers/paddle/reader.hpp"
+
+#include <array>
+#include <charconv>
+#include <unordered_set>
+
+#include "core/base/error.hpp"
+#include "core/base/limits.hpp"
+#include "core/base/text.hpp"
+#include "host/readers/paddle/attributes.hpp"
+#include "host/readers/paddle/variables.hpp"
+
+namespace symshape::host {
+namespace pir {
+namespace {
+
+using core::kNoValue;
+using core::ValueId;
+
+constexpr int64_t kNewestVersion = 4;
+constexpr size_t kMaxRegionsOfOp = 2;
+constexpr std::array<std::string_view, 5> kDialects = {"builtin", "pd_op", "cf", "custom_op", "dist_op"};
+
+// "1.conv2d" becomes "pd_op.conv2d".
+std::string full_op_name(std::string_view tag) {
+  const bool numbered = tag.size() > 2 && tag[1] == '.' && static_cast<size_t>(tag[0] - '0') < kDialects.size();
+  return numbered ? std::string(kDialects[tag[0] - '0']).append(tag.substr(1)) : std::string(tag);
+}
+
+const Json& only_item(const Json& list, const char* owner, const char* item) {
+  if (list.size() != 1) {
+    malformed(std::string(owner) + " must have one " + item + ", not " + std::to_string(list.size()));
+  }
+  return list.item(0);
+}
+
+const Json& block_of(const Json& region) { return only_item(region[Key::blocks], "a region", "block"); }
+
+std::string_view port_name(const core::Node& node) {
+  for (const core::Attribute& attribute : node.attributes) {
+    if (attribute.name != "name") continue;
+    if (attribute.kind != SYMSHAPE_ATTRIBUTE_TEXT) malformed("attribute 'name' must be a string");
+    return {attribute.texts->data, attribute.texts->size};
+  }
+  malformed("attribute 'name' is missing");
+}
+
+class ProgramReader {
+ public:
+  explicit ProgramReader(core::Graph& graph) : graph_(graph), types_(graph.arena), attributes_(graph.arena, types_) {}
+
+  void read_outermost_op(const Json& op) {
+    try {
+      read_op(op, core::kMainRegion);
+    } catch (const core::Error& error) {
+      const std::string_view name = place_.tag.substr(place_.tag.rfind('.') + 1);
+      throw core::Error(error.fault(),
+                        core::printable(name) + " #" + std::to_string(place_.number) + ": " + error.what());
+    }
+  }
+
+  // The document without the outermost ops. It comes last, since "base_code" may follow them.
+  void check_frame(const Json& document) {
+    const Json* header = document.kind() == Json::Kind::object ? document.find(Key::base_code) : nullptr;
+    if (header == nullptr) malformed("the file is JSON, but not a Paddle program: it has no \"base_code\"");
+    if (const std::string_view magic = (*header)[Key::magic].text(); magic != "pir") {
+      malformed("the file is not a Paddle program: its magic is " + core::in_quotes(magic) + ", not 'pir'");
+    }
+    if (const int64_t version = (*header)[Key::version].integer(); version > kNewestVersion) {
+      graph_.warnings.push_back("the file has PIR version " + std::to_string(version) + ", and is read as version " +
+                                std::to_string(kNewestVersion) + ", the newest that symshape knows");
+    }
+    const Json& block = block_of(only_item(document[Key::program][Key::regions], "the program", "region"));
+    if (block[Key::ops].size() != 0) malformed("each item of \"ops\" must be an object");
+  }
+
+ private:
+  // The op that a message is about.
+  struct Place {
+    std::string_view tag;
+    uint32_t number = 0;
+  };
+
+  void read_op(const Json& op, core::RegionId region) {
+    place_ = {"op", op_count_++};  // until it is known to have a tag
+    const std::string_view tag = op[Key::tag].text();
+    place_.tag = tag == "p" ? "parameter" : tag;
+    if (tag == "p" || tag == "0.parameter") {
+      const Json& results = op[Key::results];
+      graph_.constants.push_back(define_source(tag == "p" ? results : only_item(results, "it", "result")));
+      return;
+    }
+    core::Node node{.number = place_.number};
+    attributes_.read(op, node);
+    if (tag == "1.data" || tag == "1.feed") {
+      const ValueId value = define_source(only_item(op[Key::results], "it", "result"));
+      add_port(graph_.inputs, input_names_, {port_name(node), value}, "input");
+    } else if (tag == "2.yield") {
+      if (region == core::kMainRegion) malformed("it is not inside an if or a while");
+      const std::span<const ValueId> yields = read_operands(op, 0);
+      graph_.regions[region].yields.assign(yields.begin(), yields.end());
+    } else {
+      read_node(op, tag, node, region);
+    }
+  }
+
+  void read_node(const Json& op, std::string_view tag, core::Node& node, core::RegionId region) {
+    node.type = op_type(tag);
+    const Json* regions = op.find(Key::regions);
+    const std::vector<Variable> threaded =
+        regions != nullptr ? variables_.overwritten_in(*regions) : std::vector<Variable>();
+    const bool loops = tag == "1.while";
+    const std::span<ValueId> operands = read_operands(op, loops ? threaded.size() : 0);
+    if (loops) read_variables(threaded, operands.last(threaded.size()));
+    const bool changes_stack = tag == "2.tuple_push" || tag == "2.tuple_pop";
+    const std::span<ValueId> results = add_results(op, threaded.size() + (changes_stack ? 1 : 0));
+    if (regions != nullptr) node.regions = read_regions(*regions, threaded, loops);
+    write_variables(threaded, results.last(threaded.size()));
+    define_results(op, tag, results, changes_stack);
+    node.operands = operands;
+    node.results = results;
+    graph_.add_node(region, node);
+
+    if (tag == "1.fetch" && region == core::kMainRegion) {
+      if (results.size() != 1 || results[0] == kNoValue) malformed("it must have one result");
+      add_port(graph_.outputs, output_names_, {port_name(node), results[0]}, "output");
+    }
+  }
+
+  // Leaves room for `extra` more at the end.
+  std::span<ValueId> read_operands(const Json& op, size_t extra) {
+    const Json& listed = op[Key::operands];
+    const std::span<ValueId> operands = graph_.arena.allocate<ValueId>(listed.size() + extra);
+    size_t index = 0;
+    for (const Json& operand : listed) {
+      const int64_t id = operand[Key::id].integer();
+      operands[index++] = id == 0 ? kNoValue : variables_[variables_.lookup(id)];
+    }
+    return operands;
+  }
+
+  // The op's own results, then `extra` without a name.
+  std::span<ValueId> add_results(const Json& op, size_t extra) {
+    const Json& listed = op[Key::results];
+    const std::span<ValueId> results = graph_.arena.allocate<ValueId>(listed.size() + extra);
+    size_t index = 0;
+    for (const Json& result : listed) {
+      const Json& type = result[Key::type];
+      results[index++] = type[Key::tag].text() == "NULL" ? kNoValue : add_value(result[Key::id].integer(), type);
+    }
+    while (index < results.size()) results[index++] = graph_.add_value({});
+    return results;
+  }
+
+  void define_results(const Json& op, std::string_view tag, std::span<const ValueId> results, bool changes_stack) {
+    std::optional<Variable> shared;  // the variable of the result to come, if it has none of its own
+    const Json& operands = op[Key::operands];
+    const std::optional<size_t> operand = overwritten_operand(tag);
+    if (operand && *operand < operands.size() && !results.empty()) {
+      const int64_t id = operands.item(*operand)[Key::id].integer();
+      const ValueId contents = changes_stack ? results.back() : results.front();
+      if (id != 0 && contents != kNoValue) {
+        const Variable overwritten = variables_.lookup(id);
+        variables_[overwritten] = contents;
+        if (!changes_stack) shared = overwritten;
+      }
+    }
+    size_t index = 0;
+    for (const Json& result : op[Key::results]) {
+      const Variable variable = shared ? *shared : variables_.add(results[index]);
+      if (const int64_t id = result[Key::id].integer(); id != 0) variables_.define(id, variable);
+      // A stack, its inlet and its outlet are one thing.
+      shared = tag == "2.stack_create" ? std::optional(variable) : std::nullopt;
+      ++index;
+    }
+  }
+
+  std::span<const core::RegionId> read_regions(const Json& regions, std::span<const Variable> threaded, bool loops) {
+    if (regions.size() > kMaxRegionsOfOp) malformed("it has " + std::to_string(regions.size()) + " regions");
+    if (variables_.depth() == core::kMaxNesting) {
+      throw core::Error(core::Fault::over_limit,
+                        "regions are nested more than " + std::to_string(core::kMaxNesting) + " deep");
+    }
+    const Place owner = place_;
+    std::vector<ValueId> before(threaded.size());
+    read_variables(threaded, before);
+    std::vector<core::RegionId> ids;
+    for (const Json& region : regions) {
+      ids.push_back(read_block(block_of(region), threaded, loops));
+      write_variables(threaded, before);
+      place_ = owner;
+    }
+    return graph_.arena.copy(ids);
+  }
+
+  core::RegionId read_block(const Json& block, std::span<const Variable> threaded, bool loops) {
+    const core::RegionId region = graph_.add_region();
+    variables_.enter_region();
+    for (const Json& argument : block[Key::arguments]) {
+      const int64_t id = argument[Key::tag].integer();
+      graph_.regions[region].arguments.push_back(define_value(id, argument[Key::type]));
+    }
+    if (loops) {
+      for (const Variable variable : threaded) {
+        graph_.regions[region].arguments.push_back(variables_[variable] = graph_.add_value({}));
+      }
+    }
+    for (const Json& op : block[Key::ops]) read_op(op, region);
+    for (const Variable variable : threaded) graph_.regions[region].yields.push_back(variables_[variable]);
+    variables_.leave_region();
+    return region;
+  }
+
+  void read_variables(std::span<const Variable> variables, std::span<ValueId> values) {
+    for (size_t index = 0; index < variables.size(); ++index) values[index] = variables_[variables[index]];
+  }
+  void write_variables(std::span<const Variable> variables, std::span<const ValueId> values) {
+    for (size_t index = 0; index < variables.size(); ++index) variables_[variables[index]] = values[index];
+  }
+
+  ValueId add_value(int64_t id, const Json& type) {
+    std::array<char, 24> name{'%'};
+    const char* end = std::to_chars(name.data() + 1, name.data() + name.size(), id).ptr;
+    return graph_.add_value({name.data(), end}, types_.read(type));
+  }
+  ValueId define_value(int64_t id, const Json& type) {
+    const ValueId value = add_value(id, type);
+    variables_.define(id, variables_.add(value));
+    return value;
+  }
+  // An input or a parameter.
+  ValueId define_source(const Json& result) { return define_value(result[Key::id].integer(), result[Key::type]); }
+
+  static void add_port(std::vector<core::Port>& ports, std::unordered_set<std::string_view>& names, core::Port port,
+                       const char* kind) {
+    if (!names.insert(port.name).second) {
+      malformed(std::string("an earlier ") + kind + " is also named " + core::in_quotes(port.name));
+    }
+    ports.push_back(port);
+  }
+
+  core::OpTypeId op_type(std::string_view tag) {
+    if (const auto found = op_types_.find(tag); found != op_types_.end()) return found->second;
+    graph_.op_types.push_back({graph_.arena.copy(std::string_view(full_op_name(tag)))});
+    return op_types_[graph_.arena.copy(tag)] = static_cast<core::OpTypeId>(graph_.op_types.size() - 1);
+  }
+
+  core::Graph& graph_;
+  TypeReader types_;
+  AttributeReader attributes_;
+  Variables variables_;
+  std::unordered_map<std::string_view, core::OpTypeId> op_types_;
+  std::unordered_set<std::string_view> input_names_, output_names_;
+  Place place_;
+  uint32_t op_count_ = 0;
+};
+
+}  // namespace
+}  // namespace pir
+
+std::unique_ptr<core::Graph> read_paddle(std::string_view bytes) {
+  auto graph = std::make_unique<core::Graph>();
+  graph->format = core::Format::paddle;
+  pir::ProgramReader reader(*graph);
+  pir::parse_program(
+      bytes, [&](const pir::Json& op) { reader.read_outermost_op(op); },
+      [&](const pir::Json& document) { reader.check_frame(document); });
+  return graph;
+}
+
+}  // namespace symshape::host

@@ -1,0 +1,50 @@
+// What each id in the file stands for at the op being read.
+//
+// Paddle runs an in-place op on its operand's own storage: from then on the operand's id and the result's both mean
+// the new contents. So an id names a variable, and a variable holds whichever graph value was written to it last.
+#pragma once
+
+#include <optional>
+#include <unordered_map>
+#include <vector>
+
+#include "core/graph/graph.hpp"
+#include "host/readers/paddle/json.hpp"
+
+namespace symshape::host::pir {
+
+using Variable = uint32_t;
+
+// The operand that an op overwrites. `op` is its tag, such as "1.add_".
+std::optional<size_t> overwritten_operand(std::string_view op);
+
+class Variables {
+ public:
+  Variable add(core::ValueId value);
+  core::ValueId& operator[](Variable variable) { return values_[variable]; }
+
+  // Refuses an id that the file has defined before.
+  void define(int64_t id, Variable variable);
+  // Refuses an id that is not defined here.
+  [[nodiscard]] Variable lookup(int64_t id) const;
+
+  // The ids defined between the two are not defined afterwards.
+  void enter_region() { region_starts_.push_back(region_ids_.size()); }
+  void leave_region();
+  [[nodiscard]] size_t depth() const { return region_starts_.size(); }
+
+  // The variables defined so far that some op inside these regions overwrites, each once.
+  [[nodiscard]] std::vector<Variable> overwritten_in(const Json& regions) const;
+
+ private:
+  static constexpr Variable kEnded = UINT32_MAX;
+
+  void collect_overwritten(const Json& regions, std::vector<Variable>& found) const;
+
+  std::unordered_map<int64_t, Variable> by_id_;
+  std::vector<core::ValueId> values_;
+  std::vector<int64_t> region_ids_;    // defined in the nested regions that are open
+  std::vector<size_t> region_starts_;  // positions in region_ids_
+};
+
+}  // namespace symshape::host::pir
