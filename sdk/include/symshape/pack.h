@@ -242,6 +242,10 @@ struct symshape_host {
    * facts end with it. */
   symshape_outcome (*infer_region)(symshape_op* op, int64_t index, symshape_cond guard, int64_t argument_count,
                                    const symshape_value* arguments, uint32_t flags, symshape_region_result* result);
+  /* For counting a loop's turns. Finds a limit such that the condition is `counter < limit`, where `counter` is from
+   * make_unknown and the limit mentions only open dimensions that were made before it. */
+  symshape_outcome (*find_limit)(symshape_op* op, symshape_cond condition, symshape_dim counter, int32_t* found,
+                                 symshape_dim* limit);
 };
 
 /* A pack exports one of these, as `symshape_pack_descriptor`, and nothing else. */

@@ -148,6 +148,15 @@ inline Dim scale32(Dim size, float scale) {
   return Dim(detail::ask_host<symshape_dim>(&symshape_host::scale32, size.raw(), scale));
 }
 
+// A limit such that the condition is `counter < limit`, for counting a loop's turns. `counter` is an unknown_size(),
+// and the limit mentions only open sizes that were made before it.
+inline std::optional<Dim> find_limit(Cond condition, Dim counter) {
+  int32_t found = 0;
+  symshape_dim limit{};
+  detail::call_host(&symshape_host::find_limit, condition.raw(), counter.raw(), &found, &limit);
+  return found != 0 ? std::optional(Dim(limit)) : std::nullopt;
+}
+
 // Equal, or one of them is 1.
 inline Cond broadcastable(Dim a, Dim b) { return detail::compare(SYMSHAPE_BROADCASTABLE, a, b); }
 
