@@ -11,8 +11,9 @@ namespace symshape::core {
 // Past these a model is refused.
 inline constexpr size_t kMaxRank = 64;
 inline constexpr size_t kMaxListLength = 65'536;
-inline constexpr size_t kMaxNesting = 64;        // of regions, functions and list types
-inline constexpr size_t kMaxNodes = 10'000'000;  // after functions are expanded
+inline constexpr size_t kMaxNesting = 64;           // of regions, functions and list types
+inline constexpr size_t kMaxNodes = 10'000'000;     // after functions are expanded
+inline constexpr size_t kMaxExpansion = 1'000'000;  // ops that calls of functions add
 
 // Past these symshape knows less, and goes on.
 inline constexpr size_t kMaxElements = SYMSHAPE_MAX_ELEMENTS;  // tracked in one tensor

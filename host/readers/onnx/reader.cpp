@@ -1,0 +1,65 @@
+#include "host/readers/onnx/reader.hpp"
+
+#include "host/readers/onnx/linker.hpp"
+#include "host/readers/onnx/wire.hpp"
+
+namespace symshape::host {
+namespace onnx {
+namespace {
+
+struct ModelFields {
+  int64_t ir_version = 0;
+  std::vector<std::string_view> graphs;
+  std::vector<std::string_view> opsets;
+  std::vector<std::string_view> functions;
+};
+
+// Only at this level can a field run past the end of the file, and not merely past that of its message.
+ModelFields split_model(std::string_view bytes) {
+  ModelFields model;
+  try {
+    for (Message message = open_message(bytes); message.next();) {
+      switch (message.tag_and_type()) {
+        case ModelProto::ir_version: model.ir_version = message.get_int64(); break;
+        case ModelProto::graph: model.graphs.push_back(get_bytes(message)); break;
+        case ModelProto::opset_import: model.opsets.push_back(get_bytes(message)); break;
+        case ModelProto::function: model.functions.push_back(get_bytes(message)); break;
+        default: message.skip();
+      }
+    }
+  } catch (const protozero::exception& error) {
+    if (model.ir_version == 0) malformed("the file is not an ONNX model: it does not begin as one");
+    if (dynamic_cast<const protozero::end_of_buffer_exception*>(&error) == nullptr) throw;
+    malformed("the file is truncated: it ends after " + std::to_string(bytes.size()) + " bytes, inside a field");
+  }
+  if (model.graphs.empty()) malformed("the file holds no graph: it is truncated, or not an ONNX model");
+  if (model.graphs.size() > 1) malformed("the file holds more than one main graph");
+  return model;
+}
+
+void read_model(std::string_view bytes, const std::string& folder, core::Graph& graph, OnnxListing* listing) {
+  if (bytes.size() > UINT32_MAX) past_limit("the file has", UINT32_MAX, "bytes; keep weights in external data");
+  try {
+    const ModelFields model = split_model(bytes);
+    Callees callees(graph);
+    for (const std::string_view opset : model.opsets) callees.add_opset(opset);
+    for (const std::string_view function : model.functions) callees.add_function(function);
+    Parser parser(graph, callees, folder);
+    const SourceGraph& main = parser.parse_main(model.graphs[0]);
+    Linker(graph, parser, callees, model.ir_version, listing).link_main(main);
+  } catch (const protozero::exception& error) {
+    malformed(std::string("the file is corrupt: it is not valid protobuf (") + error.what() + ")");
+  }
+}
+
+}  // namespace
+}  // namespace onnx
+
+std::unique_ptr<core::Graph> read_onnx(std::string_view bytes, const std::string& folder, OnnxListing* listing) {
+  auto graph = std::make_unique<core::Graph>();
+  graph->format = core::Format::onnx;
+  onnx::read_model(bytes, folder, *graph, listing);
+  return graph;
+}
+
+}  // namespace symshape::host

@@ -1,0 +1,121 @@
+// The fields of onnx.proto that symshape reads or writes, as keys for pbf_reader::tag_and_type(). A field of another
+// wire type has another key, so it is skipped as an unknown one, as protobuf does.
+#pragma once
+
+#include <cstdint>
+#include <protozero/pbf_reader.hpp>
+#include <string>
+#include <string_view>
+
+#include "core/base/error.hpp"
+
+namespace symshape::host::onnx {
+
+using Message = protozero::pbf_reader;
+
+constexpr uint32_t varint_key(uint32_t number) {
+  return protozero::tag_and_type(number, protozero::pbf_wire_type::varint);
+}
+constexpr uint32_t bytes_key(uint32_t number) {
+  return protozero::tag_and_type(number, protozero::pbf_wire_type::length_delimited);
+}
+constexpr uint32_t float_key(uint32_t number) {
+  return protozero::tag_and_type(number, protozero::pbf_wire_type::fixed32);
+}
+constexpr uint32_t field_number(uint32_t key) { return key >> 3U; }
+// The key of a repeated number's packed form.
+constexpr uint32_t packed(uint32_t key) { return bytes_key(field_number(key)); }
+
+struct ModelProto {
+  static constexpr uint32_t ir_version = varint_key(1), graph = bytes_key(7), opset_import = bytes_key(8),
+                            function = bytes_key(25);
+};
+struct OpsetProto {
+  static constexpr uint32_t domain = bytes_key(1), version = varint_key(2);
+};
+struct FunctionProto {
+  static constexpr uint32_t name = bytes_key(1), input = bytes_key(4), output = bytes_key(5), node = bytes_key(7),
+                            opset_import = bytes_key(9), domain = bytes_key(10), default_attribute = bytes_key(11),
+                            overload = bytes_key(13);
+};
+struct GraphProto {
+  static constexpr uint32_t node = bytes_key(1), initializer = bytes_key(5), input = bytes_key(11),
+                            output = bytes_key(12), value_info = bytes_key(13), sparse_initializer = bytes_key(15);
+};
+struct NodeProto {
+  static constexpr uint32_t input = bytes_key(1), output = bytes_key(2), name = bytes_key(3), op_type = bytes_key(4),
+                            attribute = bytes_key(5), domain = bytes_key(7), overload = bytes_key(8);
+};
+struct AttributeProto {
+  static constexpr uint32_t name = bytes_key(1), real = float_key(2), integer = varint_key(3), text = bytes_key(4),
+                            tensor = bytes_key(5), graph = bytes_key(6), reals = float_key(7), integers = varint_key(8),
+                            texts = bytes_key(9), tensors = bytes_key(10), graphs = bytes_key(11), type = bytes_key(14),
+                            types = bytes_key(15), kind = varint_key(20), reference = bytes_key(21),
+                            sparse_tensor = bytes_key(22), sparse_tensors = bytes_key(23);
+};
+struct ValueInfoProto {
+  static constexpr uint32_t name = bytes_key(1), type = bytes_key(2);
+};
+struct TypeProto {
+  static constexpr uint32_t tensor = bytes_key(1), sequence = bytes_key(4), map = bytes_key(5), opaque = bytes_key(7),
+                            sparse_tensor = bytes_key(8), optional = bytes_key(9);
+};
+struct TensorTypeProto {
+  static constexpr uint32_t dtype = varint_key(1), shape = bytes_key(2);
+};
+struct WrapperTypeProto {  // a sequence or an optional
+  static constexpr uint32_t item = bytes_key(1);
+};
+struct ShapeProto {
+  static constexpr uint32_t dim = bytes_key(1);
+};
+struct DimProto {
+  static constexpr uint32_t size = varint_key(1), name = bytes_key(2);
+};
+struct TensorProto {
+  static constexpr uint32_t dims = varint_key(1), dtype = varint_key(2), segment = bytes_key(3), name = bytes_key(8),
+                            raw_data = bytes_key(9), external_data = bytes_key(13), data_location = varint_key(14);
+  // Field numbers.
+  static constexpr uint32_t float_data = 4, int32_data = 5, int64_data = 7, double_data = 10, uint64_data = 11;
+};
+struct SparseTensorProto {
+  static constexpr uint32_t values = bytes_key(1), indices = bytes_key(2), dims = varint_key(3);
+};
+struct EntryProto {
+  static constexpr uint32_t key = bytes_key(1), value = bytes_key(2);
+};
+
+inline Message open_message(std::string_view bytes) { return {bytes.data(), bytes.size()}; }
+
+inline std::string_view get_bytes(Message& message) {
+  const protozero::data_view view = message.get_view();
+  return {view.data(), view.size()};
+}
+
+// Passes on each number in the current field of a repeated integer, packed or not.
+template <class Take>
+void for_each_integer(Message& message, Take take) {
+  if (message.has_wire_type(protozero::pbf_wire_type::varint)) return take(message.get_int64());
+  for (const int64_t number : message.get_packed_int64()) take(number);
+}
+
+// The last field with this key; a view of null if there is none.
+inline std::string_view find_bytes(std::string_view bytes, uint32_t key) {
+  std::string_view found;
+  for (Message message = open_message(bytes); message.next();) {
+    if (message.tag_and_type() == key) {
+      found = get_bytes(message);
+    } else {
+      message.skip();
+    }
+  }
+  return found;
+}
+
+[[noreturn]] inline void malformed(const std::string& message) { throw core::Error(core::Fault::bad_model, message); }
+
+[[noreturn]] inline void past_limit(const std::string& what, size_t limit, const char* units) {
+  throw core::Error(core::Fault::over_limit, what + " more than " + std::to_string(limit) + " " + units);
+}
+
+}  // namespace symshape::host::onnx
