@@ -1,0 +1,68 @@
+// Convolutions and their transposes.
+#include "common/paddle_images.hpp"
+
+namespace symshape::binary_convolution {
+namespace {
+
+using paddle::Last;
+
+template <int64_t rank>
+void convolve(Op& op) {
+  Image image = paddle::image_of(op, op.input(0).with_rank(rank), Last::nhwc_or_ndhwc);
+  const Image filter = Image::of(op.input(1).with_rank(rank));
+  image.channels = images::convolved_channels(op, image.channels, filter, op.attr("groups").integer(1));
+  op.require(image.channels > 0, "there must be at least one filter");
+  images::require_vector(op, op.input(2), image.channels, "the bias must have one entry for each filter");
+  image.spatial = paddle::slide(op, std::move(image.spatial), filter.spatial);
+  op.set_output(0, image.shape(), op.input(0).dtype());
+}
+
+// `requested` is empty, or has the result's spatial sizes.
+void transpose_to(Op& op, int64_t rank, const Shape& requested) {
+  Image image = paddle::image_of(op, op.input(0).with_rank(rank), Last::nhwc);
+  const Image filter = Image::of(op.input(1).with_rank(rank));
+  image.channels = images::transposed_channels(op, image.channels, filter, op.attr("groups").integer(1));
+  const Windows windows = paddle::padded_windows(op, image.spatial, filter.spatial);
+  const Integers extra = images::per_axis(op, "output_padding", rank - 2, 0);
+  op.require(requested.empty() || requested.size() == rank - 2, "output_size must have one entry for each axis");
+  for (int64_t axis = 0; axis < rank - 2; ++axis) {
+    const Dim covered = cover_windows(op, image.spatial[axis], windows[axis]);
+    if (requested.empty()) {
+      image.spatial[axis] = covered + images::output_padding(op, extra[axis], windows[axis]);
+    } else {
+      op.require(requested[axis] >= covered && requested[axis] < covered + windows[axis].stride,
+                 "output_size must be at least what the windows cover, and less than a stride more");
+      image.spatial[axis] = requested[axis];
+    }
+  }
+  op.set_output(0, image.shape(), op.input(0).dtype());
+}
+
+template <int64_t output_size_operand>
+void conv2d_transpose(Op& op) {
+  op.set_output(0, Value::unranked(op.input(0).dtype()));
+  const Value requested = op.input(output_size_operand);
+  transpose_to(op, 4, requested.present() ? requested.integers() : Shape());
+}
+
+void conv3d_transpose(Op& op) { transpose_to(op, 5, to_shape(op.attr("output_size").integers({}))); }
+
+// Looks ahead along the time axis of [batch, time, width], or of sequences laid end to end.
+void row_conv(Op& op) {
+  op.set_output(0, op.input(0).like());
+  op.require(op.input(1).with_rank(2)[1] == op.input(0).with_rank_at_least(2)[-1],
+             "the filter must be as wide as the input");
+}
+
+}  // namespace
+
+void add_rules(Registry& registry) {
+  paddle::add(registry, {"conv2d", "depthwise_conv2d", "depthwise_conv2d_bias"}, convolve<4>);
+  paddle::add(registry, {"conv3d", "depthwise_conv3d_bias"}, convolve<5>);
+  paddle::add(registry, {"conv2d_transpose", "depthwise_conv2d_transpose"}, conv2d_transpose<2>);
+  paddle::add(registry, {"conv2d_transpose_bias"}, conv2d_transpose<3>);
+  paddle::add(registry, {"conv3d_transpose"}, conv3d_transpose);
+  paddle::add(registry, {"row_conv"}, row_conv);
+}
+
+}  // namespace symshape::binary_convolution

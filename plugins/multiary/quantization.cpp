@@ -1,0 +1,82 @@
+// Quantizers that keep state, and products with quantized weights.
+#include "common/paddle_images.hpp"
+
+namespace symshape::multiary_quantization {
+namespace {
+
+// Results after the first are single numbers: the scale, and the state of its moving average.
+void moving_average(Op& op) {
+  op.set_output(0, op.input(0).like());
+  for (const int64_t index : {1, 2, 3}) op.set_optional_output(index, {1}, op.input(0).dtype());
+}
+
+void fake_quantize_range_abs_max(Op& op) {
+  op.set_output(0, op.input(0).like());
+  op.set_optional_output(1, {1}, op.input(0).dtype());
+  op.set_optional_output(2, {op.attr("window_size").integer(10000)}, op.input(0).dtype());
+}
+
+void require_scale_for_each(Op& op, const Value& scales, int64_t axis) {
+  op.require(product(scales.shape()) == op.input(0).shape()[axis], "there must be a scale for each channel");
+}
+
+void fake_channel_wise_dequantize_max_abs(Op& op) {
+  op.set_output(0, op.input(0).like());
+  const List<Value> scales = op.input(1).items();
+  const bool twice = scales.size() == 2;
+  require_scale_for_each(op, scales[0],
+                         twice ? op.attr("x_num_col_dims").integer(1) : op.attr("quant_axis").integer(0));
+  if (twice) op.require(product(scales[1].shape()) == 1, "the second scale must be a single number");
+}
+
+// The state's shapes depend on whether the op is training, and nothing reads them in inference.
+void set_linear_results(Op& op, DType dtype) {
+  op.set_output(0, op.input(0).like(dtype));
+  for (const int64_t index : {1, 2, 3}) op.set_optional_output(index, Value::unranked(dtype));
+}
+
+// The whole numbers that it gives are stored as floats.
+void quantize_linear(Op& op) { set_linear_results(op, op.input(0).dtype()); }
+
+void dequantize_linear(Op& op) {
+  set_linear_results(op, op.input(1).dtype());
+  const int64_t axis = op.attr("quant_axis").integer(0);
+  if (axis >= 0 && !op.attr("only_observer").flag(false)) require_scale_for_each(op, op.input(1), axis);
+}
+
+// The weight is transposed, and may pack several columns into a row, so the scales give the result's width.
+void set_product(Op& op, Dim columns) {
+  op.set_output(0, Value::unranked(op.input(0).dtype()));
+  const Shape x = op.input(0).with_rank_at_least(1), weight = op.input(1).with_rank(2);
+  op.require(x[-1] == weight[1], "the input must be as wide as the weight");
+  op.require(weight[0] % 16 == 0 && weight[1] % 16 == 0, "the weight's sizes must be multiples of 16");
+  images::require_vector(op, op.input(2), columns, "the bias must have one entry for each column");
+  op.set_output(0, x.with(-1, columns), op.input(0).dtype());
+}
+
+void weight_only_linear(Op& op) {
+  set_product(op, op.input(3).with_rank(op.attr("group_size").integer(-1) > 0 ? 2 : 1)[-1]);
+}
+
+void llm_int8_linear(Op& op) {
+  const Dim columns = op.input(1).with_rank(2)[0];
+  op.require(op.input(3).with_rank(1)[0] == columns, "there must be a scale for each column");
+  set_product(op, columns);
+}
+
+}  // namespace
+
+void add_rules(Registry& registry) {
+  paddle::add_with_twins(registry,
+                         {"fake_quantize_moving_average_abs_max", "fake_quantize_dequantize_moving_average_abs_max",
+                          "moving_average_abs_max_scale"},
+                         moving_average);
+  paddle::add_with_twins(registry, {"fake_quantize_range_abs_max"}, fake_quantize_range_abs_max);
+  paddle::add(registry, {"fake_channel_wise_dequantize_max_abs"}, fake_channel_wise_dequantize_max_abs);
+  paddle::add_with_twins(registry, {"quantize_linear"}, quantize_linear);
+  paddle::add_with_twins(registry, {"dequantize_linear"}, dequantize_linear);
+  paddle::add(registry, {"weight_only_linear"}, weight_only_linear);
+  paddle::add(registry, {"llm_int8_linear"}, llm_int8_linear);
+}
+
+}  // namespace symshape::multiary_quantization

@@ -1,0 +1,95 @@
+// Pools, and the ops that undo windows.
+#include "onnx/windows.hpp"
+
+namespace symshape::onnx_pooling {
+namespace {
+
+using onnx::AutoPad;
+
+Image pooled_image(Op& op, bool channels_last) {
+  const Value x = op.input(0);
+  const Attribute window = op.attr("kernel_shape");
+  if (!x.has_rank()) op.set_output(0, Value::unranked(x.dtype()));
+  Image image = Image::of(window.present() ? x.with_rank(window.integers().size() + 2) : x.with_rank_at_least(3),
+                          channels_last || op.attr("channels_last").flag(false));
+  const Cond no_batch = image.batch == 0;
+  constexpr const char* kEmpty = "only the batch may be empty";
+  op.require(image.channels > 0 || no_batch, kEmpty);
+  for (const Dim size : image.spatial) op.require(size > 0 || no_batch, kEmpty);
+  return image;
+}
+
+Windows pool_windows(Op& op, AutoPad mode) {
+  const Shape sizes = to_shape(op.attr("kernel_shape").integers());
+  for (const Dim size : sizes) op.require(size > 0, "kernel_shape must be positive");
+  return onnx::padded_windows(op, sizes, mode);
+}
+
+template <bool channels_last>
+void pool(Op& op) {
+  Image image = pooled_image(op, channels_last);
+  const AutoPad mode = onnx::auto_pad(op);
+  const bool ceil_mode = op.attr("ceil_mode").flag(false);
+  Windows windows = pool_windows(op, mode);
+  for (int64_t axis = 0; axis < windows.size(); ++axis) {
+    Window& window = windows[axis];
+    if (mode == AutoPad::same) {
+      // ONNX Runtime pads as if there were no dilation.
+      window.pad_after = same_padding(op, image.spatial[axis], {window.size, window.stride});
+    } else if (ceil_mode) {
+      // This drops a last window that would start past the input.
+      window.pad_after = min(window.pad_after, window.extent() - window.stride);
+    }
+  }
+  image.spatial = count_windows(op, image.spatial, windows, ceil_mode ? Overhang::keep : Overhang::truncate);
+  const Shape result = image.shape();
+  op.set_output(0, result, op.input(0).dtype());
+  op.set_optional_output(1, result, DType::int64);
+}
+
+void global_pool(Op& op) {
+  Image image = pooled_image(op, false);
+  for (Dim& size : image.spatial) size = 1;
+  op.set_output(0, image.shape(), op.input(0).dtype());
+}
+
+void max_unpool(Op& op) {
+  const Windows windows = pool_windows(op, AutoPad::none);
+  const Shape x = op.input(0).with_rank(windows.size() + 2);
+  require_same_shape(op, x, op.input(1).with_rank(x.size()), "the input and the indices must have the same shape");
+  Shape result = x;
+  for (int64_t axis = 2; axis < x.size(); ++axis) result[axis] = cover_windows(op, x[axis], windows[axis - 2]);
+  if (const Value target = op.input(2); target.present()) {
+    const Shape requested = target.small_size() ? target.integers() : unknown_shape(x.size());
+    op.require(requested.size() == x.size(), "output_shape must have one entry for each axis");
+    require_same_shape(op, requested.slice(0, 2), x.slice(0, 2), "output_shape must keep the batch and the channels");
+    op.require(product(requested.slice(2)) >= product(result.slice(2)), "output_shape is too small for the input");
+    result = x.slice(0, 2) + requested.slice(2);
+  }
+  op.set_output(0, result, op.input(0).dtype());
+}
+
+void col2im(Op& op) {
+  op.set_output(0, Value::unranked(op.input(0).dtype()));
+  const Shape columns = op.input(0).with_rank(3), spatial = op.input(1).integers(), block = op.input(2).integers();
+  op.require(spatial.size() == block.size(), "image_shape and block_shape must be equally long");
+  op.require(columns[1] > 0, "the columns must not be empty");
+  const Windows windows = onnx::padded_windows(op, block, AutoPad::none);
+  op.set_output(0, images::fold_columns(op, columns, spatial, windows, Overhang::drop), op.input(0).dtype());
+}
+
+}  // namespace
+
+void add_rules(Registry& registry) {
+  registry.add({"ai.onnx.MaxPool", "ai.onnx.AveragePool", "ai.onnx.LpPool", "com.microsoft.QLinearAveragePool",
+                "com.microsoft.MaxpoolWithMask"},
+               pool<false>);
+  registry.add("com.microsoft.NhwcMaxPool", pool<true>);
+  registry.add({"ai.onnx.GlobalAveragePool", "ai.onnx.GlobalMaxPool", "ai.onnx.GlobalLpPool",
+                "com.microsoft.QLinearGlobalAveragePool"},
+               global_pool);
+  registry.add("ai.onnx.MaxUnpool", max_unpool);
+  registry.add("ai.onnx.Col2Im", col2im);
+}
+
+}  // namespace symshape::onnx_pooling

@@ -1,0 +1,122 @@
+// Arithmetic on quantized tensors. Scales and zero points stand between the operands that give the shape.
+#include "symshape/rules/axes.hpp"
+#include "symshape/rules/matmul.hpp"
+
+namespace symshape::onnx_quantized_math {
+namespace {
+
+// Multiplies the first operand by a matrix of this shape.
+void multiply_by(Op& op, const Shape& b, DType dtype, const Value& bias = Value::absent()) {
+  const Shape result = matmul_shape(op, op.input(0).shape(), b);
+  if (bias.has_rank()) op.require(product(bias.shape()) == b[-1], "the bias must have one entry for each column");
+  op.set_output(0, result, dtype);
+}
+
+// Operands at `quantizers` are scales or zero points of the one at `b`.
+void multiply(Op& op, int64_t b, DType dtype, std::initializer_list<int64_t> quantizers,
+              const Value& bias = Value::absent()) {
+  if (!op.input(0).has_rank() || !op.input(b).has_rank()) op.set_output(0, Value::unranked(dtype));
+  const Shape right = op.input(b).shape();
+  multiply_by(op, right, dtype, bias);
+  for (const int64_t index : quantizers) {
+    if (!op.input(index).has_rank()) continue;
+    const Shape shape = op.input(index).shape();
+    if (shape.empty()) continue;
+    op.require(shape[-1] == 1 || shape[-1] == right[-1],
+               "there must be one scale and zero point, or one for each column");
+  }
+}
+
+void matmul_integer(Op& op) { multiply(op, 1, DType::int32, {3}); }
+
+void matmul_integer16(Op& op) {
+  const DType a = op.input(0).dtype(), b = op.input(1).dtype();
+  const DType signed_result = a == DType::int16 || b == DType::int16 ? DType::int32 : DType::unknown;
+  multiply(op, 1, a == DType::uint16 && b == DType::uint16 ? DType::uint32 : signed_result, {});
+}
+
+void qlinear_matmul(Op& op) { multiply(op, 3, op.input(7).dtype(), {4, 5}); }
+
+void matmul_integer_to_float(Op& op) { multiply(op, 1, op.input(2).dtype(), {5}, op.input(6)); }
+
+void dynamic_quantize_matmul(Op& op) { multiply(op, 1, op.input(0).dtype(), {3}, op.input(4)); }
+
+// The weight is an opaque block of bytes, so attributes give its shape.
+void multiply_packed(Op& op, bool transposed, const Value& bias = Value::absent()) {
+  op.set_output(0, Value::unranked(op.input(0).dtype()));
+  const Shape weight{op.attr("K").integer(), op.attr("N").integer()};
+  multiply_by(op, transpose_if(transposed, weight), op.input(0).dtype(), bias);
+}
+
+void matmul_nbits(Op& op) { multiply_packed(op, false, op.input(5)); }
+
+void matmul_bnb4(Op& op) { multiply_packed(op, !op.attr("transB").flag(true)); }
+
+void matmul_fpq4(Op& op) {
+  op.set_output(0, Value::unranked(op.input(0).dtype()));
+  multiply_by(op, op.input(2).integers(), op.input(0).dtype());
+}
+
+void qgemm(Op& op) {
+  const Shape result = matmul_shape(op, transpose_if(op.attr("transA").flag(false), op.input(0).with_rank(2)),
+                                    transpose_if(op.attr("transB").flag(false), op.input(3).with_rank(2)));
+  if (op.input(6).has_rank()) require_broadcasts_to(op, op.input(6).shape(), result, "C must broadcast to the result");
+  op.set_output(0, result, op.input(8).present() ? op.input(8).dtype() : DType::float32);
+}
+
+void broadcast_operands(Op& op, std::initializer_list<int64_t> operands, DType dtype) {
+  op.set_output(0, Value::unranked(dtype));
+  Shape result;
+  for (const int64_t index : operands) result = broadcast(op, result, op.input(index).shape());
+  op.set_output(0, result, dtype);
+}
+
+void qlinear_binary(Op& op) { broadcast_operands(op, {0, 3}, op.input(0).dtype()); }
+
+void qlinear_where(Op& op) { broadcast_operands(op, {0, 1, 4}, op.input(1).dtype()); }
+
+void mul_integer(Op& op) { broadcast_operands(op, {0, 2}, DType::int32); }
+
+void qlinear_activation(Op& op) { op.set_output(0, op.input(0).like()); }
+
+void qlinear_concat(Op& op) {
+  op.require(op.input_count() >= 5 && op.input_count() % 3 == 2, "each tensor must have a scale and a zero point");
+  op.set_output(0, Value::unranked(op.input(2).dtype()));
+  Shape result = op.input(2).shape();
+  const int64_t axis = op.attr("axis").integer();
+  for (int64_t index = 5; index < op.input_count(); index += 3) {
+    const Shape part = op.input(index).with_rank(result.size());
+    require_same_shape(op, part.without(axis), result.without(axis), "sizes must match on all other axes");
+    result[axis] += part[axis];
+  }
+  op.set_output(0, result, op.input(2).dtype());
+}
+
+void qlinear_reduce_mean(Op& op) {
+  op.set_output(0, Value::unranked(op.input(0).dtype()));
+  op.set_output(0, reduce_axes(op, op.input(0).shape(), op.attr("axes").integers(), op.attr("keepdims").flag()),
+                op.input(0).dtype());
+}
+
+}  // namespace
+
+void add_rules(Registry& registry) {
+  registry.add("ai.onnx.MatMulInteger", matmul_integer);
+  registry.add("ai.onnx.QLinearMatMul", qlinear_matmul);
+  registry.add("com.microsoft.MatMulInteger16", matmul_integer16);
+  registry.add("com.microsoft.MatMulIntegerToFloat", matmul_integer_to_float);
+  registry.add("com.microsoft.DynamicQuantizeMatMul", dynamic_quantize_matmul);
+  registry.add("com.microsoft.MatMulNBits", matmul_nbits);
+  registry.add("com.microsoft.MatMulBnb4", matmul_bnb4);
+  registry.add("com.microsoft.MatMulFpQ4", matmul_fpq4);
+  registry.add("com.microsoft.QGemm", qgemm);
+  registry.add({"com.microsoft.QLinearAdd", "com.microsoft.QLinearMul"}, qlinear_binary);
+  registry.add("com.microsoft.QLinearWhere", qlinear_where);
+  registry.add("com.microsoft.MulInteger", mul_integer);
+  registry.add({"com.microsoft.QLinearSigmoid", "com.microsoft.QLinearLeakyRelu", "com.microsoft.QLinearSoftmax"},
+               qlinear_activation);
+  registry.add("com.microsoft.QLinearConcat", qlinear_concat);
+  registry.add("com.microsoft.QLinearReduceMean", qlinear_reduce_mean);
+}
+
+}  // namespace symshape::onnx_quantized_math
