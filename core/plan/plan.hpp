@@ -5,7 +5,7 @@
 #include <span>
 #include <vector>
 
-#include "core/plan/program.hpp"
+#include "core/plan/compiler.hpp"
 
 namespace symshape::core {
 
@@ -40,12 +40,6 @@ struct Extent {
   int64_t most = kUnbounded;
   bool exact = false;  // otherwise `most` is an upper bound
 };
-
-// The conditions that decide whether a request is valid: the premises, the contract, and the entries on data.
-std::vector<Cond> deciding_conditions(const Analysis& analysis);
-
-// The bytes of this many elements, packed. Unbounded for strings and unknown dtypes.
-Interval bytes_of(std::span<const Slot> dims, int32_t bits, std::span<const Interval> cells);
 
 // Constant once made, so any number of threads may run it, each with its own scratch. It outlives the analysis.
 class Plan {

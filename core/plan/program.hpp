@@ -5,10 +5,10 @@
 #pragma once
 
 #include <span>
-#include <unordered_map>
 #include <vector>
 
-#include "core/infer/analysis.hpp"
+#include "core/algebra/expr.hpp"
+#include "core/solver/interval.hpp"
 
 namespace symshape::core {
 
@@ -39,6 +39,10 @@ class Program {
     uint32_t count;
     int64_t value;
   };
+  struct Initial {
+    Slot slot;
+    Interval value;
+  };
 
   [[nodiscard]] size_t cell_count() const { return initial_.size() + steps_.size(); }
   // Sets each constant's cell, and each input symbol's to its range. The caller then narrows the symbols' cells.
@@ -46,10 +50,6 @@ class Program {
   // Computes all other cells.
   void run(std::span<Interval> cells) const;
 
-  struct Initial {
-    Slot slot;
-    Interval value;
-  };
   [[nodiscard]] const std::vector<Initial>& initial() const { return initial_; }
   [[nodiscard]] const std::vector<Step>& steps() const { return steps_; }
   [[nodiscard]] const std::vector<Operand>& operands() const { return operands_; }
@@ -62,28 +62,8 @@ class Program {
   std::vector<Operand> operands_;
 };
 
-// Adds formulas to a program.
-class Compiler {
- public:
-  // The algebra is the analysis's, or a copy of it. Both must outlive the compiler.
-  Compiler(const Analysis& analysis, const Algebra& algebra) : analysis_(analysis), algebra_(algebra) {}
-
-  // The cell that will hold this formula's value.
-  Slot add(Expr root);
-  [[nodiscard]] const Program& program() const { return program_; }
-  // The input symbols that the formulas so far depend on, through the bounds of open symbols too.
-  [[nodiscard]] const std::vector<SymbolId>& input_symbols() const { return input_symbols_; }
-
- private:
-  [[nodiscard]] std::vector<Expr> dependencies(Expr e) const;
-  Slot emit(Expr e);
-  Slot emit_initial(Interval value);
-
-  const Analysis& analysis_;
-  const Algebra& algebra_;
-  Program program_;
-  std::unordered_map<uint32_t, Slot> slots_;  // by expression
-  std::vector<SymbolId> input_symbols_;
-};
+// The bytes of a tensor with these sizes and this many bits an element, packed. It has no upper bound if `bits` is 0,
+// and is kUndefined if a size is undefined or negative.
+Interval bytes_of(std::span<const Slot> dims, int32_t bits, std::span<const Interval> cells);
 
 }  // namespace symshape::core

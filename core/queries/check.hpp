@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "core/plan/plan.hpp"
+#include "core/queries/sized_value.hpp"
 
 namespace symshape::core {
 
@@ -22,15 +23,8 @@ struct Violation {
   NodeId node = kNoNode;  // none if an input is not as declared or stated
   std::string message{};
   std::vector<std::string> operands{};  // the op's, with concrete sizes: "[1, 96, 3, 12]"
-  std::vector<Nearest> nearest{};       // the symbol to blame comes first
+  std::vector<Nearest> nearest{};       // for each symbol to blame
   std::string advice{};
-};
-
-// A value at concrete input sizes.
-struct SizedValue {
-  const Value* value;
-  std::vector<Interval> dims{};     // a point, unless it depends on data
-  std::vector<SizedValue> items{};  // of a list
 };
 
 struct CheckResult {

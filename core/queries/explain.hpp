@@ -25,7 +25,7 @@ struct DimensionHistory {
 struct Explanation {
   ValueId value;
   std::vector<DimensionHistory> dims;   // of a tensor whose rank is known
-  std::vector<DimensionHistory> items;  // of a list: each distinct size in its items
+  std::vector<DimensionHistory> items;  // of a list: each distinct formula in its items
   NodeId rank_lost_at = kNoNode;        // otherwise the first op on the way whose result has no known rank
 };
 

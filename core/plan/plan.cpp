@@ -1,0 +1,118 @@
+#include "core/plan/plan.hpp"
+
+#include <algorithm>
+
+#include "core/base/error.hpp"
+
+namespace symshape::core {
+namespace {
+
+// A cell starts as a fixed size or a symbol's range, and shrinks to the first size given for it. So this one test
+// enforces fixed sizes, ranges and shared symbols.
+bool narrow_cell(Interval& cell, int64_t number) {
+  const bool fits = cell.contains(number);
+  cell = {number, number};
+  return fits;
+}
+
+}  // namespace
+
+const char* plan_error_message(PlanError error) {
+  switch (error) {
+    case PlanError::none: break;
+    case PlanError::input_count: return "the request does not have one entry for each of the model's inputs";
+    case PlanError::element_count: return "an input's contents do not have one number for each of its elements";
+    case PlanError::negative_size: return "a size is negative";
+    case PlanError::overflow: return "a size or a count of bytes does not fit in 64 bits";
+    case PlanError::small_scratch: return "the scratch is smaller than the plan needs";
+  }
+  return "";
+}
+
+Plan::Plan(const Analysis& analysis, std::span<const ValueId> chosen)
+    : complete_(analysis.missing_rules.empty() && analysis.left_open.empty()) {
+  Compiler compiler(analysis, analysis.algebra);
+  for (const Cond condition : deciding_conditions(analysis)) conditions_.push_back(compiler.add(condition));
+  for (const ValueId id : chosen) {
+    if (id >= analysis.values.size()) {
+      throw Error(Fault::bad_argument, "there is no value " + std::to_string(id) + "; the model has " +
+                                           std::to_string(analysis.values.size()));
+    }
+    values_.push_back(add_tensor(analysis.assumed[id] ? Value{} : *analysis.values[id], compiler));
+  }
+
+  std::vector<bool> is_read(analysis.inputs.size());
+  for (const Compiler::Parameter parameter : compiler.parameters()) {
+    const Symbol& symbol = analysis.symbols[parameter.symbol];
+    if (symbol.role == Symbol::Role::input_element) is_read[symbol.input] = true;
+  }
+  for (size_t i = 0; i < analysis.inputs.size(); ++i) {
+    const Value& input = *analysis.inputs[i];
+    Tensor& tensor = inputs_.emplace_back(add_tensor(input, compiler));
+    // Contents that the caller stated are part of what the analysis rests on.
+    const auto is_integer = [](const Element& element) { return element.kind == SYMSHAPE_ELEMENT_INTEGER; };
+    const auto is_stated = [&](const Element& element) {
+      return analysis.algebra.kind(element.value) == Kind::constant;
+    };
+    if (!std::ranges::all_of(input.elements, is_integer)) continue;
+    if (!is_read[i] && std::ranges::none_of(input.elements, is_stated)) continue;
+    for (const Element& element : input.elements) slots_.push_back(compiler.add(element.value));
+    tensor.element_count = input.elements.size();
+  }
+  program_ = compiler.program();
+}
+
+Plan::Tensor Plan::add_tensor(const Value& value, Compiler& compiler) {
+  Tensor tensor{.first = static_cast<uint32_t>(slots_.size())};
+  if (value.kind != Value::Kind::tensor) return tensor;
+  tensor.dtype = value.dtype;
+  tensor.bits = symshape_dtype_describe(value.dtype).bits;
+  tensor.has_rank = value.has_rank;
+  tensor.rank = value.dims.size();
+  for (const Expr dim : value.dims) slots_.push_back(compiler.add(dim));
+  return tensor;
+}
+
+PlanError Plan::bind(const Tensor& tensor, InputView input, std::span<Interval> cells, bool& fits) const {
+  int64_t bytes = std::max(tensor.bits / 8, 1);
+  bool overflowed = false;
+  for (const int64_t size : input.shape) {
+    if (size < 0) return PlanError::negative_size;
+    overflowed |= __builtin_mul_overflow(bytes, std::max<int64_t>(size, 1), &bytes);
+  }
+  if (overflowed) return PlanError::overflow;
+  if (!tensor.has_rank) return PlanError::none;
+  if (input.shape.size() != tensor.rank) {
+    fits = false;
+    return PlanError::none;
+  }
+
+  const Slot* slot = slots_.data() + tensor.first;
+  for (const int64_t size : input.shape) fits &= narrow_cell(cells[*slot++], size);
+  if (tensor.element_count == 0 || input.elements.empty()) return PlanError::none;
+  if (input.elements.size() != tensor.element_count) return fits ? PlanError::element_count : PlanError::none;
+  for (const int64_t element : input.elements) fits &= narrow_cell(cells[*slot++], element);
+  return PlanError::none;
+}
+
+PlanOutcome Plan::finish(std::span<Interval> cells) const {
+  program_.run(cells);
+  bool decided = complete_;
+  bool overflowed = false;
+  for (const Slot slot : conditions_) {
+    if (is_true(cells[slot])) continue;
+    if (is_unmet(cells[slot])) return {};
+    overflowed |= cells[slot] == kOverflowed;
+    decided = false;
+  }
+  Interval* bytes = cells.data() + program_.cell_count();
+  for (const Tensor& value : values_) {
+    *bytes = bytes_of({slots_.data() + value.first, value.rank}, value.has_rank ? value.bits : 0, cells);
+    if (*bytes == kUndefined && !overflowed) return {};
+    overflowed |= *bytes++ == kOverflowed;
+  }
+  if (overflowed) return {PlanError::overflow};
+  return {PlanError::none, decided ? Verdict::valid : Verdict::undecided};
+}
+
+}  // namespace symshape::core

@@ -1,0 +1,39 @@
+// A program that grows as a query goes on, with its cells.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "core/plan/compiler.hpp"
+
+namespace symshape::core {
+
+// A range for each input symbol, by SymbolId.
+using Box = std::vector<Interval>;
+
+// The ranges that were stated or assumed.
+Box stated_box(const Analysis& analysis);
+
+// "x[2]" for an input's size, and otherwise the symbol's name. Safe to print.
+std::string symbol_label(const Analysis& analysis, SymbolId symbol);
+
+// "a", "a and b", "a, b and c".
+std::string in_words(std::span<const std::string> items);
+
+class Evaluator : public Compiler {
+ public:
+  using Compiler::Compiler;
+
+  // Evaluates all that was added, over these ranges.
+  void run(const Box& box);
+  [[nodiscard]] Interval operator[](Slot slot) const { return cells_[slot]; }
+  [[nodiscard]] std::span<const Interval> cells() const { return cells_; }
+
+  // The input symbols that the formulas so far depend on, sorted.
+  [[nodiscard]] std::vector<SymbolId> symbols() const;
+
+ private:
+  std::vector<Interval> cells_;
+};
+
+}  // namespace symshape::core
