@@ -1,0 +1,1 @@
+"""One file for each framework and family of ops, named FRAMEWORK_FAMILY.py."""

@@ -1,0 +1,1 @@
+"""Compares symshape with real runs of Paddle and ONNX Runtime. See docs/differential.md."""

@@ -1,0 +1,159 @@
+"""Draws one case, runs it at several sizes, and says what symshape got wrong."""
+
+from __future__ import annotations
+
+import importlib
+import json
+import math
+import shutil
+import subprocess
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from harness.case import Case, Model, Observed, Shape, Size, Step
+from harness.judge import Finding, judge_rejection, judge_run
+from harness.registry import Generator
+
+
+@dataclass
+class Settings:
+    engine: Path
+    folder: Path  # for models; those with a finding are kept
+    seed: int
+    runs: int
+
+
+@dataclass
+class Job:
+    generator: Generator
+    number: int
+    fatal_runs: set[int] = field(default_factory=set)  # those at which the runtime aborted
+
+
+@dataclass
+class Outcome:
+    accepted: int = 0
+    rejected: int = 0
+    why_unrun: str = ""  # if no run was accepted
+    ops: set[str] = field(default_factory=set)
+    reproductions: dict[str, str] = field(default_factory=dict)  # by kind of finding
+
+
+@dataclass
+class Run:
+    inputs: dict[str, Shape]
+    result: dict[str, Observed] | str  # or the runtime's error
+
+
+def case_class(family: str) -> type[Case]:
+    framework = family.partition("_")[0]
+    found: type[Case] = getattr(importlib.import_module(f"harness.{framework}_case"), f"{framework.title()}Case")
+    return found
+
+
+def try_case(job: Job, settings: Settings, announce_run: Callable[[int], None]) -> Outcome:
+    generator = job.generator
+    name = f"{generator.family}-{generator.draw.__name__}-{generator.op.replace('.', '_')}-{settings.seed}-{job.number}"
+    case = case_class(generator.family)(name)
+    try:
+        model = case.build(lambda: generator.draw(case, generator.op), settings.folder / "current")
+    except Exception as error:  # noqa: BLE001 - the frameworks raise every kind
+        return Outcome(why_unrun=_one_line(error))
+
+    runs = []
+    for index, (draw, shapes) in enumerate(_sizes_to_try(case, settings.runs)):
+        if index not in job.fatal_runs:
+            announce_run(index)
+            runs.append(_run(case, model, draw, shapes))
+    announce_run(-1)
+    accepted = sum(not isinstance(run.result, str) for run in runs)
+    if not accepted:  # the cause may have nothing to do with sizes, so there is nothing to compare
+        return Outcome(why_unrun=str(runs[0].result) if runs else "the runtime aborted")
+
+    outcome = Outcome(accepted, len(runs) - accepted, ops={step.op for step in model.steps})
+    runs.sort(key=lambda run: sum(math.prod(shape) for shape in run.inputs.values()))
+    for run, finding in _compare(case, model, runs, settings.engine):
+        if finding.kind not in outcome.reproductions:
+            kept = shutil.copy(model.path, settings.folder / (name + model.path.suffix))
+            lines = [finding.message, *_describe(case, model, run, finding), f"model: {kept}"]
+            lines.append(f"again: {generator.family} --op {generator.op} --seed {settings.seed} --case {job.number}")
+            outcome.reproductions[finding.kind] = "\n    ".join(lines)
+    return outcome
+
+
+def _one_line(error: Exception) -> str:
+    text = " ".join(str(error).split())
+    # The frameworks put a stack first.
+    start = max(text.rfind(marker) for marker in ("Error Message Summary", "Status Message", "Error: "))
+    return f"{type(error).__name__}: {text[max(start, 0) :][:400]}"
+
+
+def _sizes_to_try(case: Case, count: int) -> Iterator[tuple[int, dict[str, Shape]]]:
+    """The first half are drawn as the generator meant them. In each of the rest, one axis is changed alone."""
+    dynamic = [(each.name, axis) for each in case.inputs for axis, dim in enumerate(each.dims) if isinstance(dim, Size)]
+    case.random.shuffle(dynamic)
+    seen = []
+    for draw in range(count):
+        shapes = {each.name: each.shape_in(draw) for each in case.inputs}
+        if dynamic and 2 * draw >= count:
+            name, axis = dynamic[draw % len(dynamic)]
+            size = shapes[name][axis]
+            other = case.choice(*(n for n in (1, size - 1, size + 1, 2 * size) if 0 < n != size))
+            shapes[name] = (*shapes[name][:axis], other, *shapes[name][axis + 1 :])
+        if shapes not in seen and all(size >= 0 for shape in shapes.values() for size in shape):
+            seen.append(shapes)
+            yield draw, shapes
+
+
+def _run(case: Case, model: Model, draw: int, shapes: dict[str, Shape]) -> Run:
+    arrays = {each.name: each.array(shapes[each.name], draw) for each in case.inputs}
+    try:
+        return Run(shapes, model.run(arrays))
+    except Exception as error:  # noqa: BLE001 - the frameworks raise every kind
+        return Run(shapes, _one_line(error))
+
+
+def _compare(case: Case, model: Model, runs: list[Run], engine: Path) -> Iterator[tuple[Run, Finding]]:
+    command = [str(engine), "infer", str(model.path), "--format", "json", "--ignore-declared", *case.arguments]
+    for each in case.inputs:
+        for axis, dim in enumerate(each.dims):
+            if isinstance(dim, Size) and any(run.inputs[each.name][axis] == 0 for run in runs):
+                command += ["--dim", f"{each.name}[{axis}]=0.."]
+    good_run = next(run for run in runs if not isinstance(run.result, str))
+    try:
+        process = subprocess.run(command, capture_output=True, text=True, timeout=20, check=False)
+        if process.returncode != 0:
+            kind = "refused" if process.returncode == 1 else "failed"
+            yield good_run, Finding(kind, f"status {process.returncode}: {process.stderr.strip()[-600:]}")
+            return
+        report = json.loads(process.stdout)
+        for run in runs:
+            if isinstance(run.result, str):
+                findings = judge_rejection(report, run.inputs, run.result)
+            else:
+                findings = judge_run(report, run.inputs, run.result)
+            yield from ((run, finding) for finding in findings)
+    except (subprocess.TimeoutExpired, SyntaxError, ValueError) as error:
+        yield good_run, Finding("failed", repr(error))
+
+
+def _describe(case: Case, model: Model, run: Run, finding: Finding) -> Iterator[str]:
+    for each in case.inputs:
+        dims = [
+            f"{size}?" if isinstance(dim, Size) else str(size)
+            for dim, size in zip(each.dims, run.inputs[each.name], strict=True)
+        ]
+        yield f"{each.name}: {each.dtype}[{', '.join(dims)}]"
+    for step in _steps_behind(model.steps, finding.value) if finding.value else model.steps:
+        yield f"{', '.join(step.results)} = {step.text}"
+
+
+def _steps_behind(steps: list[Step], value: str) -> list[Step]:
+    needed = {value}
+    kept = []
+    for step in reversed(steps):
+        if needed.intersection(step.results):
+            needed.update(step.operands)
+            kept.append(step)
+    return kept[::-1]
