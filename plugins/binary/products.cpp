@@ -1,0 +1,102 @@
+// Products of two vectors, matrices or batches of them.
+#include "common/complex.hpp"
+#include "common/expect.hpp"
+#include "common/paddle.hpp"
+#include "symshape/rules/axes.hpp"
+#include "symshape/rules/matmul.hpp"
+
+namespace symshape::binary_products {
+namespace {
+
+// int8 products accumulate in int32, and a complex operand makes the result complex.
+DType product_dtype(DType x, DType y) {
+  if (x == DType::int8) return DType::int32;
+  if (!is_complex(x) && !is_complex(y)) return x;
+  return complex_dtype(y) == DType::complex128 ? DType::complex128 : complex_dtype(x);
+}
+
+Shape transposed_product(Op& op, const Value& x, const Value& y) {
+  return matmul_shape(op, transpose_if(op.attr("transpose_x").flag(false), x.shape()),
+                      transpose_if(op.attr("transpose_y").flag(false), y.shape()));
+}
+
+void matmul(Op& op) {
+  const Value x = op.input(0), y = op.input(1);
+  const DType dtype = product_dtype(x.dtype(), y.dtype());
+  if (!x.has_rank() || !y.has_rank()) op.set_output(0, Value::unranked(dtype));
+  op.set_output(0, transposed_product(op, x, y), dtype);
+}
+
+void matmul_grad(Op& op) {
+  op.set_optional_output(0, op.input(0).like());
+  op.set_optional_output(1, op.input(1).like());
+}
+
+// Each operand is read as a matrix whose rows are its first few axes.
+void matmul_with_flatten(Op& op) {
+  op.set_output(0, Value::unranked(op.input(0).dtype()));
+  const Shape x = op.input(0).shape(), y = op.input(1).shape();
+  const int64_t x_split = op.attr("x_num_col_dims").integer(1), y_split = op.attr("y_num_col_dims").integer(1);
+  op.require(x_split >= 1 && x_split < x.size() && y_split >= 1 && y_split < y.size(),
+             "x_num_col_dims and y_num_col_dims must leave axes on both sides");
+  op.require(product(x.slice(x_split)) == product(y.slice(0, y_split)), "x's columns must match y's rows");
+  op.set_output(0, x.slice(0, x_split) + y.slice(y_split), op.input(0).dtype());
+}
+
+void bmm(Op& op) {
+  const Shape x = op.input(0).with_rank(3), y = op.input(1).with_rank(3);
+  op.require(x[0] == y[0], "batch sizes must match");
+  op.require(x[2] == y[1], "x's columns must match y's rows");
+  op.set_output(0, {x[0], x[1], y[2]}, op.input(0).dtype());
+}
+
+void mv(Op& op) {
+  op.set_output(0, matmul_shape(op, op.input(0).with_rank(2), op.input(1).with_rank(1)), op.input(0).dtype());
+}
+
+void dot(Op& op) {
+  op.set_output(0, Value::unranked(op.input(0).dtype()));
+  const Shape x = op.input(0).shape();
+  op.require(x.size() == 1 || x.size() == 2, "x must have rank 1 or 2");
+  require_shape(op, op.input(1), x, "x and y must have the same shape");
+  op.set_output(0, x.without(-1), op.input(0).dtype());
+}
+
+void cross(Op& op) {
+  constexpr int64_t kFirstAxisOfSize3 = 9;
+  const Value x = op.input(0), y = op.input(1);
+  op.set_output(0, (x.has_rank() ? x : y).like(x.dtype()));
+  const Shape shape = (x.has_rank() ? x : y).shape();
+  require_shape(op, y, shape, "x and y must have the same shape");
+  const int64_t axis = op.attr("axis").integer(kFirstAxisOfSize3);
+  if (axis != kFirstAxisOfSize3) {
+    return op.require(shape[normalize_axis(op, axis, shape.size())] == 3, "the size on axis must be 3");
+  }
+  Cond some_size_is_3 = false;
+  for (const Dim size : shape) some_size_is_3 = some_size_is_3 || size == 3;
+  op.require(some_size_is_3, "without an axis, some size must be 3");
+}
+
+void kron(Op& op) {
+  const DType dtype = op.input(0).dtype();
+  op.set_output(0, Value::unranked(dtype));
+  Shape longer = op.input(0).shape(), shorter = op.input(1).shape();
+  if (longer.size() < shorter.size()) std::swap(longer, shorter);
+  for (int64_t axis = -shorter.size(); axis < 0; ++axis) longer[axis] *= shorter[axis];
+  op.set_output(0, longer, dtype);
+}
+
+}  // namespace
+
+void add_rules(Registry& registry) {
+  paddle::add(registry, {"matmul"}, matmul);
+  paddle::add(registry, {"matmul_grad"}, matmul_grad);
+  paddle::add(registry, {"matmul_with_flatten"}, matmul_with_flatten);
+  paddle::add(registry, {"bmm"}, bmm);
+  paddle::add(registry, {"mv"}, mv);
+  paddle::add(registry, {"dot"}, dot);
+  paddle::add(registry, {"cross"}, cross);
+  paddle::add(registry, {"kron"}, kron);
+}
+
+}  // namespace symshape::binary_products

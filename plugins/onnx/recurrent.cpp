@@ -1,0 +1,49 @@
+// RNN, GRU and LSTM.
+#include "common/expect.hpp"
+#include "symshape/rules/matmul.hpp"
+
+namespace symshape::onnx_recurrent {
+namespace {
+
+Dim direction_count(Op& op) {
+  const std::string_view direction = op.attr("direction").text("forward");
+  op.require(direction == "forward" || direction == "reverse" || direction == "bidirectional",
+             "direction must be 'forward', 'reverse' or 'bidirectional'");
+  return direction == "bidirectional" ? 2 : 1;
+}
+
+// The operands are X, W, R, B, sequence_lens, initial_h, and for an LSTM initial_c and P.
+template <int64_t gates, bool transposed_weights = false>
+void recurrent_layer(Op& op) {
+  const bool batch_first = op.attr("layout").flag(false);
+  const Shape x = op.input(0).with_rank(3);
+  const Shape w = transpose_if(transposed_weights, op.input(1).with_rank(3));
+  const Shape r = transpose_if(transposed_weights, op.input(2).with_rank(3));
+  const Dim batch = x[batch_first ? 0 : 1], directions = direction_count(op);
+  const Dim hidden = op.attr("hidden_size").present() ? positive_attr(op, "hidden_size") : r[2];
+  require_same_shape(op, w, {directions, gates * hidden, x[2]}, "W must be [directions, gates * hidden, X's features]");
+  require_same_shape(op, r, {directions, gates * hidden, hidden}, "R must be [directions, gates * hidden, hidden]");
+  require_optional_shape(op, op.input(3), {directions, 2 * gates * hidden},
+                         "B must be [directions, 2 * gates * hidden]");
+  require_optional_shape(op, op.input(4), {batch}, "sequence_lens must have one entry for each sequence");
+  require_optional_shape(op, op.input(7), {directions, 3 * hidden}, "P must be [directions, 3 * hidden]");
+
+  const DType dtype = op.input(0).dtype();
+  const Shape state = batch_first ? Shape{batch, directions, hidden} : Shape{directions, batch, hidden};
+  op.set_optional_output(0, batch_first ? Shape{batch, x[1], directions, hidden} : Shape{x[0]} + state, dtype);
+  for (const int64_t index : {0, 1}) {
+    require_optional_shape(op, op.input(5 + index), state, "an initial state must have the final state's shape");
+    op.set_optional_output(1 + index, state, dtype);
+  }
+}
+
+}  // namespace
+
+void add_rules(Registry& registry) {
+  registry.add("ai.onnx.RNN", recurrent_layer<1>);
+  registry.add("ai.onnx.GRU", recurrent_layer<3>);
+  registry.add("ai.onnx.LSTM", recurrent_layer<4>);
+  registry.add("com.microsoft.DynamicQuantizeLSTM", recurrent_layer<4, true>);
+}
+
+}  // namespace symshape::onnx_recurrent
