@@ -113,14 +113,14 @@ void transpose(Op& op, const Operands& operands, const Windows& windows, int64_t
   for (int64_t axis = 0; axis < axes; ++axis) {
     const Window& window = windows[axis];
     Dim& size = image.spatial[axis];
-    const Dim covered = cover_windows(op, size, window) + images::output_padding(op, extra[axis], window);
+    const Dim covered = cover_windows(op, size, window), padding = images::output_padding(op, extra[axis], window);
     if (!requested.empty()) {
-      // The padding is whatever gives that size, but it cannot be negative.
+      // The pads are whatever gives that size, but they cannot be negative.
       size = requested[axis - axes];
       op.require(size < covered + window.pad_before + window.pad_after + window.stride,
                  "the input is too small for output_shape");
     } else {
-      size = onnx::auto_pad(op) == AutoPad::same ? min(covered, size * window.stride) : covered;
+      size = onnx::auto_pad(op) == AutoPad::same ? min(covered + padding, size * window.stride) : covered + padding;
     }
     op.require(size > 0, "the result's spatial sizes must be positive");
   }

@@ -1,4 +1,5 @@
 // Resize and Upsample, which compute in float32.
+#include <algorithm>
 #include <cmath>
 
 #include "symshape/rules/axes.hpp"
@@ -36,10 +37,11 @@ Dim in_proportion(Dim size, Dim target, Dim source) {
 
 // Scales all of `axes` alike, as far as the tightest or the loosest of `sizes` allows.
 Shape keep_aspect_ratio(Op& op, const Shape& x, const Integers& axes, const Shape& sizes, bool not_larger) {
-  for (int64_t index = 0; index < axes.size(); ++index) {
-    op.require(x[axes[index]] > 0 && sizes[index] > 0, "an empty axis has no aspect ratio");
-  }
   Shape result = x;
+  if (!std::all_of(axes.begin(), axes.end(), [&](int64_t axis) { return (x[axis] > 0).proved(); })) {
+    for (const int64_t axis : axes) result[axis] = unknown_size();
+    return result;
+  }
   for (const int64_t axis : axes) {
     for (int64_t index = 0; index < axes.size(); ++index) {
       const Dim candidate = in_proportion(x[axis], sizes[index], x[axes[index]]);
@@ -51,12 +53,7 @@ Shape keep_aspect_ratio(Op& op, const Shape& x, const Integers& axes, const Shap
 
 Shape stretch(Op& op, const Shape& x, const Integers& axes, const Shape& sizes) {
   Shape result = x;
-  for (int64_t index = 0; index < axes.size(); ++index) {
-    const Dim size = x[axes[index]], target = sizes[index];
-    result[axes[index]] = target;
-    if (target.is(size)) continue;
-    op.require((size > 0 && target > 0) || (size == 0 && target == 0), "a size must be 0 in both shapes or in neither");
-  }
+  for (int64_t index = 0; index < axes.size(); ++index) result[axes[index]] = sizes[index];
   if (op.attr("mode").text("nearest") != "nearest" && x.size() >= 4) {
     const Cond same_channels = x.size() == 4 ? result[1] == x[1] || result[3] == x[3] : result[1] == x[1];
     op.require(result[0] == x[0], "only mode nearest can resize the batch");
@@ -98,6 +95,11 @@ void resize_to(Op& op, const Value& target) {
   const Integers axes = resized_axes(op, x.size());
   const Shape sizes = target.small_size() ? target.integers() : unknown_shape(axes.size());
   op.require(sizes.size() == axes.size(), "there must be one size for each axis");
+  for (int64_t index = 0; index < axes.size(); ++index) {
+    const Dim from = x[axes[index]], to = sizes[index];
+    if (from.is(to)) continue;
+    op.require((from > 0 && to > 0) || (from == 0 && to == 0), "a size must be 0 in both shapes or in neither");
+  }
   const std::string_view policy = op.attr("keep_aspect_ratio_policy").text("stretch");
   op.require(policy == "stretch" || policy == "not_larger" || policy == "not_smaller",
              "keep_aspect_ratio_policy must be stretch, not_larger or not_smaller");
