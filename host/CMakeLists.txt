@@ -1,8 +1,31 @@
+find_package(Boost 1.74 REQUIRED)
+find_package(CLI11 REQUIRED)
+find_package(nlohmann_json REQUIRED)
+find_package(spdlog REQUIRED)
+
 file(GLOB sources CONFIGURE_DEPENDS readers/*.cpp readers/*/*.cpp annotate/*.cpp engine/*.cpp reports/*.cpp)
-if(sources)
-  add_library(symshape_host STATIC ${sources})
-  target_link_libraries(symshape_host PUBLIC symshape_core)
-  if(SYMSHAPE_TESTS)
-    add_gtest(host_tests SOURCES tests/*.cpp LIBRARIES symshape_host)
-  endif()
+add_library(symshape_host STATIC ${sources})
+target_link_libraries(symshape_host PUBLIC symshape_core PRIVATE Boost::headers nlohmann_json::nlohmann_json ${CMAKE_DL_LIBS})
+
+file(GLOB sources CONFIGURE_DEPENDS api/*.cpp)
+add_library(symshape SHARED ${sources})
+add_library(symshape::symshape ALIAS symshape)
+target_include_directories(symshape PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>)
+target_link_libraries(symshape PUBLIC symshape::sdk PRIVATE symshape_host)
+target_compile_definitions(symshape PRIVATE SYMSHAPE_VERSION="${PROJECT_VERSION}")
+target_link_options(symshape PRIVATE "LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/api/exports.map")
+set_target_properties(symshape PROPERTIES
+  VERSION ${PROJECT_VERSION}
+  SOVERSION ${PROJECT_VERSION_MAJOR}
+  LINK_DEPENDS ${CMAKE_CURRENT_SOURCE_DIR}/api/exports.map)
+
+# spdlog and fmt are compiled in: two more shared libraries would add to every start.
+file(GLOB sources CONFIGURE_DEPENDS cli/*.cpp)
+add_executable(symshape_cli ${sources})
+target_link_libraries(symshape_cli PRIVATE symshape CLI11::CLI11 spdlog::spdlog_header_only fmt::fmt-header-only)
+target_link_options(symshape_cli PRIVATE "LINKER:--as-needed")
+set_target_properties(symshape_cli PROPERTIES OUTPUT_NAME symshape)
+
+if(SYMSHAPE_TESTS)
+  add_gtest(host_tests SOURCES tests/*.cpp LIBRARIES symshape_host)
 endif()

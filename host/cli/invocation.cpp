@@ -1,0 +1,132 @@
+#include "invocation.hpp"
+
+#include <CLI/CLI.hpp>
+#include <sstream>
+
+namespace symshape::cli {
+namespace {
+
+// An option that goes to the library as it is, each time that it is given.
+CLI::Option* pass_option(CLI::App& command, Options& options, const std::string& name, const char* form,
+                         const char* help) {
+  const auto add_each = [&options, name](const std::vector<std::string>& values) {
+    for (const std::string& value : values) options.add({name, value});
+    return true;
+  };
+  return command.add_option("--" + name, CLI::callback_t(add_each), help)->type_name(form)->take_all();
+}
+
+void pass_flag(CLI::App& command, Options& options, const std::string& name, const char* help) {
+  const auto add = [&options, name] { options.add(name); };
+  command.add_flag_callback("--" + name, add, help);
+}
+
+void add_format(CLI::App& command, Invocation& call, const std::vector<std::string>& formats = {"text", "json"}) {
+  pass_option(command, call.report, "format", "FORMAT", "The default is text")->check(CLI::IsMember(formats));
+}
+
+void add_packs(CLI::App& command, Invocation& call) {
+  command.add_option("--pack", call.packs, "Also load this pack, or the packs in this folder")
+      ->type_name("PATH")
+      ->allow_extra_args(false);
+}
+
+void add_model(CLI::App& command, Invocation& call, const char* names = "MODEL") {
+  command.add_option(names, call.model, "An ONNX or Paddle PIR file, or a folder that holds one")
+      ->type_name("PATH")
+      ->required();
+  pass_option(command, call.inference, "dim", "NAME=N|LO..HI|LO..",
+              "The values of an input size; NAME is a symbol or INPUT[AXIS], and may be a glob");
+  pass_option(command, call.inference, "assume", "CONDITION", "A relation between sizes: 'past + seq <= 4096'");
+  pass_option(command, call.inference, "value", "INPUT=N,N...", "The contents of a small input");
+  pass_flag(command, call.inference, "ignore-declared", "Use the declared shapes of inputs and weights only");
+  pass_flag(command, call.inference, "separate-names", "Do not take input sizes with the same name to be equal");
+  add_packs(command, call);
+}
+
+void define_infer(CLI::App& command, Invocation& call) {
+  add_model(command, call);
+  add_format(command, call, {"text", "json", "html"});
+  pass_flag(command, call.report, "all", "List every value in the text report");
+  pass_flag(command, call.report, "timings", "Add the seconds that loading and inference took");
+}
+
+void define_check(CLI::App& command, Invocation& call) {
+  add_model(command, call);
+  add_format(command, call);
+  pass_option(command, call.report, "input", "NAME=N,N...", "An input's shape: x=1,3,48,192 or x=1x3x48x192");
+}
+
+void define_explain(CLI::App& command, Invocation& call) {
+  add_model(command, call);
+  command.add_option("VALUE", call.value, "The name of a value, an input or an output")->required();
+  add_format(command, call);
+}
+
+void define_ranges(CLI::App& command, Invocation& call) {
+  add_model(command, call);
+  add_format(command, call);
+  pass_option(command, call.report, "budget", "[SYMBOL=]BYTES", "Find the largest size whose peak memory fits: 2GiB");
+  pass_flag(command, call.report, "trtexec", "Give trtexec's flags for the min, opt and max shapes");
+}
+
+void define_annotate(CLI::App& command, Invocation& call) {
+  add_model(command, call, "MODEL,--input");
+  command.add_option("-o,--output", call.output, "The file to write, which may be the model's own")
+      ->type_name("PATH")
+      ->required();
+}
+
+void define_ops(CLI::App& command, Invocation& call) {
+  add_format(command, call);
+  add_packs(command, call);
+}
+
+struct CommandRow {
+  Command command;
+  const char* name;
+  const char* help;
+  void (*define)(CLI::App&, Invocation&);
+};
+
+constexpr CommandRow kCommands[] = {
+    {Command::infer, "infer", "Give each shape as a formula, with the conditions on the input sizes", define_infer},
+    {Command::check, "check", "Say whether given input sizes work, and if not, why", define_check},
+    {Command::explain, "explain", "Show how a value's shape came about", define_explain},
+    {Command::ranges, "ranges", "Give the least and greatest shapes, and the peak memory", define_ranges},
+    {Command::annotate, "annotate", "Write the shapes into an ONNX model", define_annotate},
+    {Command::ops, "ops", "List the ops that have a rule, with their packs", define_ops},
+};
+
+}  // namespace
+
+std::variant<Invocation, Notice> parse_command_line(int argc, const char* const* argv) {
+  Invocation call;
+  CLI::App app("Symbolic shape inference for Paddle and ONNX models", "symshape");
+  app.footer("Exit status: 0 fine; 1 the model, or these sizes, cannot run; 2 bad usage or an unreadable file.");
+  app.set_version_flag("--version", std::string("symshape ") + symshape_version());
+  app.require_subcommand(0, 1);
+  for (const CommandRow& row : kCommands) {
+    // Only the command that is named gets its options, which keeps start-up short.
+    CLI::App* command = app.add_subcommand(row.name, row.help);
+    command->preparse_callback([&call, &row, command](size_t /*arguments*/) {
+      call.command = row.command;
+      row.define(*command, call);
+    });
+  }
+  try {
+    app.parse(argc, argv);
+    if (app.get_subcommands().empty()) throw CLI::RequiredError("A command");
+  } catch (const CLI::Success& request) {
+    std::ostringstream text;
+    app.exit(request, text);
+    return Notice{text.str()};
+  } catch (const CLI::ParseError& error) {
+    const std::string command = app.get_subcommands().empty() ? "" : app.get_subcommands()[0]->get_name() + " ";
+    throw Error(SYMSHAPE_BAD_ARGUMENT, (error.what() + ("; see 'symshape " + command + "--help'")).c_str());
+  }
+  if (call.command == Command::infer) call.report.add({"title", call.model.substr(call.model.rfind('/') + 1)});
+  return call;
+}
+
+}  // namespace symshape::cli

@@ -1,0 +1,32 @@
+// The command line, parsed. Options keep their names, which are the library's.
+#pragma once
+
+#include <string>
+#include <variant>
+#include <vector>
+
+#include "symshape/symshape.hpp"
+
+namespace symshape::cli {
+
+enum class Command { infer, check, explain, ranges, annotate, ops };
+
+struct Invocation {
+  Command command = Command::infer;
+  std::string model;
+  std::string value;   // to explain
+  std::string output;  // of annotate
+  std::vector<std::string> packs;
+  Options inference;
+  Options report;
+};
+
+// What --help or --version asked for.
+struct Notice {
+  std::string text;
+};
+
+// Throws Error for bad usage.
+std::variant<Invocation, Notice> parse_command_line(int argc, const char* const* argv);
+
+}  // namespace symshape::cli

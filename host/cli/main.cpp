@@ -1,0 +1,63 @@
+// The symshape command. It uses the public API only.
+#include <cerrno>
+#include <csignal>
+#include <cstdio>
+#include <system_error>
+
+#include "diagnostics.hpp"
+#include "invocation.hpp"
+
+namespace symshape::cli {
+namespace {
+
+enum ExitStatus { kFine = 0, kCannotRun = 1, kTrouble = 2 };
+
+void write_to_stdout(std::string_view text) {
+  if (std::fwrite(text.data(), 1, text.size(), stdout) != text.size() || std::fflush(stdout) != 0) {
+    throw std::system_error(errno, std::generic_category(), "cannot write the report");
+  }
+}
+
+ExitStatus run(const Invocation& call) {
+  Engine engine(SYMSHAPE_PACKS_BUILT_IN | SYMSHAPE_PACKS_FROM_ENVIRONMENT, log_from_library);
+  for (const std::string& path : call.packs) engine.load_packs(path);
+  const auto analysis = [&] { return engine.infer(Model::from_path(call.model), call.inference); };
+
+  symshape_verdict verdict = SYMSHAPE_VERDICT_VALID;
+  switch (call.command) {
+    case Command::infer: analysis().report_infer(write_to_stdout, call.report); break;
+    case Command::check: verdict = analysis().report_check({}, write_to_stdout, call.report); break;
+    case Command::explain: analysis().report_explain(call.value, write_to_stdout, call.report); break;
+    case Command::ranges: analysis().report_ranges(write_to_stdout, call.report); break;
+    case Command::annotate: analysis().annotate_file(call.model, call.output); break;
+    case Command::ops: engine.report_ops(write_to_stdout, call.report); break;
+  }
+  return verdict == SYMSHAPE_VERDICT_INVALID ? kCannotRun : kFine;
+}
+
+ExitStatus run_command_line(int argc, const char* const* argv) try {
+  const std::variant<Invocation, Notice> parsed = parse_command_line(argc, argv);
+  if (const auto* call = std::get_if<Invocation>(&parsed)) return run(*call);
+  write_to_stdout(std::get<Notice>(parsed).text);
+  return kFine;
+} catch (const Error& error) {
+  log_error(error.what());
+  return error.status() == SYMSHAPE_CANNOT_RUN ? kCannotRun : kTrouble;
+} catch (const std::system_error& error) {
+  // A reader that has seen enough, as `head` does, is not worth a message.
+  if (error.code() != std::errc::broken_pipe) log_error(error.what());
+  return kTrouble;
+} catch (const std::exception& error) {
+  log_error(error.what());
+  return kTrouble;
+}
+
+}  // namespace
+}  // namespace symshape::cli
+
+int main(int argc, char** argv) {
+  // A closed pipe or a limit on file size is then a failed write, with the documented status.
+  std::signal(SIGPIPE, SIG_IGN);
+  std::signal(SIGXFSZ, SIG_IGN);
+  return symshape::cli::run_command_line(argc, argv);
+}

@@ -1,0 +1,130 @@
+#include "host/engine/model_source.hpp"
+
+#include <algorithm>
+#include <filesystem>
+#include <vector>
+
+#include "core/base/error.hpp"
+#include "core/base/text.hpp"
+#include "host/engine/mapped_file.hpp"
+#include "host/readers/onnx/reader.hpp"
+#include "host/readers/paddle/reader.hpp"
+
+namespace symshape::host {
+namespace {
+
+using namespace std::string_view_literals;
+
+struct ForeignFormat {
+  size_t offset;
+  std::string_view magic;
+  const char* description;
+};
+
+constexpr ForeignFormat kForeignFormats[] = {
+    {0, "version https://git-lfs", "a Git LFS pointer, not the model itself; fetch that with `git lfs pull`"},
+    {0, "PK\x03\x04", "a zip archive, such as a PyTorch checkpoint; unpack it, or export the model to ONNX"},
+    {0, "\x1f\x8b", "compressed with gzip; unpack it first"},
+    {257, "ustar", "a tar archive; unpack it first"},
+    {0, "GGUF", "a GGUF file, which holds weights but no graph"},
+    {4, "\0\0\0\0{\""sv, "a safetensors file, which holds weights but no graph"},
+    {0, "\x89HDF", "an HDF5 file; export the model to ONNX"},
+    {4, "TFL3", "a TensorFlow Lite model; export the model to ONNX"},
+    {4, "ORTM", "in ONNX Runtime's own format; use the .onnx file that it was made from"},
+    {0, "\xff\xfe", "UTF-16 text; a Paddle program must be UTF-8"},
+    {0, "\xfe\xff", "UTF-16 text; a Paddle program must be UTF-8"},
+};
+
+[[noreturn]] void refuse_model(const std::string& cause) { throw core::Error(core::Fault::bad_model, cause); }
+
+core::Error naming_path(const std::string& path, core::Fault fault, const std::string& cause) {
+  return {fault, "cannot read " + core::in_quotes(path) + ": " + cause};
+}
+
+// A ProgramDesc starts with the length of block 0, and then that block's index and its parent's.
+bool is_legacy_paddle(std::string_view bytes) {
+  return bytes.starts_with('\n') && bytes.substr(0, 9).find("\x08\x00\x10"sv, 2) != std::string_view::npos;
+}
+
+bool is_json_object(std::string_view bytes) {
+  if (bytes.starts_with("\xef\xbb\xbf")) bytes.remove_prefix(3);
+  const size_t first = bytes.find_first_not_of(" \t\r\n");
+  return first != std::string_view::npos && bytes[first] == '{';
+}
+
+// Each field of a ModelProto is a number or has a length, and no model is free of control characters.
+bool may_be_onnx(std::string_view bytes) {
+  const auto tag = static_cast<unsigned char>(bytes[0]);
+  const std::string_view head = bytes.substr(0, 4096);
+  const auto is_control = [](unsigned char byte) { return byte < ' ' && byte != '\t' && byte != '\r' && byte != '\n'; };
+  return tag >= 8 && (tag % 8 == 0 || tag % 8 == 2) && std::any_of(head.begin(), head.end(), is_control);
+}
+
+std::unique_ptr<core::Graph> read_any_format(std::string_view bytes, const std::string& folder) {
+  return detect_format(bytes) == core::Format::paddle ? read_paddle(bytes) : read_onnx(bytes, folder);
+}
+
+// A model's folder also holds other JSON, such as its configuration and its tokenizer.
+bool is_paddle_program(const std::filesystem::directory_entry& entry) {
+  return entry.path().extension() == ".json" && entry.is_regular_file() &&
+         MappedFile(entry.path()).bytes().find("\"base_code\"") != std::string_view::npos;
+}
+
+std::string only_model_in(const std::string& folder) {
+  std::vector<std::filesystem::path> models;
+  std::filesystem::path legacy;
+  for (const std::filesystem::directory_entry& entry : std::filesystem::directory_iterator(folder)) {
+    if (entry.path().extension() == ".onnx" || is_paddle_program(entry)) models.push_back(entry.path());
+    if (entry.path().extension() == ".pdmodel") legacy = entry.path();
+  }
+  if (models.size() == 1) return models[0];
+  if (models.empty() && !legacy.empty()) return legacy;  // reading it says how to export it again
+  if (models.empty()) refuse_model("the folder holds no .onnx file and no Paddle .json program");
+  std::sort(models.begin(), models.end());
+  refuse_model("the folder holds " + std::to_string(models.size()) + " models; name one, such as " +
+               core::in_quotes(models[0].native()) + " or " + core::in_quotes(models[1].native()));
+}
+
+}  // namespace
+
+core::Format detect_format(std::string_view bytes) {
+  if (bytes.empty()) refuse_model("it is empty");
+  if (is_legacy_paddle(bytes)) {
+    refuse_model(
+        "it is a legacy Paddle program (.pdmodel); export the model again with Paddle 3.0 or later, whose "
+        "paddle.jit.save writes a .json program");
+  }
+  if (is_json_object(bytes)) return core::Format::paddle;
+  for (const ForeignFormat& format : kForeignFormats) {
+    if (bytes.size() > format.offset && bytes.substr(format.offset).starts_with(format.magic)) {
+      refuse_model(std::string("it is ") + format.description);
+    }
+  }
+  if (!may_be_onnx(bytes)) refuse_model("it is neither an ONNX model nor a Paddle PIR program (.json)");
+  return core::Format::onnx;
+}
+
+std::string find_model_file(const std::string& path) try {
+  return std::filesystem::is_directory(path) ? only_model_in(path) : path;
+} catch (const std::filesystem::filesystem_error& error) {
+  throw naming_path(path, core::Fault::io, error.code().message());
+} catch (const core::Error& error) {
+  throw naming_path(path, error.fault(), error.what());
+}
+
+std::unique_ptr<core::Graph> read_model_file(const std::string& file_or_folder) {
+  const std::filesystem::path file = find_model_file(file_or_folder);
+  try {
+    return read_any_format(MappedFile(file).bytes(), file.has_parent_path() ? file.parent_path() : ".");
+  } catch (const core::Error& error) {
+    throw naming_path(file, error.fault(), error.what());
+  }
+}
+
+std::unique_ptr<core::Graph> read_model_bytes(std::string_view bytes) try {
+  return read_any_format(bytes, "");
+} catch (const core::Error& error) {
+  throw core::Error(error.fault(), std::string("cannot read the model: ") + error.what());
+}
+
+}  // namespace symshape::host

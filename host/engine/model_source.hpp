@@ -1,0 +1,21 @@
+// Reads a model of any format, from a path or from memory. All of these throw core::Error.
+#pragma once
+
+#include <memory>
+#include <string>
+#include <string_view>
+
+#include "core/graph/graph.hpp"
+
+namespace symshape::host {
+
+// Paddle or ONNX, by the bytes alone. For anything else, the error says what it is where that can be told.
+core::Format detect_format(std::string_view bytes);
+
+// The path itself, or the one model in the folder that it names.
+std::string find_model_file(const std::string& path);
+
+std::unique_ptr<core::Graph> read_model_file(const std::string& file_or_folder);
+std::unique_ptr<core::Graph> read_model_bytes(std::string_view bytes);
+
+}  // namespace symshape::host

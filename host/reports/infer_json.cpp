@@ -1,0 +1,209 @@
+// The values are streamed, one a line, and each distinct type is written out once. A document of a million values
+// would take many times the memory of its text.
+#include <algorithm>
+#include <nlohmann/json.hpp>
+
+#include "core/base/text.hpp"
+#include "host/reports/infer_report.hpp"
+
+namespace symshape::host {
+namespace {
+
+using Entry = nlohmann::ordered_json;
+
+// Escaping all but ASCII keeps a terminal's control codes inert.
+std::string compact(const Entry& entry) { return entry.dump(-1, ' ', true); }
+
+// JSON cannot hold bytes that are not UTF-8. Such a name is given as messages show it, so that it stays distinct.
+std::string as_unicode(std::string_view name) try {
+  compact(name);
+  return std::string(name);
+} catch (const Entry::type_error&) {
+  return core::printable(name);
+}
+
+// The top-level object, whose members are objects and arrays with one entry a line.
+class Sections {
+ public:
+  explicit Sections(Output& out) : out_(out) {}
+
+  void begin(std::string_view key, std::string_view brackets) {
+    close_section();
+    out_ << (brackets_.empty() ? "{\n  \"" : ",\n  \"") << key << "\": " << brackets.substr(0, 1);
+    brackets_ = brackets;
+    is_empty_ = true;
+  }
+  Output& item() { return out_ << (std::exchange(is_empty_, false) ? "\n    " : ",\n    "); }
+  Output& member(std::string_view name) {
+    const auto is_plain = [](char c) { return c >= ' ' && c <= '~' && c != '"' && c != '\\'; };
+    if (std::all_of(name.begin(), name.end(), is_plain)) return item() << "\"" << name << "\": ";
+    return item() << compact(as_unicode(name)) << ": ";
+  }
+  void finish() {
+    close_section();
+    out_ << "\n}\n";
+  }
+
+ private:
+  void close_section() {
+    if (!brackets_.empty()) out_ << (is_empty_ ? "" : "\n  ") << brackets_.substr(1);
+  }
+
+  Output& out_;
+  std::string_view brackets_;
+  bool is_empty_ = true;
+};
+
+class JsonReport {
+ public:
+  JsonReport(const core::Analysis& analysis, Output& out)
+      : analysis_(analysis),
+        graph_(*analysis.graph),
+        print_(analysis.algebra, analysis.symbol_names),
+        sections_(out),
+        types_(analysis.value_table.count()) {}
+
+  void write(const std::optional<Timings>& timings) {
+    write_inputs();
+    sections_.begin("outputs", "{}");
+    for (const core::Port& output : graph_.outputs) write_value(output.name, output.value);
+    write_conditions("constraints", conditions_on_inputs(analysis_, print_));
+    write_conditions("data_constraints", conditions_on_data(analysis_, print_));
+    write_open_sizes();
+    write_sentences("assumptions", analysis_.assumptions);
+    write_sentences("caveats", analysis_.contract.caveats);
+    write_missing_rules();
+    sections_.begin("values", "{}");
+    for (core::ValueId id = 0; id < graph_.values.size(); ++id) {
+      if (!graph_.values[id].name.empty()) write_value(graph_.values[id].name, id);
+    }
+    if (timings) {
+      sections_.begin("seconds", "{}");
+      sections_.member("load") << compact(timings->load);
+      sections_.member("infer") << compact(timings->infer);
+    }
+    sections_.finish();
+  }
+
+ private:
+  Entry formula(core::Expr e) {
+    const std::optional<int64_t> constant = analysis_.algebra.as_constant(e);
+    return constant ? Entry(*constant) : Entry(print_(e));
+  }
+
+  Entry shape(const core::Value& value) {
+    if (!value.has_rank) return nullptr;
+    Entry dims = Entry::array();
+    for (const core::Expr dim : value.dims) {
+      dims.push_back(analysis_.algebra.as_constant(dim) == SYMSHAPE_VARIES ? Entry() : formula(dim));
+    }
+    return dims;
+  }
+
+  Entry type(const core::Value& value) {
+    Entry entry;
+    entry["dtype"] = value.dtype == SYMSHAPE_DTYPE_UNKNOWN ? Entry() : Entry(symshape_dtype_describe(value.dtype).name);
+    if (value.kind == core::Value::Kind::list) {
+      Entry& items = entry["items"] = Entry::array();
+      for (const core::Value* item : value.items) items.push_back(type(*item));
+    } else if (value.kind == core::Value::Kind::pattern_list) {
+      entry["length"] = formula(value.length);
+      entry["item"] = type(*value.items[0]);
+    } else {
+      entry["shape"] = shape(value);
+      if (value.kind == core::Value::Kind::absent) entry["absent"] = true;
+    }
+    return entry;
+  }
+
+  void write_value(std::string_view name, core::ValueId id) {
+    const core::Value& value = *analysis_.values[id];
+    std::string& unclosed = types_[value.id];
+    if (unclosed.empty()) {
+      unclosed = compact(type(value));
+      unclosed.pop_back();
+    }
+    sections_.member(name) << unclosed << (analysis_.assumed[id] ? ",\"assumed\":true}" : "}");
+  }
+
+  void write_inputs() {
+    sections_.begin("inputs", "{}");
+    for (size_t i = 0; i < graph_.inputs.size(); ++i) {
+      sections_.member(graph_.inputs[i].name) << compact(shape(*analysis_.inputs[i]));
+    }
+    sections_.begin("input_elements", "{}");
+    for (const core::Symbol& symbol : analysis_.symbols) {
+      if (symbol.role != core::Symbol::Role::input_element) continue;
+      const Entry place{{"input", as_unicode(graph_.inputs[symbol.input].name)}, {"index", symbol.position}};
+      sections_.member(print_(symbol.expr)) << compact(place);
+    }
+  }
+
+  void write_conditions(std::string_view key, const std::vector<ConditionText>& conditions) {
+    sections_.begin(key, "[]");
+    for (const ConditionText& condition : conditions) {
+      Entry ops = Entry::array();
+      for (const core::NodeId node : condition.ops) ops.push_back(core::node_label(graph_, node));
+      Entry entry{{"holds", condition.holds}, {"message", condition.message}};
+      entry["advice"] = condition.advice.empty() ? Entry() : Entry(condition.advice);
+      if (condition.assumed) entry["assumed"] = true;
+      entry["ops"] = std::move(ops);
+      sections_.item() << compact(entry);
+    }
+  }
+
+  // A constant is a number, as in a shape.
+  static Entry bound(const std::optional<std::string>& text) {
+    if (!text) return nullptr;
+    const bool is_constant = text->find_first_not_of("0123456789", 1) == std::string::npos && text->front() <= '9';
+    return is_constant ? Entry::parse(*text) : Entry(*text);
+  }
+
+  void write_open_sizes() {
+    sections_.begin("open", "{}");
+    for (const core::SymbolId id : analysis_.open_sizes) {
+      const SymbolText symbol = symbol_text(analysis_, id, print_);
+      sections_.member(symbol.name) << compact({{"min", bound(symbol.lower)},
+                                                {"max", bound(symbol.upper)},
+                                                {"op", symbol.op ? Entry(*symbol.op) : Entry()}});
+    }
+  }
+
+  void write_sentences(std::string_view key, const std::vector<std::string>& sentences) {
+    sections_.begin(key, "[]");
+    for (const std::string& sentence : sentences) sections_.item() << compact(as_unicode(sentence));
+  }
+
+  void write_missing_rules() {
+    sections_.begin("missing_rules", "[]");
+    for (const core::MissingRule& missing : analysis_.missing_rules) {
+      sections_.item() << compact({{"op", as_unicode(graph_.op_types[missing.type].name)},
+                                   {"count", missing.count},
+                                   {"first", core::node_label(graph_, missing.first)}});
+    }
+  }
+
+  const core::Analysis& analysis_;
+  const core::Graph& graph_;
+  core::Printer print_;
+  Sections sections_;
+  std::vector<std::string> types_;  // by Value::id, without the closing brace
+};
+
+}  // namespace
+
+void infer_json(const core::Analysis& analysis, const std::optional<Timings>& timings, Output& out) {
+  JsonReport(analysis, out).write(timings);
+}
+
+void ops_json(const core::RuleTable& rules, Output& out) {
+  out << "[";
+  const char* separator = "\n  ";
+  for (const core::RuleEntry& entry : rules.entries()) {
+    out << std::exchange(separator, ",\n  ")
+        << compact({{"op", as_unicode(entry.op)}, {"pack", as_unicode(entry.pack->name)}});
+  }
+  out << "\n]\n";
+}
+
+}  // namespace symshape::host

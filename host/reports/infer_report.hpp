@@ -1,0 +1,19 @@
+// The reports of `infer` and `ops`.
+#pragma once
+
+#include <optional>
+
+#include "core/abi/rule_table.hpp"
+#include "core/infer/analysis.hpp"
+#include "host/reports/findings.hpp"
+#include "host/reports/output.hpp"
+
+namespace symshape::host {
+
+void infer_text(const core::Analysis& analysis, bool all_values, const std::optional<Timings>& timings, Output& out);
+void infer_json(const core::Analysis& analysis, const std::optional<Timings>& timings, Output& out);
+
+void ops_text(const core::RuleTable& rules, Output& out);
+void ops_json(const core::RuleTable& rules, Output& out);
+
+}  // namespace symshape::host

@@ -1,0 +1,171 @@
+#include <algorithm>
+
+#include "core/base/text.hpp"
+#include "host/reports/infer_report.hpp"
+
+namespace symshape::host {
+namespace {
+
+struct TextRow {
+  std::string left;
+  std::string right{};
+};
+
+size_t columns_of(std::string_view text) {
+  return std::count_if(text.begin(), text.end(), [](char byte) { return (byte & 0xC0) != 0x80; });
+}
+
+// One long entry does not push all the others aside.
+size_t left_width(const std::vector<TextRow>& rows) {
+  constexpr size_t kWidest = 56;
+  size_t width = 0;
+  for (const TextRow& row : rows) {
+    if (columns_of(row.left) <= kWidest) width = std::max(width, columns_of(row.left));
+  }
+  return width;
+}
+
+void write_row(const TextRow& row, size_t width, Output& out) {
+  out << row.left;
+  if (!row.right.empty()) out << std::string(width - std::min(width, columns_of(row.left)) + 2, ' ') << row.right;
+  out << "\n";
+}
+
+void write_section(std::string_view heading, const std::vector<TextRow>& rows, size_t width, Output& out) {
+  constexpr std::string_view kMargin = "         ";
+  for (const TextRow& row : rows) {
+    out << heading << kMargin.substr(heading.size());
+    write_row(row, width, out);
+    heading = {};
+  }
+}
+
+class TextReport {
+ public:
+  TextReport(const core::Analysis& analysis, Output& out)
+      : analysis_(analysis), graph_(*analysis.graph), print_(analysis.algebra, analysis.symbol_names), out_(out) {}
+
+  void write(bool all_values, const std::optional<Timings>& timings) {
+    write_ports();
+    section("needs", condition_rows());
+    section("open", shortened(open_rows(), all_values));
+    section("on data", shortened(rows_of(conditions_on_data(analysis_, print_)), all_values));
+    section("no rule", missing_rule_rows());
+    section("assumes", rows_of(analysis_.assumptions));
+    section("caveats", rows_of(analysis_.contract.caveats));
+    if (all_values) section("values", value_rows());
+    if (timings)
+      section("seconds", {{"load", std::to_string(timings->load)}, {"infer", std::to_string(timings->infer)}});
+  }
+
+ private:
+  void section(std::string_view heading, const std::vector<TextRow>& rows) {
+    write_section(heading, rows, left_width(rows), out_);
+  }
+
+  static std::vector<TextRow> shortened(std::vector<TextRow> rows, bool keep_all) {
+    constexpr size_t kShown = 10;
+    if (keep_all || rows.size() <= kShown + 1) return rows;
+    const size_t rest = rows.size() - kShown;
+    rows.resize(kShown);
+    rows.push_back({"(and " + std::to_string(rest) + " more; --all lists them)"});
+    return rows;
+  }
+
+  TextRow value_row(std::string_view name, core::ValueId id) {
+    return {core::printable(name),
+            core::describe(*analysis_.values[id], print_) + (analysis_.assumed[id] ? " (assumed)" : "")};
+  }
+
+  void write_ports() {
+    std::vector<TextRow> inputs;
+    for (const core::Port& input : graph_.inputs) {
+      inputs.push_back({core::printable(input.name), core::describe(*analysis_.inputs[inputs.size()], print_)});
+    }
+    std::vector<TextRow> outputs;
+    for (const core::Port& output : graph_.outputs) outputs.push_back(value_row(output.name, output.value));
+    const size_t width = std::max(left_width(inputs), left_width(outputs));
+    write_section("inputs", inputs, width, out_);
+    write_section("outputs", outputs, width, out_);
+  }
+
+  std::vector<TextRow> value_rows() {
+    std::vector<TextRow> rows;
+    for (core::ValueId id = 0; id < graph_.values.size(); ++id) {
+      const core::ValueSlot& slot = graph_.values[id];
+      if (slot.name.empty()) continue;
+      rows.push_back(value_row(slot.name, id));
+      if (slot.producer != core::kNoNode) rows.back().right += "  " + core::node_label(graph_, slot.producer, false);
+    }
+    return rows;
+  }
+
+  [[nodiscard]] std::string first_of(core::NodeId first, size_t count) const {
+    return core::node_label(graph_, first, false) + (count > 1 ? " (and " + std::to_string(count - 1) + " more)" : "");
+  }
+
+  [[nodiscard]] std::vector<TextRow> rows_of(const std::vector<ConditionText>& conditions) const {
+    std::vector<TextRow> rows;
+    rows.reserve(conditions.size());
+    for (const ConditionText& condition : conditions) {
+      rows.push_back({condition.holds + (condition.assumed ? " (assumed)" : ""),
+                      first_of(condition.ops[0], condition.ops.size()) + "; " +
+                          (condition.advice.empty() ? condition.message : condition.advice)});
+    }
+    return rows;
+  }
+
+  static std::vector<TextRow> rows_of(const std::vector<std::string>& sentences) {
+    std::vector<TextRow> rows;
+    rows.reserve(sentences.size());
+    for (const std::string& sentence : sentences) rows.push_back({sentence});
+    return rows;
+  }
+
+  std::vector<TextRow> condition_rows() {
+    const std::vector<TextRow> rows = rows_of(conditions_on_inputs(analysis_, print_));
+    return rows.empty() ? std::vector<TextRow>{{"nothing of the input sizes"}} : rows;
+  }
+
+  std::vector<TextRow> open_rows() {
+    std::vector<TextRow> rows;
+    for (const core::SymbolId id : analysis_.open_sizes) {
+      const SymbolText symbol = symbol_text(analysis_, id, print_);
+      rows.push_back(
+          {(symbol.lower ? *symbol.lower + " <= " : "") + symbol.name + (symbol.upper ? " <= " + *symbol.upper : ""),
+           symbol.op.value_or("left open by an input's type")});
+    }
+    return rows;
+  }
+
+  [[nodiscard]] std::vector<TextRow> missing_rule_rows() const {
+    std::vector<TextRow> rows;
+    rows.reserve(analysis_.missing_rules.size());
+    for (const core::MissingRule& missing : analysis_.missing_rules) {
+      rows.push_back({core::printable(graph_.op_types[missing.type].name), first_of(missing.first, missing.count)});
+    }
+    return rows;
+  }
+
+  const core::Analysis& analysis_;
+  const core::Graph& graph_;
+  core::Printer print_;
+  Output& out_;
+};
+
+}  // namespace
+
+void infer_text(const core::Analysis& analysis, bool all_values, const std::optional<Timings>& timings, Output& out) {
+  TextReport(analysis, out).write(all_values, timings);
+}
+
+void ops_text(const core::RuleTable& rules, Output& out) {
+  std::vector<TextRow> rows;
+  for (const core::RuleEntry& entry : rules.entries()) {
+    rows.push_back({core::printable(entry.op), core::printable(entry.pack->name)});
+  }
+  const size_t width = left_width(rows);
+  for (const TextRow& row : rows) write_row(row, width, out);
+}
+
+}  // namespace symshape::host
