@@ -81,7 +81,7 @@ struct Literal {
 //       .has("y", "float32[N, 3]");
 class GraphCase {
  public:
-  explicit GraphCase(Where where = {});
+  GraphCase();
   GraphCase(const GraphCase& other);
   GraphCase& operator=(const GraphCase& other);
   ~GraphCase();
@@ -134,7 +134,7 @@ class GraphCase {
 // A graph that starts with one op.
 class OpCase : public GraphCase {
  public:
-  OpCase(std::string_view name, const Texts& operands, Where where = {});
+  OpCase(std::string_view name, const Texts& operands);
 };
 
 }  // namespace symshape::testing

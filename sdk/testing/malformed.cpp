@@ -1,0 +1,77 @@
+#include "malformed.hpp"
+
+#include <unistd.h>
+
+#include <algorithm>
+#include <csignal>
+
+namespace symshape::testing {
+namespace {
+
+// While it lives, a fatal signal first prints a note. Without it nobody could tell which random case was to blame.
+class CrashWatch {
+ public:
+  explicit CrashWatch(std::string note) {
+    note_ = std::move(note);
+    struct sigaction action {};
+    action.sa_handler = print_and_die;
+    for (size_t i = 0; i < std::size(kSignals); ++i) sigaction(kSignals[i], &action, &previous_[i]);
+    alarm(kSecondsToHang);
+  }
+  ~CrashWatch() { restore(); }
+  CrashWatch(const CrashWatch&) = delete;
+  CrashWatch& operator=(const CrashWatch&) = delete;
+
+ private:
+  static constexpr unsigned kSecondsToHang = 60;
+  static constexpr int kSignals[] = {SIGSEGV, SIGFPE, SIGILL, SIGABRT, SIGALRM};
+
+  static void restore() {
+    alarm(0);
+    for (size_t i = 0; i < std::size(kSignals); ++i) sigaction(kSignals[i], &previous_[i], nullptr);
+  }
+  static void print_and_die(int signal) {
+    restore();
+    [[maybe_unused]] const ssize_t written = write(STDERR_FILENO, note_.data(), note_.size());
+    raise(signal);
+  }
+
+  static inline std::string note_;
+  static inline struct sigaction previous_[std::size(kSignals)];
+};
+
+}  // namespace
+
+Outcome run_watched(const Sketch& sketch, const Engine& engine) {
+  const CrashWatch watch("a rule crashed or hung on\n" + to_text(sketch));
+  return run(sketch, engine);
+}
+
+std::string check_rejection(const Sketch& sketch, const Outcome& outcome) {
+  if (outcome.analysis) return "";
+  const auto is_named = [&](const Step& step) {
+    return step.kind == Step::Kind::op &&
+           outcome.error.find(step.op.substr(step.op.rfind('.') + 1) + " #") != std::string::npos;
+  };
+  const bool is_rejection = outcome.status == SYMSHAPE_CANNOT_RUN || outcome.status == SYMSHAPE_OVER_LIMIT ||
+                            outcome.status == SYMSHAPE_BAD_MODEL;
+  if (is_rejection && std::any_of(sketch.steps.begin(), sketch.steps.end(), is_named)) return "";
+  return "a malformed op must be rejected by name, but\n" + to_text(sketch) + "gives: " + outcome.error;
+}
+
+std::string check_malformed(const Sketch& sketch) {
+  constexpr int kCopies = 40;
+  Spoiler spoiler(1);
+  for (int copy = 0; copy < kCopies; ++copy) {
+    Sketch spoiled = sketch;
+    // They may name symbols that are no longer there.
+    spoiled.dims.clear();
+    spoiled.assumes.clear();
+    for (int change = 0; change <= copy % 2; ++change) spoiler.spoil(spoiled);
+    std::string fault = check_rejection(spoiled, run_watched(spoiled, test_engine()));
+    if (!fault.empty()) return fault;
+  }
+  return "";
+}
+
+}  // namespace symshape::testing
