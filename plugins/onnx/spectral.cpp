@@ -24,7 +24,10 @@ void dft(Op& op) {
   if (to_real) op.require(x[-1] == 2, "a one-sided inverse needs a complex input");
   const Shape parts{to_real ? 1 : 2};
   const std::optional<int64_t> given_axis = dft_axis(op).constant();
-  if (!given_axis) return op.set_output(0, unknown_shape(x.size() - 1) + parts, dtype);
+  if (!given_axis) {
+    const bool resizes = onesided || op.input(1).present();
+    return op.set_output(0, (resizes ? unknown_shape(x.size() - 1) : x.without(-1)) + parts, dtype);
+  }
   const int64_t axis = normalize_axis(op, *given_axis, x.size());
   op.require(axis != x.size() - 1, "axis must not be the last, which holds the parts of a number");
   Dim length = to_real ? 2 * (x[axis] - 1) : x[axis];
