@@ -31,7 +31,8 @@ def gemm(g: OnnxCase, op: str) -> None:
 @generator("com.microsoft.FusedMatMul", "com.microsoft.TransposeMatMul")
 def fused_matmul(g: OnnxCase, op: str) -> None:
     batch, (rows, inner, columns) = g.shape(1, 2), g.dims(3)
-    operands, attributes = [], {}
+    operands = []
+    attributes: dict[str, bool | None] = {}
     for side, sizes in (("A", (rows, inner)), ("B", (inner, columns))):
         transposed, batch_inside = g.flag(), op.endswith("FusedMatMul") and g.flag()
         first, last = matrix(*sizes, transposed)

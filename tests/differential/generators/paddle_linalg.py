@@ -12,7 +12,7 @@ from harness.registry import generator
 
 def well_conditioned(shape: Shape) -> Array:
     """Of full rank, and positive definite if square."""
-    return np.full(shape, 0.01) + np.eye(*shape[-2:])
+    return np.broadcast_to(np.eye(shape[-2], shape[-1]) + 0.01, shape)
 
 
 def matrices(g: PaddleCase, shape: Sequence[Dim], dtype: str = "float32") -> Any:
@@ -176,4 +176,4 @@ def overlap_add(g: PaddleCase, op: str) -> object:
 @generator("stft")
 def stft(g: PaddleCase, op: str) -> object:
     length = g.integer(2, 7)
-    return g.call(op, g.input([g.dim(), g.dim(6, 20)]), g.input([length]), length, g.integer(1, 3), False, True)
+    return g.call(op, g.input([g.dim(), g.integer(7, 20)]), g.input([length]), length, g.integer(1, 3), False, True)
