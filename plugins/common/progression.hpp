@@ -1,0 +1,46 @@
+// Evenly spaced numbers: arange and Range.
+#pragma once
+
+#include <optional>
+
+#include "common/pointwise.hpp"
+
+namespace symshape::progression {
+
+struct Range {
+  Element start;
+  Element limit;
+  Element step;
+};
+
+// How many steps lead from the start to the limit, rounded to a whole number. The kernel divides in `precision`.
+template <numeric::Rounding rounding>
+std::optional<Dim> steps(Op& op, const Range& range, DType precision) {
+  if (const std::optional<Cond> moves = numeric::truth(range.step)) op.require(*moves, "the step must not be 0");
+  const Element distance = numeric::subtract(range.limit, range.start, precision);
+  if (numeric::both_whole(distance, range.step)) {
+    return numeric::divide_rounding(distance.value(), range.step.value(), rounding);
+  }
+  return numeric::rounded<rounding>(numeric::divide(distance, range.step, precision)).integer();
+}
+
+// Kernels differ in how they accumulate other floats, so only whole numbers are followed.
+inline Value vector_of(const Range& range, Dim count, DType dtype) {
+  Elements elements;
+  const int64_t known = count.constant().value_or(0);
+  if (numeric::both_whole(range.start, range.step) && known <= SYMSHAPE_MAX_ELEMENTS) {
+    for (int64_t index = 0; index < known; ++index) {
+      elements.push_back(numeric::held(range.start.value() + index * range.step.value(), dtype));
+    }
+  }
+  return pointwise::with_elements({count}, dtype, elements);
+}
+
+// From the start up to, but without, the limit.
+inline Value half_open(Op& op, const Range& range, DType dtype, DType precision) {
+  const std::optional<Dim> count = steps<numeric::Rounding::up>(op, range, precision);
+  if (!count) return Value::tensor({unknown_size()}, dtype);
+  return vector_of(range, (*count >= 0).proved() ? *count : max(*count, 0), dtype);
+}
+
+}  // namespace symshape::progression
