@@ -234,7 +234,9 @@ void Linker::finish_graph(const SourceGraph& source) {
 
   if (listing_ == nullptr || call_site_ != nullptr) return;
   std::vector<core::Port>& values = (*listing_)[source.bytes.data()];
-  for (const Declaration& input : source.inputs) values.push_back({names_[input.name], value_of(input.name)});
+  for (const Declaration& input : source.inputs) {
+    if (bindings_[input.name].node == kInput) values.push_back({names_[input.name], value_of(input.name)});
+  }
   for (const SourceNode& node : source.nodes) {
     for (const NameId name : node.results()) {
       if (name != kNoName) values.push_back({names_[name], value_of(name)});

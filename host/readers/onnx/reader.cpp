@@ -48,7 +48,7 @@ void read_model(std::string_view bytes, const std::string& folder, core::Graph& 
     const SourceGraph& main = parser.parse_main(model.graphs[0]);
     Linker(graph, parser, callees, model.ir_version, listing).link_main(main);
   } catch (const protozero::exception& error) {
-    malformed(std::string("the file is corrupt: it is not valid protobuf (") + error.what() + ")");
+    corrupt(error);
   }
 }
 

@@ -112,7 +112,16 @@ inline std::string_view find_bytes(std::string_view bytes, uint32_t key) {
   return found;
 }
 
+// Whether a ValueInfoProto declares an optional.
+inline bool is_optional(std::string_view value_info) {
+  return find_bytes(find_bytes(value_info, ValueInfoProto::type), TypeProto::optional).data() != nullptr;
+}
+
 [[noreturn]] inline void malformed(const std::string& message) { throw core::Error(core::Fault::bad_model, message); }
+
+[[noreturn]] inline void corrupt(const protozero::exception& error) {
+  malformed(std::string("the file is corrupt: it is not valid protobuf (") + error.what() + ")");
+}
 
 [[noreturn]] inline void past_limit(const std::string& what, size_t limit, const char* units) {
   throw core::Error(core::Fault::over_limit, what + " more than " + std::to_string(limit) + " " + units);
