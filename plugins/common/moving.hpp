@@ -1,0 +1,192 @@
+// The ops that rearrange a tensor, as far as Paddle and ONNX agree on them. Each carries the elements along.
+#pragma once
+
+#include <algorithm>
+
+#include "common/grid.hpp"
+#include "symshape/rules/concat.hpp"
+#include "symshape/rules/reshape.hpp"
+#include "symshape/rules/slice.hpp"
+
+namespace symshape::moving {
+
+// Requires `condition` except where the kernel skips its check.
+inline void require_unless(Op& op, Cond skipped, Cond condition, const char* message) {
+  if (!condition.proved()) op.require(skipped || condition, message);
+}
+
+inline Integers distinct_axes(Op& op, const Integers& axes, int64_t rank) {
+  Integers result;
+  result.reserve(axes.size());
+  for (const int64_t given : axes) {
+    const int64_t axis = normalize_axis(op, given, rank);
+    op.require(!contains(result, axis), "an axis must not be named twice");
+    result.push_back(axis);
+  }
+  return result;
+}
+
+inline Value reshape_to(Op& op, const Value& x, Shape target, ZeroEntry zero) {
+  if (x.has_rank() || x.is_list()) return reshaped(x, reshape_sizes(op, x.shape(), target, zero));
+  for (Dim& entry : target) {
+    if (!(entry >= (zero == ZeroEntry::literal ? 0 : 1)).proved()) entry = unknown_size();
+  }
+  return Value::tensor(target, x.dtype());
+}
+
+// Drops those of `axes` that have size 1. The rank stays open unless each is known to be 1 or not to be.
+inline Value without_ones(const Value& x, const Integers& axes) {
+  const Shape shape = x.shape();
+  Shape kept;
+  kept.reserve(shape.size());
+  for (int64_t axis = 0; axis < shape.size(); ++axis) {
+    const Cond dropped = contains(axes, axis) ? shape[axis] == 1 : Cond(false);
+    if (dropped.proved()) continue;
+    if (!dropped.refuted()) leave_open();
+    kept.push_back(shape[axis]);
+  }
+  return reshaped(x, kept);
+}
+
+inline Value transposed(Op& op, const Value& x, const Integers& permutation) {
+  const Shape input = x.with_rank(permutation.size());
+  const Integers axes = distinct_axes(op, permutation, input.size());
+  Shape shape = input;
+  for (int64_t axis = 0; axis < axes.size(); ++axis) shape[axis] = input[axes[axis]];
+  return moved(x, shape, [&](const Integers& position) {
+    Integers source = position;
+    for (int64_t axis = 0; axis < axes.size(); ++axis) source[axes[axis]] = position[axis];
+    return source;
+  });
+}
+
+// For each axis, the slice that takes all of it.
+inline List<Slice> whole_slices(const Shape& shape) {
+  List<Slice> slices;
+  slices.reserve(shape.size());
+  for (const Dim size : shape) slices.push_back({0, size, 1});
+  return slices;
+}
+
+inline Shape slice_counts(const List<Slice>& slices) {
+  Shape shape;
+  shape.reserve(slices.size());
+  for (const Slice& slice : slices) shape.push_back(slice.count);
+  return shape;
+}
+
+// Where a position in the slices lies in the whole tensor.
+inline Integers position_in_whole(const List<Slice>& slices, Integers position) {
+  for (int64_t axis = 0; axis < slices.size(); ++axis) {
+    position[axis] = (slices[axis].first + slices[axis].step * position[axis]).constant().value_or(kNowhere);
+  }
+  return position;
+}
+
+inline Value sliced(const Value& x, const List<Slice>& slices) {
+  return moved(x, slice_counts(slices), [&](const Integers& position) { return position_in_whole(slices, position); });
+}
+
+// Consecutive pieces along `axis`.
+inline List<Value> pieces(const Value& x, int64_t axis, const Shape& sizes) {
+  List<Slice> slices = whole_slices(x.shape());
+  List<Value> result;
+  result.reserve(sizes.size());
+  for (const Dim size : sizes) {
+    slices[axis].count = size;
+    result.push_back(sliced(x, slices));
+    if (x.has_elements()) slices[axis].first += size;
+  }
+  return result;
+}
+
+// The tensors, one after the other along `axis` of `shape`. That serves stacking too, as it has the same order.
+inline Value joined(const List<Value>& parts, const Shape& shape, int64_t axis) {
+  const DType dtype = parts[0].dtype();
+  const bool any_known = std::any_of(parts.begin(), parts.end(), [](const Value& part) { return part.has_elements(); });
+  const std::optional<Integers> sizes = any_known ? small_sizes(shape) : std::nullopt;
+  if (!sizes || contains(*sizes, 0)) return Value::tensor(shape, dtype);
+  int64_t rows = 1;
+  for (const int64_t size : sizes->slice(0, axis)) rows *= size;
+  List<Elements> sources;
+  sources.reserve(parts.size());
+  int64_t count = 0;
+  for (const Value& part : parts) {
+    std::optional<Elements> elements = part.elements();
+    if (!elements) return Value::tensor(shape, dtype);
+    count += elements->size();
+    sources.push_back(std::move(*elements));
+  }
+  if (!product(to_shape(*sizes)).is(count)) return Value::tensor(shape, dtype);
+  Elements elements;
+  elements.reserve(count);
+  for (int64_t row = 0; row < rows; ++row) {
+    for (const Elements& source : sources) {
+      const int64_t width = source.size() / rows;
+      for (int64_t column = 0; column < width; ++column) elements.push_back(source[row * width + column]);
+    }
+  }
+  return Value::tensor(to_shape(*sizes), dtype, elements);
+}
+
+// x, aligned at the right and repeated to fill `shape`: both tiling and broadcasting.
+inline Value repeated(const Value& x, const Shape& shape) {
+  return moved(x, shape, [&](const Integers& position) {
+    const Shape sizes = x.shape();
+    Integers source = position.slice(position.size() - sizes.size());
+    for (int64_t axis = 0; axis < sizes.size(); ++axis) source[axis] %= *sizes[axis].constant();
+    return source;
+  });
+}
+
+// `repeats` has an entry for each axis of x, and may have more in front.
+inline Value tiled(Op& op, const Value& x, const Shape& repeats) {
+  const Shape input = x.shape();
+  Shape shape = repeats;
+  for (const Dim count : repeats) op.require(count >= 0, "repeats must not be negative");
+  for (int64_t axis = -input.size(); axis < 0; ++axis) shape[axis] *= input[axis];
+  return repeated(x, shape);
+}
+
+// `before` and `after` have an entry for each axis; a negative one crops. New places hold `padding`.
+inline Value padded(const Value& x, const Shape& before, const Shape& after, const Element& padding) {
+  const Shape input = x.with_rank(before.size());
+  Shape shape = input;
+  for (int64_t axis = 0; axis < shape.size(); ++axis) shape[axis] += before[axis] + after[axis];
+  if (!x.has_elements() || !x.small_size()) return Value::tensor(shape, x.dtype());
+  const Integers sizes = *small_sizes(input);
+  const Grid grid(x);
+  return tabulate(shape, x.dtype(), [&](Integers position) {
+    for (int64_t axis = 0; axis < position.size(); ++axis) {
+      const std::optional<int64_t> source = (position[axis] - before[axis]).constant();
+      if (!source) return Element();
+      position[axis] = *source;
+    }
+    return flat_index(sizes, position) == kNowhere ? padding : grid.at(position);
+  });
+}
+
+// x with `sizes`, which ends as x's shape does, but is wider where that is 1: Paddle's one-way broadcasting.
+inline Value expanded_to(Op& op, const Value& x, const Shape& sizes, Cond unchecked = false) {
+  if (!x.has_rank()) return Value::tensor(sizes, x.dtype());
+  const Shape input = x.shape();
+  op.require(input.size() <= sizes.size(), "the target must have at least the input's rank");
+  for (int64_t axis = -input.size(); axis < 0; ++axis) {
+    if (input[axis].is(1) || input[axis].is(sizes[axis])) continue;
+    require_unless(op, unchecked, input[axis] == sizes[axis] || input[axis] == 1, "only a size of 1 can be expanded");
+  }
+  return repeated(x, sizes);
+}
+
+// How many elements the diagonal has that lies `offset` above the main one.
+inline Dim diagonal_length(Dim rows, Dim columns, Dim offset) {
+  return max(min(rows + min(offset, 0), columns - max(offset, 0)), 0);
+}
+
+// The sizes of the other axes, then the diagonal's length.
+inline Shape diagonal_shape(Op& op, const Shape& shape, int64_t offset, const Integers& plane) {
+  const Integers axes = distinct_axes(op, plane, shape.size());
+  return reduce_axes(op, shape, axes, false) + Shape{diagonal_length(shape[axes[0]], shape[axes[1]], offset)};
+}
+
+}  // namespace symshape::moving

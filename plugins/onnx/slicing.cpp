@@ -1,0 +1,111 @@
+// Ops that cut tensors apart or join them.
+#include "common/moving.hpp"
+
+namespace symshape::onnx_slicing {
+namespace {
+
+using namespace moving;
+
+// Going backward, ONNX moves a start that lies before the axis onto its first element, where Python takes nothing.
+// ONNX Runtime also reads the largest int32 or int64, as an end, as "all the way" in either direction.
+Slice onnx_slice(Op& op, Dim size, Dim start, Dim end, Dim step) {
+  if (!(step < 0).proved()) return resolve_slice(op, size, start, end, step);
+  if (end.is(INT32_MAX) || end.is(INT64_MAX)) end = -kSliceEnd;
+  if ((start <= -kSliceEnd).proved()) start = 0;
+  if (!(start >= -1).proved()) start = max(start, -max(size, 1));
+  return resolve_slice(op, size, start, end, step);
+}
+
+Value slice(Op& op, const Value& x) {
+  const Shape shape = x.with_rank_at_least(1);
+  const bool from_attributes = op.version() < 10;
+  const Shape starts = from_attributes ? to_shape(op.attr("starts").integers()) : op.input(1).integers();
+  const Shape ends = from_attributes ? to_shape(op.attr("ends").integers()) : op.input(2).integers();
+  Integers axes = op.input(3).present() ? op.input(3).constants() : all_axes(starts.size());
+  if (from_attributes) axes = op.attr("axes").integers(axes);
+  axes = distinct_axes(op, axes, shape.size());
+  const Shape steps = op.input(4).present() ? op.input(4).integers() : Shape::filled(starts.size(), 1);
+  op.require(ends.size() == starts.size() && axes.size() == starts.size() && steps.size() == starts.size(),
+             "starts, ends, axes and steps must have one length");
+  List<Slice> slices = whole_slices(shape);
+  for (int64_t i = 0; i < axes.size(); ++i)
+    slices[axes[i]] = onnx_slice(op, shape[axes[i]], starts[i], ends[i], steps[i]);
+  return sliced(x, slices);
+}
+
+// ONNX Runtime does not compare the sizes of an empty input, so the others come from the first that has elements.
+Value concat(Op& op, const Value&) {
+  const List<Value> parts = op.inputs();
+  const List<Shape> shapes = shapes_of_one_rank(op, parts);
+  const int64_t axis = normalize_axis(op, op.attr("axis").integer(), shapes[0].size());
+  Shape result = shapes[0].with(axis, 0);
+  for (const Shape& shape : shapes) result[axis] += shape[axis];
+  for (int64_t other = 0; other < result.size(); ++other) {
+    const auto agrees = [&](const Shape& shape) { return shape[other].is(result[other]); };
+    if (other == axis || std::all_of(shapes.begin(), shapes.end(), agrees)) continue;
+    const Shape* const filled =
+        std::find_if(shapes.begin(), shapes.end(), [](const Shape& shape) { return is_empty(shape).refuted(); });
+    if (filled != shapes.end()) {
+      result[other] = (*filled)[other];
+    } else {
+      for (int64_t i = shapes.size() - 1; i >= 0; --i) {
+        result[other] = select(is_empty(shapes[i]), result[other], shapes[i][other]);
+      }
+    }
+    for (const Shape& shape : shapes) {
+      require_unless(op, is_empty(shape), shape[other] == result[other],
+                     "sizes must match on every axis but the joined one");
+    }
+  }
+  return joined(parts, result, axis);
+}
+
+Shape split_sizes(Op& op, Dim size) {
+  const int64_t count = op.output_count();
+  op.require(count > 0, "there must be an output");
+  Shape sizes = op.input(1).present() ? op.input(1).integers() : to_shape(op.attr("split").integers({}));
+  if (!sizes.empty()) {
+    op.require(sizes.size() == count, "there must be one size for each output");
+    Dim total = 0;
+    for (const Dim piece : sizes) total += piece;
+    op.require(total == size, "the pieces must add up to the axis's size");
+    return sizes;
+  }
+  if (!op.attr("num_outputs").present()) {
+    op.require(size % count == 0, "the number of outputs must divide the axis's size");
+    return Shape::filled(count, floor_div(size, count));
+  }
+  op.require(op.attr("num_outputs").integer() == count, "num_outputs must be the number of outputs");
+  const Dim piece = ceil_div(size, count);
+  op.require(piece * (count - 1) <= size, "the pieces before the last must fit in the axis");
+  return Shape::filled(count, piece).with(-1, size - piece * (count - 1));
+}
+
+void split(Op& op) {
+  const Value x = op.input(0);
+  for (int64_t i = 0; i < op.output_count(); ++i) op.set_optional_output(i, Value::unranked(x.dtype()));
+  const int64_t axis = normalize_axis(op, op.attr("axis").integer(0), x.rank());
+  const List<Value> results = pieces(x, axis, split_sizes(op, x.shape()[axis]));
+  for (int64_t i = 0; i < results.size(); ++i) op.set_optional_output(i, results[i]);
+}
+
+Value unfold_tensor(Op& op, const Value& x) {
+  const Shape shape = x.shape();
+  const int64_t axis = normalize_axis(op, op.attr("dim").integer(-1), shape.size());
+  const int64_t window = op.attr("size").integer();
+  const int64_t step = op.attr("step").integer(1);
+  op.require(step > 0 && window > 0, "size and step must be positive");
+  op.require(shape[axis] >= window, "the window must fit in the axis");
+  return shuffled(x, shape.with(axis, floor_div(shape[axis] - window, step) + 1) + Shape{window});
+}
+
+}  // namespace
+
+void add_rules(Registry& registry) {
+  registry.add("ai.onnx.Slice", rule<slice>);
+  registry.add("ai.onnx.Concat", rule<concat>);
+  registry.add("ai.onnx.Split", split);
+  registry.add("com.microsoft.UnfoldTensor", rule<unfold_tensor>);
+}
+
+}  // namespace symshape::onnx_slicing
