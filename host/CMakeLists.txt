@@ -6,6 +6,8 @@ find_package(spdlog REQUIRED)
 file(GLOB sources CONFIGURE_DEPENDS readers/*.cpp readers/*/*.cpp annotate/*.cpp engine/*.cpp reports/*.cpp)
 add_library(symshape_host STATIC ${sources})
 target_link_libraries(symshape_host PUBLIC symshape_core PRIVATE Boost::headers nlohmann_json::nlohmann_json ${CMAKE_DL_LIBS})
+include(reports/page/Embed.cmake)
+embed_page(symshape_host)
 
 file(GLOB sources CONFIGURE_DEPENDS api/*.cpp)
 add_library(symshape SHARED ${sources})

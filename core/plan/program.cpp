@@ -1,7 +1,6 @@
 #include "core/plan/program.hpp"
 
 #include <algorithm>
-#include <bit>
 
 #include "core/base/checked.hpp"
 
@@ -43,7 +42,7 @@ class StepView {
       case Kind::sum: return exact ? exact_sum() : as_bounds(bounded_sum());
       case Kind::product: return exact ? exact_product() : as_bounds(bounded_product());
       case Kind::floor_div: return exact ? exact_quotient() : as_bounds(floor_div(first, at(1)));
-      case Kind::scale32: return exact ? exact_scaled() : as_bounds(scale32(first, scale()));
+      case Kind::scale32: return exact ? exact_scaled() : as_bounds(scale32(first, step_.scale()));
       case Kind::min: return extremum([](int64_t a, int64_t b) { return std::min(a, b); });
       case Kind::max: return extremum([](int64_t a, int64_t b) { return std::max(a, b); });
       case Kind::broadcast: return broadcast();
@@ -57,7 +56,6 @@ class StepView {
 
  private:
   [[nodiscard]] Interval at(uint32_t i) const { return cells_[operands_[i].slot]; }
-  [[nodiscard]] float scale() const { return std::bit_cast<float>(static_cast<uint32_t>(step_.value)); }
 
   // Bounds that have no value, or contradict each other, are those of a region that does not run.
   [[nodiscard]] Interval open_symbol() const {
@@ -127,7 +125,7 @@ class StepView {
   }
 
   [[nodiscard]] Interval exact_scaled() const {
-    const std::optional<int64_t> product = scale_in_float32(at(0).lower, scale());
+    const std::optional<int64_t> product = scale_in_float32(at(0).lower, step_.scale());
     return product ? exactly(*product) : kOverflowed;
   }
 

@@ -4,6 +4,7 @@
 // sizes, gives bounds on all that follows from it. A condition is 0, 1, or both.
 #pragma once
 
+#include <bit>
 #include <span>
 #include <vector>
 
@@ -38,6 +39,7 @@ class Program {
     uint32_t first;  // index into operands()
     uint32_t count;
     int64_t value;
+    [[nodiscard]] float scale() const { return std::bit_cast<float>(static_cast<uint32_t>(value)); }
   };
   struct Initial {
     Slot slot;

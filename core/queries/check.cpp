@@ -75,13 +75,13 @@ std::vector<std::string> doubts_about(const Analysis& analysis, const Box& reque
   Evaluator all(analysis, analysis.algebra);
   for (const Cond condition : conditions) all.add(condition);
   all.run(request);
-  Evaluator undecided(analysis, analysis.algebra);
+  Compiler undecided(analysis, analysis.algebra);
   for (const Cond condition : conditions) {
     if (!is_true(all[all.add(condition)])) undecided.add(condition);
   }
-  for (const SymbolId id : undecided.symbols()) {
-    if (is_exact(request[id])) continue;
-    const Symbol& symbol = analysis.symbols[id];
+  for (const Compiler::Parameter parameter : undecided.parameters()) {
+    if (is_exact(request[parameter.symbol])) continue;
+    const Symbol& symbol = analysis.symbols[parameter.symbol];
     const std::string name = in_quotes(analysis.graph->inputs[symbol.input].name);
     const std::string doubt = symbol.role == Symbol::Role::input_element
                                   ? "it depends on the contents of " + name + ", which --value can give"

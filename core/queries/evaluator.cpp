@@ -15,6 +15,16 @@ Box stated_box(const Analysis& analysis) {
   return box;
 }
 
+std::vector<SymbolId> input_symbols_in(const Analysis& analysis, Expr e) {
+  Compiler compiler(analysis, analysis.algebra);
+  compiler.add(e);
+  std::vector<SymbolId> found;
+  found.reserve(compiler.parameters().size());
+  for (const Compiler::Parameter parameter : compiler.parameters()) found.push_back(parameter.symbol);
+  std::sort(found.begin(), found.end());
+  return found;
+}
+
 std::string symbol_label(const Analysis& analysis, SymbolId symbol) {
   const Symbol& entry = analysis.symbols[symbol];
   if (entry.role != Symbol::Role::input_size || analysis.inputs[entry.input]->kind != Value::Kind::tensor) {
@@ -36,14 +46,6 @@ void Evaluator::run(const Box& box) {
   }
   for (const Parameter parameter : parameters()) cells_[parameter.slot] = box[parameter.symbol];
   program().run(cells_);
-}
-
-std::vector<SymbolId> Evaluator::symbols() const {
-  std::vector<SymbolId> found;
-  found.reserve(parameters().size());
-  for (const Parameter parameter : parameters()) found.push_back(parameter.symbol);
-  std::sort(found.begin(), found.end());
-  return found;
 }
 
 }  // namespace symshape::core

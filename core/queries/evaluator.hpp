@@ -14,6 +14,9 @@ using Box = std::vector<Interval>;
 // The ranges that were stated or assumed.
 Box stated_box(const Analysis& analysis);
 
+// The input symbols that a formula depends on, through the bounds of open symbols too. Sorted.
+std::vector<SymbolId> input_symbols_in(const Analysis& analysis, Expr e);
+
 // "x[2]" for an input's size, and otherwise the symbol's name. Safe to print.
 std::string symbol_label(const Analysis& analysis, SymbolId symbol);
 
@@ -28,9 +31,6 @@ class Evaluator : public Compiler {
   void run(const Box& box);
   [[nodiscard]] Interval operator[](Slot slot) const { return cells_[slot]; }
   [[nodiscard]] std::span<const Interval> cells() const { return cells_; }
-
-  // The input symbols that the formulas so far depend on, sorted.
-  [[nodiscard]] std::vector<SymbolId> symbols() const;
 
  private:
   std::vector<Interval> cells_;

@@ -23,9 +23,7 @@ std::vector<Nearest> NearestSearch::around(const Box& request, std::span<const S
   for (const Cond condition : conditions_) {
     const Slot slot = evaluator_.add(condition);
     if (is_unmet(evaluator_[slot])) {
-      Evaluator alone(analysis_, analysis_.algebra);
-      alone.add(condition);
-      failures.push_back({slot, alone.symbols()});
+      failures.push_back({slot, input_symbols_in(analysis_, condition)});
     } else {
       met.push_back(slot);
     }

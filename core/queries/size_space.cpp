@@ -25,7 +25,7 @@ class SizeSpace::Search {
   Search(SizeSpace& space, Goal goal, const Measure& measure, const Box& limits)
       : space_(space), goal_(goal), measure_(measure), limits_(limits), box_(limits) {
     std::set<size_t> groups;
-    for (const SymbolId symbol : measure.evaluator.symbols()) groups.insert(space.group_of_[symbol]);
+    for (const Compiler::Parameter entry : measure.evaluator.parameters()) groups.insert(space.group_of_[entry.symbol]);
     for (const size_t index : groups) {
       const Group& group = space.groups_[index];
       for (const Cond condition : group.conditions) conditions_.push_back(measure.evaluator.add(condition));
@@ -180,9 +180,7 @@ void SizeSpace::group_symbols() {
     for (const SymbolId other : algebra_.symbols_in(formula)) join(symbol, other);
   }
   for (const Cond condition : deciding_conditions(analysis_)) {
-    Evaluator alone = evaluator();
-    alone.add(condition);
-    const std::vector<SymbolId> symbols = alone.symbols();
+    const std::vector<SymbolId> symbols = input_symbols_in(analysis_, condition);
     if (symbols.empty()) continue;
     for (const SymbolId symbol : symbols) join(symbols[0], symbol);
     groups_[group_of_[symbols[0]]].conditions.push_back(condition);

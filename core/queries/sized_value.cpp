@@ -57,4 +57,9 @@ std::string shape_text(const SizedValue& sized) {
   return '[' + text + ']';
 }
 
+std::string type_text(const SizedValue& sized) {
+  const bool is_tensor = sized.value->kind == Value::Kind::tensor;
+  return (is_tensor ? symshape_dtype_describe(sized.value->dtype).name : "") + shape_text(sized);
+}
+
 }  // namespace symshape::core

@@ -22,4 +22,7 @@ std::string range_text(Interval range);
 // "[1, 0..100, 4]", "([2], [3])" for a list, or "[...]" for an unknown rank.
 std::string shape_text(const SizedValue& sized);
 
+// Likewise, with a tensor's dtype before it.
+std::string type_text(const SizedValue& sized);
+
 }  // namespace symshape::core

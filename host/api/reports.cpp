@@ -51,7 +51,7 @@ symshape_status symshape_report_infer(const symshape_analysis* analysis, const s
     const auto timings = given.flag("timings") ? std::optional(analysis->timings) : std::nullopt;
     if (format == "text") host::infer_text(result, given.flag("all"), timings, out);
     if (format == "json") host::infer_json(result, timings, out);
-    if (format == "html") out << host::infer_html(result, given.value("title").value_or("model"));
+    if (format == "html") host::infer_html(result, given.value("title").value_or("model"), out);
   });
 }
 
@@ -62,7 +62,7 @@ symshape_status symshape_report_check(const symshape_analysis* analysis, const s
     non_null(verdict, "verdict");
     const OptionList given(options, option_count, {"format", "input"});
     const core::CheckResult result = check_request(core_of(analysis), inputs, input_count, given.values("input"));
-    out << (wants_json(given) ? host::check_json : host::check_text)(core_of(analysis), result);
+    (wants_json(given) ? host::check_json : host::check_text)(core_of(analysis), result, out);
     out.flush();
     *verdict = api::public_verdict(result.verdict);
   });
@@ -74,7 +74,7 @@ symshape_status symshape_report_explain(const symshape_analysis* analysis, const
   return written(writer, context, [&](host::Output& out) {
     const bool json = wants_json(OptionList(options, option_count, {"format"}));
     const core::Explanation explanation = core::explain(core_of(analysis), non_null(value, "value"));
-    out << (json ? host::explain_json : host::explain_text)(core_of(analysis), explanation);
+    (json ? host::explain_json : host::explain_text)(core_of(analysis), explanation, out);
   });
 }
 
@@ -84,7 +84,7 @@ symshape_status symshape_report_ranges(const symshape_analysis* analysis, const 
     const OptionList given(options, option_count, {"format", "budget", "trtexec"});
     const bool json = wants_json(given);
     const core::RangeOptions wanted{given.value("budget").value_or(""), given.flag("trtexec")};
-    out << (json ? host::ranges_json : host::ranges_text)(core_of(analysis), core::ranges(core_of(analysis), wanted));
+    (json ? host::ranges_json : host::ranges_text)(core_of(analysis), core::ranges(core_of(analysis), wanted), out);
   });
 }
 

@@ -56,4 +56,8 @@ SymbolText symbol_text(const core::Analysis& analysis, core::SymbolId id, core::
   return text;
 }
 
+std::string bounds_text(const SymbolText& symbol) {
+  return (symbol.lower ? *symbol.lower + " <= " : "") + symbol.name + (symbol.upper ? " <= " + *symbol.upper : "");
+}
+
 }  // namespace symshape::host

@@ -36,4 +36,7 @@ struct SymbolText {
 
 SymbolText symbol_text(const core::Analysis& analysis, core::SymbolId symbol, core::Printer& print);
 
+// "0 <= k <= N"
+std::string bounds_text(const SymbolText& symbol);
+
 }  // namespace symshape::host

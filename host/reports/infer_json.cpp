@@ -1,58 +1,10 @@
 // The values are streamed, one a line, and each distinct type is written out once. A document of a million values
 // would take many times the memory of its text.
-#include <algorithm>
-#include <nlohmann/json.hpp>
-
-#include "core/base/text.hpp"
 #include "host/reports/infer_report.hpp"
+#include "host/reports/json_writer.hpp"
 
 namespace symshape::host {
 namespace {
-
-using Entry = nlohmann::ordered_json;
-
-// Escaping all but ASCII keeps a terminal's control codes inert.
-std::string compact(const Entry& entry) { return entry.dump(-1, ' ', true); }
-
-// JSON cannot hold bytes that are not UTF-8. Such a name is given as messages show it, so that it stays distinct.
-std::string as_unicode(std::string_view name) try {
-  compact(name);
-  return std::string(name);
-} catch (const Entry::type_error&) {
-  return core::printable(name);
-}
-
-// The top-level object, whose members are objects and arrays with one entry a line.
-class Sections {
- public:
-  explicit Sections(Output& out) : out_(out) {}
-
-  void begin(std::string_view key, std::string_view brackets) {
-    close_section();
-    out_ << (brackets_.empty() ? "{\n  \"" : ",\n  \"") << key << "\": " << brackets.substr(0, 1);
-    brackets_ = brackets;
-    is_empty_ = true;
-  }
-  Output& item() { return out_ << (std::exchange(is_empty_, false) ? "\n    " : ",\n    "); }
-  Output& member(std::string_view name) {
-    const auto is_plain = [](char c) { return c >= ' ' && c <= '~' && c != '"' && c != '\\'; };
-    if (std::all_of(name.begin(), name.end(), is_plain)) return item() << "\"" << name << "\": ";
-    return item() << compact(as_unicode(name)) << ": ";
-  }
-  void finish() {
-    close_section();
-    out_ << "\n}\n";
-  }
-
- private:
-  void close_section() {
-    if (!brackets_.empty()) out_ << (is_empty_ ? "" : "\n  ") << brackets_.substr(1);
-  }
-
-  Output& out_;
-  std::string_view brackets_;
-  bool is_empty_ = true;
-};
 
 class JsonReport {
  public:
@@ -70,8 +22,8 @@ class JsonReport {
     write_conditions("constraints", conditions_on_inputs(analysis_, print_));
     write_conditions("data_constraints", conditions_on_data(analysis_, print_));
     write_open_sizes();
-    write_sentences("assumptions", analysis_.assumptions);
-    write_sentences("caveats", analysis_.contract.caveats);
+    sections_.sentences("assumptions", analysis_.assumptions);
+    sections_.sentences("caveats", analysis_.contract.caveats);
     write_missing_rules();
     sections_.begin("values", "{}");
     for (core::ValueId id = 0; id < graph_.values.size(); ++id) {
@@ -86,16 +38,13 @@ class JsonReport {
   }
 
  private:
-  Entry formula(core::Expr e) {
-    const std::optional<int64_t> constant = analysis_.algebra.as_constant(e);
-    return constant ? Entry(*constant) : Entry(print_(e));
-  }
-
   Entry shape(const core::Value& value) {
     if (!value.has_rank) return nullptr;
     Entry dims = Entry::array();
     for (const core::Expr dim : value.dims) {
-      dims.push_back(analysis_.algebra.as_constant(dim) == SYMSHAPE_VARIES ? Entry() : formula(dim));
+      dims.push_back(analysis_.algebra.as_constant(dim) == SYMSHAPE_VARIES
+                         ? Entry()
+                         : formula_entry(analysis_.algebra, dim, print_));
     }
     return dims;
   }
@@ -107,7 +56,7 @@ class JsonReport {
       Entry& items = entry["items"] = Entry::array();
       for (const core::Value* item : value.items) items.push_back(type(*item));
     } else if (value.kind == core::Value::Kind::pattern_list) {
-      entry["length"] = formula(value.length);
+      entry["length"] = formula_entry(analysis_.algebra, value.length, print_);
       entry["item"] = type(*value.items[0]);
     } else {
       entry["shape"] = shape(value);
@@ -163,15 +112,9 @@ class JsonReport {
     sections_.begin("open", "{}");
     for (const core::SymbolId id : analysis_.open_sizes) {
       const SymbolText symbol = symbol_text(analysis_, id, print_);
-      sections_.member(symbol.name) << compact({{"min", bound(symbol.lower)},
-                                                {"max", bound(symbol.upper)},
-                                                {"op", symbol.op ? Entry(*symbol.op) : Entry()}});
+      sections_.member(symbol.name) << compact(
+          {{"min", bound(symbol.lower)}, {"max", bound(symbol.upper)}, {"op", or_null(symbol.op)}});
     }
-  }
-
-  void write_sentences(std::string_view key, const std::vector<std::string>& sentences) {
-    sections_.begin(key, "[]");
-    for (const std::string& sentence : sentences) sections_.item() << compact(as_unicode(sentence));
   }
 
   void write_missing_rules() {

@@ -2,43 +2,10 @@
 
 #include "core/base/text.hpp"
 #include "host/reports/infer_report.hpp"
+#include "host/reports/text_table.hpp"
 
 namespace symshape::host {
 namespace {
-
-struct TextRow {
-  std::string left;
-  std::string right{};
-};
-
-size_t columns_of(std::string_view text) {
-  return std::count_if(text.begin(), text.end(), [](char byte) { return (byte & 0xC0) != 0x80; });
-}
-
-// One long entry does not push all the others aside.
-size_t left_width(const std::vector<TextRow>& rows) {
-  constexpr size_t kWidest = 56;
-  size_t width = 0;
-  for (const TextRow& row : rows) {
-    if (columns_of(row.left) <= kWidest) width = std::max(width, columns_of(row.left));
-  }
-  return width;
-}
-
-void write_row(const TextRow& row, size_t width, Output& out) {
-  out << row.left;
-  if (!row.right.empty()) out << std::string(width - std::min(width, columns_of(row.left)) + 2, ' ') << row.right;
-  out << "\n";
-}
-
-void write_section(std::string_view heading, const std::vector<TextRow>& rows, size_t width, Output& out) {
-  constexpr std::string_view kMargin = "         ";
-  for (const TextRow& row : rows) {
-    out << heading << kMargin.substr(heading.size());
-    write_row(row, width, out);
-    heading = {};
-  }
-}
 
 class TextReport {
  public:
@@ -51,17 +18,15 @@ class TextReport {
     section("open", shortened(open_rows(), all_values));
     section("on data", shortened(rows_of(conditions_on_data(analysis_, print_)), all_values));
     section("no rule", missing_rule_rows());
-    section("assumes", rows_of(analysis_.assumptions));
-    section("caveats", rows_of(analysis_.contract.caveats));
+    section("assumes", sentence_rows(analysis_.assumptions));
+    section("caveats", sentence_rows(analysis_.contract.caveats));
     if (all_values) section("values", value_rows());
     if (timings)
       section("seconds", {{"load", std::to_string(timings->load)}, {"infer", std::to_string(timings->infer)}});
   }
 
  private:
-  void section(std::string_view heading, const std::vector<TextRow>& rows) {
-    write_section(heading, rows, left_width(rows), out_);
-  }
+  void section(std::string_view heading, const std::vector<TextRow>& rows) { write_section(heading, rows, out_); }
 
   static std::vector<TextRow> shortened(std::vector<TextRow> rows, bool keep_all) {
     constexpr size_t kShown = 10;
@@ -115,13 +80,6 @@ class TextReport {
     return rows;
   }
 
-  static std::vector<TextRow> rows_of(const std::vector<std::string>& sentences) {
-    std::vector<TextRow> rows;
-    rows.reserve(sentences.size());
-    for (const std::string& sentence : sentences) rows.push_back({sentence});
-    return rows;
-  }
-
   std::vector<TextRow> condition_rows() {
     const std::vector<TextRow> rows = rows_of(conditions_on_inputs(analysis_, print_));
     return rows.empty() ? std::vector<TextRow>{{"nothing of the input sizes"}} : rows;
@@ -131,9 +89,7 @@ class TextReport {
     std::vector<TextRow> rows;
     for (const core::SymbolId id : analysis_.open_sizes) {
       const SymbolText symbol = symbol_text(analysis_, id, print_);
-      rows.push_back(
-          {(symbol.lower ? *symbol.lower + " <= " : "") + symbol.name + (symbol.upper ? " <= " + *symbol.upper : ""),
-           symbol.op.value_or("left open by an input's type")});
+      rows.push_back({bounds_text(symbol), symbol.op.value_or("left open by an input's type")});
     }
     return rows;
   }

@@ -1,21 +1,20 @@
 // The reports of `check`, `explain` and `ranges`. Each ends with a newline.
 #pragma once
 
-#include <string>
-
 #include "core/queries/check.hpp"
 #include "core/queries/explain.hpp"
 #include "core/queries/ranges.hpp"
+#include "host/reports/output.hpp"
 
 namespace symshape::host {
 
-std::string check_text(const core::Analysis& analysis, const core::CheckResult& result);
-std::string check_json(const core::Analysis& analysis, const core::CheckResult& result);
+void check_text(const core::Analysis& analysis, const core::CheckResult& result, Output& out);
+void check_json(const core::Analysis& analysis, const core::CheckResult& result, Output& out);
 
-std::string explain_text(const core::Analysis& analysis, const core::Explanation& explanation);
-std::string explain_json(const core::Analysis& analysis, const core::Explanation& explanation);
+void explain_text(const core::Analysis& analysis, const core::Explanation& explanation, Output& out);
+void explain_json(const core::Analysis& analysis, const core::Explanation& explanation, Output& out);
 
-std::string ranges_text(const core::Analysis& analysis, const core::Ranges& ranges);
-std::string ranges_json(const core::Analysis& analysis, const core::Ranges& ranges);
+void ranges_text(const core::Analysis& analysis, const core::Ranges& ranges, Output& out);
+void ranges_json(const core::Analysis& analysis, const core::Ranges& ranges, Output& out);
 
 }  // namespace symshape::host

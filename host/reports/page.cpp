@@ -1,0 +1,208 @@
+// The page's scripts, in page/, draw everything from the data that this writes.
+#include "host/reports/page.hpp"
+
+#include <algorithm>
+#include <array>
+#include <unordered_map>
+
+#include "core/base/text.hpp"
+#include "core/queries/size_space.hpp"
+#include "core/queries/timeline.hpp"
+#include "host/reports/findings.hpp"
+#include "host/reports/json_writer.hpp"
+#include "page_source.hpp"
+
+namespace symshape::host {
+namespace {
+
+// By core::Kind.
+constexpr std::array kStepNames{
+    "constant",   "symbol",         "sum",    "product", "floor_div",     "min",
+    "max",        "broadcast",      "select", "scale32", "truth",         "is_zero",
+    "is_nonzero", "is_nonnegative", "all",    "any",     "broadcastable", "not_broadcastable"};
+static_assert(kStepNames.size() == static_cast<size_t>(core::Kind::not_broadcastable) + 1);
+
+class PageData {
+ public:
+  explicit PageData(const core::Analysis& analysis)
+      : analysis_(analysis),
+        graph_(*analysis.graph),
+        print_(analysis.algebra, analysis.symbol_names),
+        compiler_(analysis, analysis.algebra) {}
+
+  Entry build(std::string_view title) && {
+    data_["title"] = core::printable(title);
+    add_conditions();
+    add_contract();
+    add_values();
+    add_timeline();
+    data_["types"] = std::move(types_);
+    add_program();
+    return std::move(data_);
+  }
+
+ private:
+  Entry& list(const char* key) { return data_[key] = Entry::array(); }
+
+  // Valid sizes that look like a real request: a batch of 1, and about 224 elsewhere.
+  [[nodiscard]] core::Box starting_sizes() const {
+    constexpr int64_t kTypicalSize = 224;
+    core::Box sizes = core::stated_box(analysis_);
+    std::vector<int64_t> targets;
+    for (core::SymbolId id = 0; id < sizes.size(); ++id) {
+      const core::Symbol& symbol = analysis_.symbols[id];
+      const bool is_batch = symbol.position == 0 && analysis_.inputs[symbol.input]->dims.size() > 1;
+      targets.push_back(symbol.role == core::Symbol::Role::input_size && !is_batch ? kTypicalSize : 1);
+    }
+    return core::SizeSpace(analysis_).pick(targets, sizes).value_or(sizes);
+  }
+
+  void add_conditions() {
+    const core::Box start = starting_sizes();
+    std::vector<std::vector<core::Slot>> conditions_of(start.size());
+    Entry& conditions = list("conditions");
+    for (const core::Cond condition : core::deciding_conditions(analysis_)) {
+      conditions.push_back(compiler_.add(condition));
+      for (const core::SymbolId id : core::input_symbols_in(analysis_, condition)) {
+        conditions_of[id].push_back(compiler_.add(condition));
+      }
+    }
+    data_["conditionSteps"] = compiler_.program().steps().size();
+    data_["isComplete"] = analysis_.missing_rules.empty() && analysis_.left_open.empty();
+
+    Entry& symbols = list("symbols");
+    for (core::SymbolId id = 0; id < start.size(); ++id) {
+      const core::Symbol& symbol = analysis_.symbols[id];
+      const std::string input = core::printable(graph_.inputs[symbol.input].name);
+      const bool is_size = symbol.role == core::Symbol::Role::input_size;
+      symbols.push_back({{"name", analysis_.symbol_names[id]},
+                         {"place", (is_size ? "axis " : "element ") + std::to_string(symbol.position) + " of " + input},
+                         {"slot", compiler_.add(symbol.expr)},
+                         {"start", core::is_exact(start[id]) ? Entry(start[id].lower) : Entry()},
+                         {"conditions", conditions_of[id]}});
+    }
+  }
+
+  void add_contract() {
+    Entry& clauses = list("clauses");
+    for (const ConditionText& text : conditions_on_inputs(analysis_, print_)) {
+      const std::string more = text.ops.size() > 1 ? " and " + std::to_string(text.ops.size() - 1) + " more" : "";
+      clauses.push_back({{"holds", text.holds + (text.assumed ? " (assumed)" : "")},
+                         {"advice", text.advice},
+                         {"source", core::node_label(graph_, text.ops[0]) + more + ": " + text.message},
+                         {"slot", compiler_.add(analysis_.contract.clauses[clauses.size()].condition)}});
+    }
+    Entry& log = list("log");
+    for (const core::Requirement& entry : analysis_.requirements) {
+      if (entry.assumed) continue;
+      Entry operands = Entry::array();
+      for (const core::Value* operand : entry.operands) {
+        if (operand->kind != core::Value::Kind::absent) operands.push_back(type_index(*operand));
+      }
+      log.push_back({{"slot", compiler_.add(entry.condition)},
+                     {"op", entry.node},
+                     {"message", core::printable(entry.message)},
+                     {"operands", operands}});
+    }
+    Entry& notes = list("notes");
+    for (const std::string& note : analysis_.assumptions) notes.push_back(as_unicode(note));
+    for (const std::string& note : analysis_.contract.caveats) notes.push_back(as_unicode(note));
+  }
+
+  size_t type_index(const core::Value& value) {
+    if (const auto found = type_indices_.find(&value); found != type_indices_.end()) return found->second;
+    Entry type{{"text", core::describe(value, print_)}, {"bits", symshape_dtype_describe(value.dtype).bits}};
+    if (value.has_rank) type["dims"] = Entry::array();
+    for (const core::Expr dim : value.dims) type["dims"].push_back(compiler_.add(dim));
+    if (value.kind == core::Value::Kind::list) {
+      type["items"] = Entry::array();
+      for (const core::Value* item : value.items) type["items"].push_back(type_index(*item));
+    }
+    types_.push_back(std::move(type));
+    return type_indices_[&value] = types_.size() - 1;
+  }
+
+  Entry value_entry(std::string_view name, core::ValueId id) {
+    const core::NodeId producer = graph_.values[id].producer;
+    Entry entry{{"name", core::printable(name)},
+                {"type", type_index(*analysis_.values[id])},
+                {"op", producer == core::kNoNode ? Entry() : Entry(producer)}};
+    if (analysis_.assumed[id]) entry["assumed"] = true;
+    return entry;
+  }
+
+  void add_values() {
+    Entry& ports = list("ports");
+    for (const core::Port& port : graph_.inputs) ports.emplace_back(value_entry(port.name, port.value))["role"] = "in";
+    for (const core::Port& port : graph_.outputs)
+      ports.emplace_back(value_entry(port.name, port.value))["role"] = "out";
+
+    std::vector<core::ValueId> ids;
+    for (core::ValueId id = 0; id < graph_.values.size(); ++id) {
+      if (!graph_.values[id].name.empty()) ids.push_back(id);
+    }
+    // Results come first, in their ops' order, and weights last.
+    std::ranges::stable_sort(ids, {}, [&](core::ValueId id) { return graph_.values[id].producer; });
+    Entry& values = list("values");
+    for (const core::ValueId id : ids) values.push_back(value_entry(graph_.values[id].name, id));
+
+    Entry& ops = list("ops");
+    for (core::NodeId node = 0; node < graph_.nodes.size(); ++node) ops.push_back(core::node_label(graph_, node));
+  }
+
+  void add_timeline() {
+    static constexpr core::Value kUnsized{};
+    const core::Timeline timeline = core::timeline_of(analysis_);
+    data_["order"] = timeline.steps;
+    Entry& activations = list("activations");
+    for (const core::Activation& activation : timeline.activations) {
+      const size_t type = type_index(activation.tensor != nullptr ? *activation.tensor : kUnsized);
+      activations.push_back({type, activation.first, activation.last});
+    }
+  }
+
+  void add_program() {
+    const core::Program& program = compiler_.program();
+    Entry& initial = list("initial");
+    for (const auto& [slot, range] : program.initial()) {
+      initial.push_back({slot, range.has_lower() || core::is_exact(range) ? Entry(range.lower) : Entry(),
+                         range.has_upper() || core::is_exact(range) ? Entry(range.upper) : Entry()});
+    }
+    Entry& steps = list("steps");
+    for (const core::Program::Step& step : program.steps()) {
+      Entry entry{{"kind", kStepNames[static_cast<size_t>(step.kind)]}, {"result", step.result}};
+      entry["value"] = step.kind == core::Kind::scale32 ? Entry(step.scale()) : Entry(step.value);
+      for (const core::Program::Operand operand : std::span(program.operands()).subspan(step.first, step.count)) {
+        entry["operands"].push_back(operand.slot);
+        if (step.kind == core::Kind::sum) entry["coefficients"].push_back(operand.coefficient);
+      }
+      steps.push_back(std::move(entry));
+    }
+  }
+
+  const core::Analysis& analysis_;
+  const core::Graph& graph_;
+  core::Printer print_;
+  core::Compiler compiler_;
+  Entry data_;
+  Entry types_ = Entry::array();
+  std::unordered_map<const core::Value*, size_t> type_indices_;
+};
+
+}  // namespace
+
+void infer_html(const core::Analysis& analysis, std::string_view title, Output& out) {
+  constexpr std::string_view kPlaceholder = "MODEL_DATA";
+  const std::string_view page = kPageSource;
+  const std::string data = compact(PageData(analysis).build(title));
+  out << page.substr(0, page.find(kPlaceholder));
+  // Only '<' can end a script element, and JSON has it only inside strings.
+  std::string_view rest = data;
+  for (size_t at = rest.find('<'); at != std::string_view::npos; at = rest.find('<')) {
+    out << rest.substr(0, at) << "\\u003c";
+    rest.remove_prefix(at + 1);
+  }
+  out << rest << page.substr(page.find(kPlaceholder) + kPlaceholder.size());
+}
+
+}  // namespace symshape::host

@@ -1,0 +1,220 @@
+#include <algorithm>
+#include <array>
+#include <cctype>
+#include <cstdio>
+#include <cstring>
+
+#include "core/base/text.hpp"
+#include "host/reports/json_writer.hpp"
+#include "host/reports/queries.hpp"
+#include "host/reports/text_table.hpp"
+
+namespace symshape::host {
+namespace {
+
+// "512 bytes", "1.5 GiB"
+std::string memory_text(int64_t bytes) {
+  constexpr std::array kUnits{"KiB", "MiB", "GiB", "TiB", "PiB", "EiB"};
+  if (bytes < 1024) return std::to_string(bytes) + " bytes";
+  double amount = static_cast<double>(bytes) / 1024;
+  size_t unit = 0;
+  for (; amount >= 1024; ++unit) amount /= 1024;
+  std::array<char, 32> text{};
+  std::snprintf(text.data(), text.size(), "%.1f %s", amount, kUnits[unit]);
+  return text.data();
+}
+
+// Quoted if a shell would read more into it than letters.
+std::string shell_word(const std::string& text) {
+  const auto is_plain = [](unsigned char c) { return std::isalnum(c) != 0 || std::strchr("_-.,:/", c) != nullptr; };
+  if (std::ranges::all_of(text, is_plain)) return text;
+  std::string quoted = "'";
+  for (const char c : text) quoted += c == '\'' ? std::string("'\\''") : std::string(1, c);
+  return quoted + '\'';
+}
+
+class RangesReport {
+ public:
+  RangesReport(const core::Analysis& analysis, const core::Ranges& ranges)
+      : analysis_(analysis), graph_(*analysis.graph), ranges_(ranges) {}
+
+  // The summary comes last, where a terminal leaves it in view.
+  void write_text(Output& out) const {
+    std::vector<TextRow> values, inputs, outputs;
+    for (core::ValueId id = 0; id < graph_.values.size(); ++id) {
+      if (is_listed(id)) values.push_back(value_row(graph_.values[id].name, id));
+    }
+    for (const core::Port& port : graph_.inputs) inputs.push_back(value_row(port.name, port.value));
+    for (const core::Port& port : graph_.outputs) outputs.push_back(value_row(port.name, port.value));
+    write_section("values", values, out);
+    write_section("inputs", inputs, out);
+    write_section("outputs", outputs, out);
+    write_section("peak", peak_rows(), out);
+    write_section("budget", budget_rows(), out);
+    if (ranges_.profiles) write_section("trtexec", {{trtexec_flags()}}, out);
+    write_section("caveats", sentence_rows(analysis_.contract.caveats), out);
+  }
+
+  void write_json(Output& out) const {
+    Sections sections(out);
+    write_peak(sections);
+    if (ranges_.budget_bytes) sections.field("budget", budget_entry());
+    if (ranges_.profiles) sections.field("trtexec", trtexec_flags());
+    sections.sentences("unlimited", unlimited_names());
+    sections.sentences("caveats", analysis_.contract.caveats);
+    sections.begin("inputs", "{}");
+    for (const core::Port& port : graph_.inputs) sections.member(port.name) << compact(value_entry(port.value));
+    sections.begin("outputs", "{}");
+    for (const core::Port& port : graph_.outputs) sections.member(port.name) << compact(value_entry(port.value));
+    sections.begin("values", "{}");
+    for (core::ValueId id = 0; id < graph_.values.size(); ++id) {
+      if (!graph_.values[id].name.empty()) sections.member(graph_.values[id].name) << compact(value_entry(id));
+    }
+    sections.finish();
+  }
+
+ private:
+  // Inputs have a section of their own, and weights have one shape.
+  [[nodiscard]] bool is_listed(core::ValueId id) const {
+    return !graph_.values[id].name.empty() && graph_.values[id].producer != core::kNoNode;
+  }
+
+  [[nodiscard]] bool is_exact(const core::Value& value) const {
+    return std::ranges::all_of(value.dims,
+                               [&](core::Expr dim) { return ranges_.of(dim).exact || !ranges_.of(dim).greatest; }) &&
+           std::ranges::all_of(value.items, [&](const core::Value* item) { return is_exact(*item); });
+  }
+
+  [[nodiscard]] core::SizedValue sized(const core::Value& value) const {
+    core::SizedValue result{&value};
+    for (const core::Expr dim : value.dims) {
+      result.dims.push_back({ranges_.of(dim).least, ranges_.of(dim).greatest.value_or(INT64_MAX)});
+    }
+    for (const core::Value* item : value.items) result.items.push_back(sized(*item));
+    return result;
+  }
+
+  [[nodiscard]] TextRow value_row(std::string_view name, core::ValueId id) const {
+    const core::Value& value = *analysis_.values[id];
+    return {core::printable(name), core::type_text(sized(value)) + (is_exact(value) ? "" : " (bounds)") +
+                                       (analysis_.assumed[id] ? " (assumed)" : "")};
+  }
+
+  [[nodiscard]] Entry type_entry(const core::Value& value) const {
+    if (value.kind == core::Value::Kind::pattern_list) return {{"item", type_entry(*value.items[0])}};
+    if (value.kind == core::Value::Kind::list) {
+      Entry items = Entry::array();
+      for (const core::Value* item : value.items) items.push_back(type_entry(*item));
+      return {{"items", items}};
+    }
+    if (!value.has_rank) return {{"min", nullptr}, {"max", nullptr}};
+    Entry entry{{"min", Entry::array()}, {"max", Entry::array()}};
+    for (const core::Expr dim : value.dims) {
+      entry["min"].push_back(ranges_.of(dim).least);
+      entry["max"].push_back(or_null(ranges_.of(dim).greatest));
+    }
+    if (!is_exact(value)) entry["exact"] = false;
+    return entry;
+  }
+
+  [[nodiscard]] Entry value_entry(core::ValueId id) const {
+    Entry entry = type_entry(*analysis_.values[id]);
+    if (analysis_.assumed[id]) entry["assumed"] = true;
+    return entry;
+  }
+
+  [[nodiscard]] std::vector<std::string> unlimited_names() const {
+    std::vector<std::string> names;
+    names.reserve(ranges_.unlimited.size());
+    for (const core::SymbolId id : ranges_.unlimited) names.push_back(analysis_.symbol_names[id]);
+    return names;
+  }
+
+  [[nodiscard]] std::vector<TextRow> peak_rows() const {
+    const core::Peak& peak = ranges_.peak;
+    if (const std::vector<std::string> names = unlimited_names(); !peak.bytes) {
+      return {{names.empty()
+                   ? "no limit; give the contents of the inputs that set sizes with --value"
+                   : "no limit; give a range for " + core::in_words(names) + ", as in --dim " + names[0] + "=1..64"}};
+    }
+    std::vector<TextRow> rows{{(peak.exact || !peak.unsized.empty() ? "" : "at most ") + memory_text(*peak.bytes) +
+                               (peak.node == core::kNoNode ? "" : " at " + core::node_label(graph_, peak.node))},
+                              {"of live activations in execution order, unfused, without weights or workspace"}};
+    if (!peak.unsized.empty()) {
+      const size_t more = peak.unsized.size() - 1;
+      rows.push_back({"not a bound: it leaves out " + core::in_quotes(graph_.values[peak.unsized[0]].name) +
+                      (more > 0 ? " and " + std::to_string(more) + " more" : "") + ", whose size has no known limit"});
+    }
+    return rows;
+  }
+
+  void write_peak(Sections& sections) const {
+    const core::Peak& peak = ranges_.peak;
+    Entry unsized = Entry::array();
+    for (const core::ValueId id : peak.unsized) unsized.push_back(as_unicode(graph_.values[id].name));
+    sections.field("peak_bytes", unsized.empty() ? or_null(peak.bytes) : Entry());
+    sections.field("peak", {{"op", peak.node == core::kNoNode ? Entry() : Entry(core::node_label(graph_, peak.node))},
+                            {"exact", peak.exact && unsized.empty()},
+                            {"sized_bytes", or_null(peak.bytes)},
+                            {"unsized", unsized}});
+  }
+
+  [[nodiscard]] std::vector<TextRow> budget_rows() const {
+    if (!ranges_.budget_bytes) return {};
+    const std::string budget = memory_text(*ranges_.budget_bytes);
+    std::vector<TextRow> rows;
+    for (const core::BudgetFit& fit : ranges_.fits) {
+      const std::string& name = analysis_.symbol_names[fit.symbol];
+      const std::string peak = memory_text(fit.peak_bytes);
+      rows.push_back(
+          {fit.largest ? name + " up to " + std::to_string(*fit.largest) + " fits in " + budget + " (peak " + peak + ")"
+                       : "no " + name + " fits in " + budget + "; the least takes " + peak});
+    }
+    if (rows.empty())
+      rows.push_back({ranges_.peak.bytes <= ranges_.budget_bytes ? "the one set of sizes fits in " + budget
+                                                                 : "the one set of sizes does not fit in " + budget});
+    if (rows.size() > 1) rows.push_back({"each with the other sizes anywhere in their ranges"});
+    return rows;
+  }
+
+  [[nodiscard]] Entry budget_entry() const {
+    Entry largest = Entry::object();
+    for (const core::BudgetFit& fit : ranges_.fits) largest[analysis_.symbol_names[fit.symbol]] = or_null(fit.largest);
+    return {{"bytes", *ranges_.budget_bytes}, {"largest", largest}};
+  }
+
+  // "x:1x3x32x32,y:1x4". trtexec wants a name with a colon in single quotes.
+  [[nodiscard]] std::string trtexec_shapes(const std::vector<std::vector<int64_t>>& shapes) const {
+    std::string text;
+    for (size_t i = 0; i < shapes.size(); ++i) {
+      if (shapes[i].empty()) continue;
+      const std::string name = core::printable(graph_.inputs[i].name);
+      text += (text.empty() ? "" : ",") + (name.find(':') == std::string::npos ? name : '\'' + name + '\'');
+      for (size_t axis = 0; axis < shapes[i].size(); ++axis)
+        text += (axis == 0 ? ':' : 'x') + std::to_string(shapes[i][axis]);
+    }
+    return shell_word(text);
+  }
+
+  [[nodiscard]] std::string trtexec_flags() const {
+    const core::Profiles& profiles = *ranges_.profiles;
+    return "--minShapes=" + trtexec_shapes(profiles.min) + " --optShapes=" + trtexec_shapes(profiles.opt) +
+           " --maxShapes=" + trtexec_shapes(profiles.max);
+  }
+
+  const core::Analysis& analysis_;
+  const core::Graph& graph_;
+  const core::Ranges& ranges_;
+};
+
+}  // namespace
+
+void ranges_text(const core::Analysis& analysis, const core::Ranges& ranges, Output& out) {
+  RangesReport(analysis, ranges).write_text(out);
+}
+
+void ranges_json(const core::Analysis& analysis, const core::Ranges& ranges, Output& out) {
+  RangesReport(analysis, ranges).write_json(out);
+}
+
+}  // namespace symshape::host
