@@ -52,6 +52,10 @@ class Algebra {
   [[nodiscard]] std::optional<int64_t> as_constant(Expr e) const {
     return kind(e) == Kind::constant ? std::optional(value(e)) : std::nullopt;
   }
+  // The divisor, if `e` is a floor division by a constant. It is at least 2.
+  [[nodiscard]] std::optional<int64_t> constant_divisor(Expr e) const {
+    return kind(e) == Kind::floor_div ? as_constant(operands(e)[1]) : std::nullopt;
+  }
   [[nodiscard]] Linear linear(Expr e) const;
   // How many operators and operands it has when written out. Saturates.
   [[nodiscard]] uint32_t written_size(Expr e) const { return nodes_[e.id].written_size; }
@@ -64,7 +68,10 @@ class Algebra {
   // Sorted, each once.
   [[nodiscard]] std::vector<SymbolId> symbols_in(Expr e) const;
 
-  Expr constant(int64_t number);
+  Expr constant(int64_t number) {
+    if (number < kFirstPreset || number > kLastPreset) return intern(Kind::constant, number, {});
+    return {static_cast<uint32_t>(number - kFirstPreset) + kTrue.id + 1};
+  }
   // `open` counts only the first time.
   Expr symbol(SymbolId id, bool open = false);
   // The terms may be any integer expressions, in any order.
@@ -103,6 +110,10 @@ class Algebra {
   Expr substitute(Expr e, Expr from, Expr to);
 
  private:
+  // The commonest constants follow the two truths, so they need no look-up.
+  static constexpr int64_t kFirstPreset = -2;
+  static constexpr int64_t kLastPreset = 32;
+
   struct Node {
     int64_t value;
     const Expr* operands;
@@ -118,14 +129,20 @@ class Algebra {
   Expr intern(Kind kind, int64_t value, std::span<const Expr> operands, std::span<const int64_t> coefficients = {});
   Expr from_sorted(const Linear& linear);
   Expr multiply_monomials(Expr a, Expr b);
-  Expr extremum(Kind kind, std::span<const Expr> operands);
+  std::optional<Expr> merge_nested_floor(const Linear& dividend, int64_t divisor);
+  Expr extremum(Kind which, std::span<const Expr> candidates);
+  std::vector<Expr> sizes_other_than_one(std::span<const Expr> sizes);
   Expr broadcast(std::span<const Expr> sizes);
-  std::optional<Cond> compare_select(Kind kind, Expr e);
-  Cond junction(Kind kind, std::span<const Cond> conditions);
+  std::optional<Cond> compare_select(Kind test, const Linear& e);
+  Cond junction(Kind which, std::span<const Cond> conditions);
 
   std::vector<Node> nodes_;
   InternTable table_;
   std::vector<std::shared_ptr<Arena>> arenas_;  // only the last is written to; the rest came with a copy
+  // Working space for the hottest calls.
+  Linear spare_sum_;
+  std::vector<Expr> spare_monomials_;
+  std::vector<int64_t> spare_coefficients_;
 };
 
 }  // namespace symshape::core

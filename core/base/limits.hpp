@@ -21,5 +21,7 @@ inline constexpr size_t kMaxFloatElements = 64;                // read from one 
 inline constexpr size_t kMaxNamedElements = 16;                // of a vector whose unknown elements become symbols
 inline constexpr uint32_t kMaxFormulaSize = 1'000;             // operators and operands, written out
 inline constexpr int64_t kMaxPeriod = 4'096;                   // of a condition that is reduced to residues
+inline constexpr int64_t kVisitsPerNode = 64;  // with kSpareVisits, all the passes over loop bodies in one model
+inline constexpr int64_t kSpareVisits = 200'000;
 
 }  // namespace symshape::core

@@ -34,6 +34,7 @@ struct Value {
   std::span<const Expr> dims{};           // in a list's pattern, the constant SYMSHAPE_VARIES differs between items
   std::span<const Element> elements{};    // none, all, or the one that fills the tensor
   std::span<const Value* const> items{};  // of a list, or the one pattern of a pattern list
+  uint64_t leaves = 0;                    // the tensors that writing it out takes; set by ValueTable
 };
 
 class ValueTable {

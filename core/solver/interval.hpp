@@ -3,6 +3,8 @@
 
 #include <cstdint>
 
+#include "core/base/checked.hpp"
+
 namespace symshape::core {
 
 struct Interval {
@@ -18,6 +20,7 @@ struct Interval {
   friend bool operator==(Interval, Interval) = default;
 };
 
+Interval rounded_outward(Wide lower, Wide upper);
 Interval operator+(Interval a, Interval b);
 Interval operator*(Interval a, Interval b);
 // Over the divisors other than 0.

@@ -1,0 +1,175 @@
+// The host's functions for formulas and conditions.
+#include "core/abi/host_table.hpp"
+#include "core/abi/op_call.hpp"
+#include "core/base/limits.hpp"
+#include "core/base/text.hpp"
+
+namespace symshape::core {
+namespace {
+
+// What `build` makes, simplified; or, if that cannot be kept, an open symbol within `range()`.
+template <class Build, class Range>
+symshape_dim formula(symshape_op& op, Build build, Range range) {
+  try {
+    const Expr e = op.context().solver().simplify(build());
+    if (op.algebra().written_size(e) <= kMaxFormulaSize) return op.to_dim(e);
+    return op.to_dim(op.context().open_in_place_of_formula(op.site().node, op.context().solver().bounds(e)));
+  } catch (const Unrepresentable&) {
+    return op.to_dim(op.context().open_in_place_of_formula(op.site().node, range()));
+  }
+}
+
+// Likewise, a condition that cannot be kept becomes one that nothing decides.
+template <class Build>
+symshape_cond condition(symshape_op& op, Build build) {
+  try {
+    if (const Cond built = build(); op.algebra().written_size(built) <= 4 * kMaxFormulaSize) return op.to_cond(built);
+  } catch (const Unrepresentable&) {
+    // As for one that is too large.
+  }
+  return op.to_cond(op.algebra().is_zero(op.context().open_in_place_of_formula(op.site().node, {0, 1})));
+}
+
+Expr apply(symshape_op& op, int32_t operation, Expr a, Expr b) {
+  Algebra& algebra = op.algebra();
+  switch (operation) {
+    case SYMSHAPE_ADD: return algebra.add(a, b);
+    case SYMSHAPE_SUBTRACT: return algebra.subtract(a, b);
+    case SYMSHAPE_MULTIPLY: return algebra.multiply(a, b);
+    case SYMSHAPE_FLOOR_DIVIDE:
+      if (algebra.as_constant(b) == 0) op.context().refuse(op.site(), "it divides by zero");
+      return algebra.floor_div(a, b);
+    case SYMSHAPE_MIN: return algebra.min(a, b);
+    case SYMSHAPE_MAX: return algebra.max(a, b);
+    case SYMSHAPE_BROADCAST: return algebra.broadcast(a, b);
+    default: op.misuse("asked for the unknown operation " + std::to_string(operation));
+  }
+}
+
+Interval range_of(int32_t operation, Interval a, Interval b) {
+  switch (operation) {
+    case SYMSHAPE_ADD: return a + b;
+    case SYMSHAPE_SUBTRACT: return a + b * Interval{-1, -1};
+    case SYMSHAPE_MULTIPLY: return a * b;
+    case SYMSHAPE_FLOOR_DIVIDE: return floor_div(a, b);
+    default: return hull(a, b);
+  }
+}
+
+symshape_outcome compute(symshape_op* op, int32_t operation, symshape_dim a, symshape_dim b, symshape_dim* result) {
+  return with_op(op, [&] {
+    const Expr x = op->from(a);
+    const Expr y = op->from(b);
+    Solver& solver = op->context().solver();
+    op->given(result) = formula(
+        *op, [&] { return apply(*op, operation, x, y); },
+        [&] { return range_of(operation, solver.bounds(x), solver.bounds(y)); });
+  });
+}
+
+symshape_outcome choose(symshape_op* op, symshape_cond test, symshape_dim if_true, symshape_dim if_false,
+                        symshape_dim* result) {
+  return with_op(op, [&] {
+    const Expr x = op->from(if_true);
+    const Expr y = op->from(if_false);
+    Solver& solver = op->context().solver();
+    op->given(result) = formula(
+        *op, [&] { return op->algebra().select(solver.simplify(op->from(test)), x, y); },
+        [&] { return hull(solver.bounds(x), solver.bounds(y)); });
+  });
+}
+
+symshape_outcome scale(symshape_op* op, symshape_dim size, float factor, symshape_dim* result) {
+  return with_op(op, [&] {
+    op->given(result) = formula(
+        *op, [&] { return op->algebra().scale32(op->from(size), factor); }, [] { return Interval{}; });
+  });
+}
+
+symshape_outcome make_unknown(symshape_op* op, const symshape_dim* lower, const symshape_dim* upper,
+                              symshape_dim* result) {
+  return with_op(op, [&] {
+    const auto bound = [&](const symshape_dim* dim) {
+      return dim == nullptr ? std::nullopt : std::optional(op->from(*dim));
+    };
+    op->given(result) = formula(
+        *op, [&] { return op->context().bounded_symbol(op->site(), bound(lower), bound(upper)); },
+        [] { return Interval{}; });
+  });
+}
+
+symshape_outcome compare(symshape_op* op, int32_t relation, symshape_dim a, symshape_dim b, symshape_cond* result) {
+  return with_op(op, [&] {
+    const Expr x = op->from(a);
+    const Expr y = op->from(b);
+    Algebra& algebra = op->algebra();
+    op->given(result) = condition(*op, [&] {
+      switch (relation) {
+        case SYMSHAPE_EQUAL: return algebra.equal(x, y);
+        case SYMSHAPE_NOT_EQUAL: return algebra.not_equal(x, y);
+        case SYMSHAPE_LESS: return algebra.less(x, y);
+        case SYMSHAPE_LESS_EQUAL: return algebra.at_least(y, x);
+        case SYMSHAPE_BROADCASTABLE: return algebra.broadcastable({{x, y}});
+        default: op->misuse("asked for the unknown relation " + std::to_string(relation));
+      }
+    });
+  });
+}
+
+symshape_outcome connect(symshape_op* op, int32_t connective, symshape_cond a, symshape_cond b, symshape_cond* result) {
+  return with_op(op, [&] {
+    op->given(result) = condition(*op, [&] {
+      if (connective == SYMSHAPE_NOT) return op->algebra().negate(op->from(a));
+      if (connective == SYMSHAPE_AND) return op->algebra().both(op->from(a), op->from(b));
+      if (connective == SYMSHAPE_OR) return op->algebra().either(op->from(a), op->from(b));
+      op->misuse("asked for the unknown connective " + std::to_string(connective));
+    });
+  });
+}
+
+symshape_outcome decide(symshape_op* op, symshape_cond test, int32_t* truth) {
+  static_assert(static_cast<int>(Truth::refuted) == SYMSHAPE_REFUTED &&
+                static_cast<int>(Truth::proved) == SYMSHAPE_PROVED &&
+                static_cast<int>(Truth::undecided) == SYMSHAPE_UNDECIDED);
+  return with_op(op, [&] { op->given(truth) = static_cast<int32_t>(op->context().solver().decide(op->from(test))); });
+}
+
+symshape_outcome get_bounds(symshape_op* op, symshape_dim dim, int64_t* lower, int64_t* upper) {
+  return with_op(op, [&] {
+    const Interval range =
+        dim.handle == 0 ? Interval{dim.constant, dim.constant} : op->context().solver().bounds(op->from(dim));
+    int64_t& greatest = op->given(upper);
+    op->given(lower) = range.lower;
+    greatest = range.upper;
+  });
+}
+
+symshape_outcome require(symshape_op* op, symshape_cond test, const char* message) {
+  return with_op(op, [&] { op->context().require(op->site(), op->from(test), &op->given(message)); });
+}
+
+symshape_outcome reject(symshape_op* op, const char* message) {
+  return with_op(op, [&] { op->context().refuse(op->site(), &op->given(message)); });
+}
+
+symshape_outcome give_up(symshape_op* op, const char* message) {
+  return with_op(op, [&] { op->misuse("gave up: " + printable(&op->given(message))); });
+}
+
+}  // namespace
+
+void add_formula_functions(symshape_host& table) {
+  table.compute = compute;
+  table.select = choose;
+  table.scale32 = scale;
+  table.make_unknown = make_unknown;
+  table.compare = compare;
+  table.connect = connect;
+  table.decide = decide;
+  table.get_bounds = get_bounds;
+  table.require = require;
+  table.reject = reject;
+  table.give_up = give_up;
+}
+
+}  // namespace symshape::core

@@ -1,0 +1,69 @@
+#include "core/abi/op_call.hpp"
+
+#include <atomic>
+
+#include "core/abi/host_table.hpp"
+#include "core/base/text.hpp"
+
+namespace symshape::core {
+
+uint32_t first_call_tag() {
+  static std::atomic<uint32_t> walks = 0;
+  return (walks.fetch_add(1, std::memory_order_relaxed) + 1) * 0x9e3779b1U;
+}
+
+}  // namespace symshape::core
+
+namespace core = symshape::core;
+
+void symshape_op::misuse(const std::string& fault) const {
+  throw core::Error(core::Fault::bad_pack, core::pack_label(*rule_.pack) + ": at " +
+                                               core::node_label(walk_.context().graph(), site_.node) +
+                                               ", the rule for " + core::in_quotes(rule_.op) + " " + fault);
+}
+
+symshape_outcome symshape_op::run() {
+  symshape_outcome outcome = SYMSHAPE_FAILED;
+  try {
+    outcome = rule_.rule(&core::host_table(), this, rule_.data);
+  } catch (...) {
+    misuse("let an exception cross the ABI");
+  }
+  if (failure_) {
+    try {
+      std::rethrow_exception(failure_);
+    } catch (const core::Error& error) {
+      if (error.fault() != core::Fault::over_limit || !node().regions.empty()) throw;
+      throw core::Error(error.fault(), core::node_label(context().graph(), site_.node) + ": " + error.what());
+    }
+  }
+  if (outcome == SYMSHAPE_FAILED) misuse("failed without saying why");
+  if (outcome == SYMSHAPE_LEFT_OPEN) return outcome;
+  if (outcome != SYMSHAPE_DONE) misuse("returned the unknown outcome " + std::to_string(outcome));
+  for (size_t i = 0; i < results_.size(); ++i) {
+    if (results_[i] == nullptr && node().results[i] != core::kNoValue)
+      misuse("left output " + std::to_string(i) + " unset");
+  }
+  return outcome;
+}
+
+symshape_value symshape_op::to_value(const Value& value) {
+  symshape_value raw{tag_ | value.id, SYMSHAPE_VALUE_LIST, value.dtype, SYMSHAPE_UNKNOWN_RANK, nullptr, 0, {0, 0}};
+  switch (value.kind) {
+    case Value::Kind::absent: raw.kind = SYMSHAPE_VALUE_ABSENT; break;
+    case Value::Kind::unknown: raw.kind = SYMSHAPE_VALUE_UNKNOWN; break;
+    case Value::Kind::tensor: {
+      const std::span<symshape_dim> dims = walk_.scratch().allocate<symshape_dim>(value.dims.size());
+      for (size_t axis = 0; axis < dims.size(); ++axis) dims[axis] = to_dim(value.dims[axis]);
+      raw.kind = SYMSHAPE_VALUE_TENSOR;
+      if (value.has_rank) raw.rank = static_cast<int64_t>(dims.size());
+      raw.dims = dims.data();
+      raw.count = static_cast<int64_t>(value.elements.size());
+      break;
+    }
+    default:
+      raw.count = value.kind == Value::Kind::list ? static_cast<int64_t>(value.items.size()) : -1;
+      raw.length = to_dim(value.length);
+  }
+  return raw;
+}

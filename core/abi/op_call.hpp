@@ -1,0 +1,108 @@
+// One call of a rule: the handles that it may use, and what it has done so far.
+#pragma once
+
+#include <exception>
+
+#include "core/infer/walk.hpp"
+
+namespace symshape::core {
+
+// Where a walk starts counting its calls. It differs between walks, so that one's handles are foreign to another.
+uint32_t first_call_tag();
+
+}  // namespace symshape::core
+
+// A handle is the call's tag above an expression's or a value's id.
+struct symshape_op {
+ public:
+  using Expr = symshape::core::Expr;
+  using Value = symshape::core::Value;
+
+  symshape_op(symshape::core::Walk& walk, const symshape::core::RuleEntry& rule, const symshape::core::Site& site,
+              std::span<const Value*> results, uint32_t tag)
+      : walk_(walk), rule_(rule), site_(site), results_(results), tag_(uint64_t{tag} << 32U) {}
+
+  // SYMSHAPE_DONE or SYMSHAPE_LEFT_OPEN. Throws whatever made the op fail.
+  symshape_outcome run();
+
+  // Runs the body of a host function, unless the op has failed, and keeps what it throws for run().
+  template <class Body>
+  symshape_outcome guarded(Body body) noexcept {
+    if (failure_) return SYMSHAPE_FAILED;
+    try {
+      body();
+      return SYMSHAPE_DONE;
+    } catch (...) {
+      failure_ = std::current_exception();
+      return SYMSHAPE_FAILED;
+    }
+  }
+  // The rule broke the ABI's terms.
+  [[noreturn]] void misuse(const std::string& fault) const;
+  template <class T>
+  T& given(T* pointer) const {
+    if (pointer == nullptr) misuse("passed a null pointer");
+    return *pointer;
+  }
+  template <class T>
+  std::span<const T> given(const T* first, int64_t count) const {
+    if (count < 0) misuse("passed a negative count");
+    return {count == 0 ? first : &given(first), static_cast<size_t>(count)};
+  }
+
+  symshape::core::Walk& walk() { return walk_; }
+  symshape::core::ShapeContext& context() { return walk_.context(); }
+  symshape::core::Algebra& algebra() { return context().algebra(); }
+  [[nodiscard]] const symshape::core::Site& site() const { return site_; }
+  const symshape::core::Node& node() { return context().graph().nodes[site_.node]; }
+  [[nodiscard]] std::span<const Value*> results() const { return results_; }
+  symshape::core::Passes& passes() { return passes_; }
+
+  Expr from(symshape_dim dim) {
+    if (dim.handle == 0) return algebra().constant(dim.constant);
+    const Expr e{id_in(dim.handle, algebra().count())};
+    if (is_condition(algebra().kind(e))) misuse("passed a condition as a dimension");
+    return e;
+  }
+  Expr from(symshape_cond condition) {
+    if (condition.handle <= 1) return {static_cast<uint32_t>(condition.handle)};
+    const Expr e{id_in(condition.handle, algebra().count())};
+    if (!is_condition(algebra().kind(e))) misuse("passed a dimension as a condition");
+    return e;
+  }
+  const Value* from(const symshape_value* value) {
+    const symshape::core::ValueTable& table = context().analysis().value_table;
+    return table[id_in(given(value).handle, table.count())];
+  }
+  symshape_dim to_dim(Expr e) {
+    if (algebra().kind(e) == symshape::core::Kind::constant) return {algebra().value(e), 0};
+    return {0, tag_ | e.id};
+  }
+  [[nodiscard]] symshape_cond to_cond(Expr condition) const {
+    return {condition.id <= 1 ? condition.id : tag_ | condition.id};
+  }
+  symshape_value to_value(const Value& value);
+
+ private:
+  [[nodiscard]] uint32_t id_in(uint64_t handle, size_t count) const {
+    if ((handle ^ tag_) >= count) misuse("passed a stale or foreign handle; one lasts only until its rule returns");
+    return static_cast<uint32_t>(handle);
+  }
+
+  symshape::core::Walk& walk_;
+  const symshape::core::RuleEntry& rule_;
+  const symshape::core::Site& site_;
+  std::span<const Value*> results_;
+  uint64_t tag_;
+  symshape::core::Passes passes_;
+  std::exception_ptr failure_;
+};
+
+namespace symshape::core {
+
+template <class Body>
+symshape_outcome with_op(symshape_op* op, Body body) {
+  return op == nullptr ? SYMSHAPE_FAILED : op->guarded(body);
+}
+
+}  // namespace symshape::core

@@ -1,0 +1,205 @@
+// The host's functions for reading an op, for making values and for inferring regions.
+#include <algorithm>
+
+#include "core/abi/host_table.hpp"
+#include "core/abi/op_call.hpp"
+#include "core/base/limits.hpp"
+#include "core/infer/declared.hpp"
+
+namespace symshape::core {
+namespace {
+
+bool is_index(int64_t index, size_t count) { return index >= 0 && static_cast<size_t>(index) < count; }
+
+symshape_outcome get_info(symshape_op* op, symshape_op_info* info) {
+  return with_op(op, [&] {
+    const Node& node = op->node();
+    const OpType& type = op->context().graph().op_types[node.type];
+    op->given(info) = {{type.name.data(), type.name.size()},
+                       type.version,
+                       static_cast<int64_t>(node.operands.size()),
+                       static_cast<int64_t>(node.results.size()),
+                       static_cast<int64_t>(node.regions.size())};
+  });
+}
+
+symshape_outcome get_input(symshape_op* op, int64_t index, symshape_value* value) {
+  return with_op(op, [&] {
+    const std::span<const Value* const> operands = op->site().operands;
+    op->given(value) = op->to_value(is_index(index, operands.size()) ? *operands[index] : *op->context().absent());
+  });
+}
+
+symshape_outcome get_attribute(symshape_op* op, const char* name, symshape_attribute* attribute) {
+  return with_op(op, [&] {
+    const std::string_view wanted = &op->given(name);
+    const std::span<const Attribute> all = op->node().attributes;
+    const auto found = std::find_if(all.begin(), all.end(), [&](const Attribute& each) { return each.name == wanted; });
+    symshape_attribute raw{};
+    if (found != all.end()) raw = {found->kind, found->count, nullptr, nullptr, nullptr, nullptr};
+    if (raw.kind == SYMSHAPE_ATTRIBUTE_INTEGER || raw.kind == SYMSHAPE_ATTRIBUTE_INTEGERS)
+      raw.integers = found->integers;
+    if (raw.kind == SYMSHAPE_ATTRIBUTE_REAL || raw.kind == SYMSHAPE_ATTRIBUTE_REALS) raw.reals = found->reals;
+    if (raw.kind == SYMSHAPE_ATTRIBUTE_TEXT || raw.kind == SYMSHAPE_ATTRIBUTE_TEXTS) raw.texts = found->texts;
+    if (raw.kind == SYMSHAPE_ATTRIBUTE_VALUE) {
+      raw.value =
+          op->walk().scratch().make(op->to_value(*declared_value(op->context(), found->value, op->site().node)));
+    }
+    op->given(attribute) = raw;
+  });
+}
+
+bool has_value(int64_t element_kind) {
+  return element_kind != SYMSHAPE_ELEMENT_UNKNOWN && element_kind != SYMSHAPE_ELEMENT_REAL;
+}
+
+symshape_outcome get_elements(symshape_op* op, const symshape_value* tensor, const symshape_element** elements) {
+  return with_op(op, [&] {
+    const std::span<const Element> known = op->from(tensor)->elements;
+    const std::span<symshape_element> raw = op->walk().scratch().allocate<symshape_element>(known.size());
+    for (size_t i = 0; i < known.size(); ++i) {
+      raw[i] = {known[i].kind, {0, 0}, {0, 0}, known[i].real};
+      if (has_value(known[i].kind)) raw[i].value = op->to_dim(known[i].value);
+      if (known[i].kind == SYMSHAPE_ELEMENT_QUOTIENT) raw[i].divisor = op->to_dim(known[i].divisor);
+    }
+    op->given(elements) = raw.data();
+  });
+}
+
+symshape_outcome get_item(symshape_op* op, const symshape_value* list, int64_t index, symshape_value* item) {
+  return with_op(op, [&] {
+    const Value& value = *op->from(list);
+    if (value.kind == Value::Kind::pattern_list) index = 0;
+    if (!is_index(index, value.items.size()))
+      op->misuse("asked for item " + std::to_string(index) + ", which is out of range");
+    op->given(item) = op->to_value(*value.items[index]);
+  });
+}
+
+symshape_outcome wants_output(symshape_op* op, int64_t index, int32_t* wanted) {
+  return with_op(op, [&] {
+    const std::span<const ValueId> results = op->node().results;
+    op->given(wanted) = is_index(index, results.size()) && results[index] != kNoValue ? 1 : 0;
+  });
+}
+
+symshape_dtype valid_dtype(symshape_op& op, symshape_dtype dtype) {
+  if (dtype != SYMSHAPE_DTYPE_UNKNOWN && symshape_dtype_describe(dtype).family == '?') {
+    op.misuse("passed the unknown dtype " + std::to_string(dtype));
+  }
+  return dtype;
+}
+
+Element element_from(symshape_op& op, const symshape_element& raw) {
+  if (!is_index(raw.kind, SYMSHAPE_ELEMENT_PRODUCT + 1))
+    op.misuse("passed the unknown element kind " + std::to_string(raw.kind));
+  if (raw.kind == SYMSHAPE_ELEMENT_REAL) return real_element(op.algebra(), raw.real);
+  Element element{static_cast<int32_t>(raw.kind)};
+  if (has_value(raw.kind)) element.value = op.from(raw.value);
+  if (raw.kind == SYMSHAPE_ELEMENT_QUOTIENT) element.divisor = op.from(raw.divisor);
+  if (raw.kind == SYMSHAPE_ELEMENT_PRODUCT) element.real = raw.real;
+  return element;
+}
+
+template <class To, class From, class Convert>
+std::span<const To> converted(symshape_op& op, const From* first, int64_t count, Convert convert) {
+  const std::span<const From> raw = op.given(first, count);
+  const std::span<To> items = op.walk().scratch().allocate<To>(raw.size());
+  std::transform(raw.begin(), raw.end(), items.begin(), convert);
+  return items;
+}
+
+std::span<const Value* const> values_from(symshape_op& op, const symshape_value* first, int64_t count) {
+  return converted<const Value*>(op, first, count, [&](const symshape_value& raw) { return op.from(&raw); });
+}
+
+symshape_outcome make_tensor(symshape_op* op, symshape_dtype dtype, int64_t rank, const symshape_dim* dims,
+                             int64_t element_count, const symshape_element* elements, symshape_value* tensor) {
+  return with_op(op, [&] {
+    ShapeContext& context = op->context();
+    if (rank == SYMSHAPE_UNKNOWN_RANK) {
+      op->given(tensor) = op->to_value(*context.unranked(valid_dtype(*op, dtype)));
+      return;
+    }
+    const auto sizes = converted<Expr>(*op, dims, rank, [&](symshape_dim dim) { return op->from(dim); });
+    if (element_count > 1) {
+      // The shape may be symbolic even though the facts have since fixed it.
+      const std::optional<uint64_t> size = context.constant_size(sizes);
+      if (size && size != static_cast<uint64_t>(element_count)) {
+        op->misuse("gave " + std::to_string(element_count) + " elements to a tensor of " + std::to_string(*size));
+      }
+    }
+    const auto contents =
+        converted<Element>(*op, elements, element_count > static_cast<int64_t>(kMaxElements) ? 0 : element_count,
+                           [&](const symshape_element& raw) { return element_from(*op, raw); });
+    op->given(tensor) = op->to_value(*context.tensor(valid_dtype(*op, dtype), sizes, contents));
+  });
+}
+
+symshape_outcome make_list(symshape_op* op, symshape_dtype dtype, int64_t count, const symshape_value* items,
+                           symshape_value* list) {
+  return with_op(op, [&] {
+    op->given(list) = op->to_value(*op->context().list(valid_dtype(*op, dtype), values_from(*op, items, count)));
+  });
+}
+
+symshape_outcome make_pattern_list(symshape_op* op, symshape_dim length, const symshape_value* pattern,
+                                   symshape_value* list) {
+  return with_op(
+      op, [&] { op->given(list) = op->to_value(*op->context().pattern_list(op->from(length), op->from(pattern))); });
+}
+
+symshape_outcome make_blank(symshape_op* op, int32_t kind, symshape_value* value) {
+  return with_op(op, [&] {
+    if (kind != SYMSHAPE_VALUE_ABSENT && kind != SYMSHAPE_VALUE_UNKNOWN)
+      op->misuse("asked for a blank of kind " + std::to_string(kind));
+    op->given(value) = op->to_value(kind == SYMSHAPE_VALUE_ABSENT ? *op->context().absent() : *op->context().unknown());
+  });
+}
+
+symshape_outcome set_output(symshape_op* op, int64_t index, const symshape_value* value) {
+  return with_op(op, [&] {
+    const std::span<const ValueId> results = op->node().results;
+    if (!is_index(index, results.size())) {
+      op->misuse("set output " + std::to_string(index) + ", which is out of range: the op has " +
+                 std::to_string(results.size()));
+    }
+    const Value* given = op->from(value);
+    if (results[index] != kNoValue) op->results()[index] = op->context().settled(op->site(), given);
+  });
+}
+
+symshape_outcome infer_region(symshape_op* op, int64_t index, symshape_cond guard, int64_t argument_count,
+                              const symshape_value* arguments, uint32_t flags, symshape_region_result* result) {
+  return with_op(op, [&] {
+    const std::span<const RegionId> regions = op->node().regions;
+    if ((flags & ~SYMSHAPE_REGION_RETRY) != 0) op->misuse("passed unknown flags for a region");
+    if (!is_index(index, regions.size())) op->context().refuse(op->site(), "it has no region " + std::to_string(index));
+    symshape_region_result& target = op->given(result);
+    const RegionOutcome outcome = op->walk().infer_region(op->site(), op->passes(), regions[index], op->from(guard),
+                                                          values_from(*op, arguments, argument_count), flags != 0);
+    const auto count = static_cast<int64_t>(outcome.yields.size());
+    const auto yields = converted<symshape_value>(*op, outcome.yields.data(), count,
+                                                  [&](const Value* yield) { return op->to_value(*yield); });
+    target = {outcome.can_run ? 1 : 0, count, yields.data(), op->to_cond(outcome.needs)};
+  });
+}
+
+}  // namespace
+
+void add_value_functions(symshape_host& table) {
+  table.get_info = get_info;
+  table.get_input = get_input;
+  table.get_attribute = get_attribute;
+  table.get_elements = get_elements;
+  table.get_item = get_item;
+  table.wants_output = wants_output;
+  table.make_tensor = make_tensor;
+  table.make_list = make_list;
+  table.make_pattern_list = make_pattern_list;
+  table.make_blank = make_blank;
+  table.set_output = set_output;
+  table.infer_region = infer_region;
+}
+
+}  // namespace symshape::core

@@ -1,0 +1,221 @@
+#include "core/infer/context.hpp"
+
+#include <algorithm>
+#include <utility>
+
+#include "core/algebra/printer.hpp"
+#include "core/base/limits.hpp"
+#include "core/base/text.hpp"
+
+namespace symshape::core {
+
+std::optional<Interval> integer_range(symshape_dtype dtype) {
+  const symshape_dtype_traits traits = symshape_dtype_describe(dtype);
+  if (traits.family == 'b') return Interval{0, 1};
+  if (traits.family != 'i' && traits.family != 'u') return std::nullopt;
+  // Bounds as far out as int32's would say nothing useful, and would clutter conditions.
+  if (traits.bits >= 32) return traits.family == 'u' ? Interval{0, INT64_MAX} : Interval{};
+  const int64_t count = int64_t{1} << traits.bits;
+  return traits.family == 'u' ? Interval{0, count - 1} : Interval{-count / 2, count / 2 - 1};
+}
+
+ShapeContext::ShapeContext(Analysis& analysis)
+    : analysis_(analysis),
+      solver_(analysis.algebra),
+      absent_(analysis.value_table.intern({.kind = Value::Kind::absent})),
+      unknown_(analysis.value_table.intern({.kind = Value::Kind::unknown})) {}
+
+Expr ShapeContext::add_symbol(Symbol symbol, std::string name) {
+  const auto id = static_cast<SymbolId>(analysis_.symbols.size());
+  symbol.expr = algebra().symbol(id, symbol.role == Symbol::Role::open);
+  solver_.declare(id, symbol.range);
+  analysis_.symbols.push_back(symbol);
+  analysis_.symbol_names.push_back(std::move(name));
+  return symbol.expr;
+}
+
+Expr ShapeContext::open_symbol(NodeId origin, Interval range) {
+  Symbol symbol{.range = range, .origin = origin, .nested = region_depth > 0};
+  if (range.has_lower()) symbol.lower = algebra().constant(range.lower);
+  if (range.has_upper()) symbol.upper = algebra().constant(range.upper);
+  return add_symbol(symbol, "u" + std::to_string(analysis_.symbols.size()));
+}
+
+Expr ShapeContext::bounded_symbol(const Site& site, std::optional<Expr> lower, std::optional<Expr> upper) {
+  if (lower && upper) {
+    // Logged, or the bounds would imply it without a trace.
+    require(site, algebra().at_least(*upper, *lower), "the result's least size must not exceed its greatest");
+    if (*lower == *upper) return *lower;
+  }
+  const Expr symbol = open_symbol(
+      site.node, {lower ? solver_.bounds(*lower).lower : INT64_MIN, upper ? solver_.bounds(*upper).upper : INT64_MAX});
+  if (site.assumed) return symbol;
+  analysis_.symbols.back().lower = lower;
+  analysis_.symbols.back().upper = upper;
+  const auto assume_order = [&](Expr greater, Expr less) {
+    if (!solver_.assume(algebra().at_least(greater, less))) refuse(site, "no size is within the result's bounds");
+  };
+  if (lower && !algebra().as_constant(*lower)) assume_order(symbol, *lower);
+  if (upper && !algebra().as_constant(*upper)) assume_order(*upper, symbol);
+  return symbol;
+}
+
+Expr ShapeContext::open_in_place_of_formula(NodeId origin, Interval range) {
+  if (!std::exchange(warned_of_size_, true)) {
+    analysis_.warnings.push_back(node_label(graph(), origin) +
+                                 ": a formula overflows 64 bits or grows past the size limit, so it is left open");
+  }
+  return open_symbol(origin, range);
+}
+
+Requirement ShapeContext::entry(const Site& site, Cond condition, std::string_view message) {
+  auto kept = messages_.find(message);
+  if (kept == messages_.end()) kept = messages_.insert(analysis_.arena.copy(message)).first;
+  return {condition, site.node, *kept, analysis_.arena.copy(site.operands), site.assumed};
+}
+
+void ShapeContext::require(const Site& site, Cond condition, std::string_view message) {
+  const Cond remaining = solver_.simplify(condition);
+  if (remaining == kTrue) return;
+  if (remaining == kFalse || (!site.assumed && !solver_.assume(condition))) refuse(entry(site, condition, message));
+  analysis_.requirements.push_back(entry(site, remaining, message));
+}
+
+void ShapeContext::refuse(const Site& site, std::string_view message) { refuse(entry(site, kFalse, message)); }
+
+void ShapeContext::refuse(const Requirement& entry) {
+  constexpr size_t kShownOperands = 8;
+  Printer print(algebra(), analysis_.symbol_names);
+  std::string text = node_label(graph(), entry.node) + " cannot run: " + printable(entry.message);
+  if (entry.condition != kFalse) text += " (it needs " + print(entry.condition) + ")";
+  for (size_t i = 0; i < std::min(entry.operands.size(), kShownOperands); ++i) {
+    text += (i == 0 ? "; its operands are " : ", ") + describe(*entry.operands[i], print);
+  }
+  if (entry.operands.size() > kShownOperands)
+    text += " and " + std::to_string(entry.operands.size() - kShownOperands) + " more";
+  throw Refusal(text, entry);
+}
+
+std::optional<uint64_t> ShapeContext::constant_size(std::span<const Expr> dims) const {
+  uint64_t size = 1;
+  for (const Expr dim : dims) {
+    const std::optional<int64_t> extent = analysis_.algebra.as_constant(dim);
+    if (!extent || *extent < 0) return std::nullopt;
+    if (__builtin_mul_overflow(size, *extent, &size)) size = UINT64_MAX;
+  }
+  return size;
+}
+
+const Value* ShapeContext::tensor(symshape_dtype dtype, std::span<const Expr> dims, std::span<const Element> elements) {
+  if (dims.size() > kMaxRank) {
+    throw Error(Fault::over_limit,
+                "a rank of " + std::to_string(dims.size()) + " is past the limit of " + std::to_string(kMaxRank));
+  }
+  if (!elements.empty()) {
+    const std::optional<uint64_t> size = constant_size(dims);
+    if (size == 0U || (elements.size() > 1 && (size != elements.size() || elements.size() > kMaxElements)))
+      elements = {};
+  }
+  return analysis_.value_table.intern(
+      {.kind = Value::Kind::tensor, .has_rank = true, .dtype = dtype, .dims = dims, .elements = elements});
+}
+
+const Value* ShapeContext::unranked(symshape_dtype dtype) {
+  return analysis_.value_table.intern({.kind = Value::Kind::tensor, .dtype = dtype});
+}
+
+const Value* ShapeContext::intern_list(const Value& list) {
+  const Value* interned = analysis_.value_table.intern(list);
+  if (interned->leaves > kMaxListLength) {
+    throw Error(Fault::over_limit, "a list of " + std::to_string(interned->leaves) + " tensors is past the limit of " +
+                                       std::to_string(kMaxListLength));
+  }
+  if (interned->nesting > kMaxNesting) {
+    throw Error(Fault::over_limit, "lists are nested past the limit of " + std::to_string(kMaxNesting));
+  }
+  return interned;
+}
+
+const Value* ShapeContext::list(symshape_dtype dtype_if_empty, std::span<const Value* const> items) {
+  return intern_list({.kind = Value::Kind::list,
+                      .dtype = items.empty() ? dtype_if_empty : items[0]->dtype,
+                      .length = algebra().constant(static_cast<int64_t>(items.size())),
+                      .items = items});
+}
+
+const Value* ShapeContext::pattern_list(Expr length, const Value* pattern) {
+  return intern_list(
+      {.kind = Value::Kind::pattern_list, .dtype = pattern->dtype, .length = length, .items = {&pattern, 1}});
+}
+
+ShapeContext::Stamps& ShapeContext::stamps(const Value* value) {
+  if (value->id >= stamps_.size()) stamps_.resize(2 * analysis_.value_table.count());
+  return stamps_[value->id];
+}
+
+const Value* ShapeContext::refresh(const Value* value) {
+  const auto changes = [&](Expr e) { return solver_.simplify(e) != e; };
+  const bool is_stale =
+      changes(value->length) || std::any_of(value->dims.begin(), value->dims.end(), changes) ||
+      std::any_of(value->elements.begin(), value->elements.end(),
+                  [&](const Element& element) { return changes(element.value) || changes(element.divisor); }) ||
+      std::any_of(value->items.begin(), value->items.end(), [&](const Value* item) { return refreshed(item) != item; });
+  const Value* result = value;
+  if (is_stale) {
+    std::vector<Expr> dims(value->dims.begin(), value->dims.end());
+    std::vector<Element> elements(value->elements.begin(), value->elements.end());
+    std::vector<const Value*> items(value->items.begin(), value->items.end());
+    for (Expr& dim : dims) dim = solver_.simplify(dim);
+    for (Element& element : elements) {
+      element.value = solver_.simplify(element.value);
+      element.divisor = solver_.simplify(element.divisor);
+    }
+    for (const Value*& item : items) item = refreshed(item);
+    Value fresh = *value;
+    fresh.length = solver_.simplify(value->length);
+    fresh.dims = dims;
+    fresh.elements = elements;
+    fresh.items = items;
+    result = value->has_rank ? tensor(value->dtype, dims, elements) : analysis_.value_table.intern(fresh);
+  }
+  stamps(value).refreshed_at = solver_.epoch();
+  return stamps(value).refreshed = result;
+}
+
+void ShapeContext::require_sizes(const Site& site, const Value* value) {
+  if (stamps(value).settled_at == solver_.epoch()) return;
+  const auto require_size = [&](Expr size) {
+    if (solver_.bounds(size).lower < 0) require(site, algebra().is_nonnegative(size), "no size may be negative");
+  };
+  for (const Expr dim : value->dims) require_size(dim);
+  if (value->kind == Value::Kind::pattern_list) {
+    require_size(value->length);  // but nothing of the pattern, since the list may be empty
+  } else {
+    for (const Value* item : value->items) require_sizes(site, item);
+  }
+  if (!site.assumed) stamps(value).settled_at = solver_.epoch();
+}
+
+const Value* ShapeContext::settled(const Site& site, const Value* value) {
+  require_sizes(site, value);
+  return with_named_elements(site.node, value);
+}
+
+const Value* ShapeContext::with_named_elements(NodeId origin, const Value* value) {
+  if (!value->has_rank || value->dims.size() > 1 || value->elements.size() == 1) return value;
+  const auto is_unknown = [](const Element& element) { return element.kind == SYMSHAPE_ELEMENT_UNKNOWN; };
+  if (!value->elements.empty() && std::none_of(value->elements.begin(), value->elements.end(), is_unknown))
+    return value;
+  const std::optional<Interval> range = integer_range(value->dtype);
+  const std::optional<uint64_t> size = constant_size(value->dims);
+  if (!range || !size || *size > kMaxNamedElements) return value;
+
+  std::vector<Element> elements(value->elements.begin(), value->elements.end());
+  elements.resize(*size);
+  for (Element& element : elements) {
+    if (is_unknown(element)) element = {SYMSHAPE_ELEMENT_INTEGER, open_symbol(origin, *range)};
+  }
+  return tensor(value->dtype, value->dims, elements);
+}
+
+}  // namespace symshape::core

@@ -1,0 +1,192 @@
+#include "core/infer/contract.hpp"
+
+#include <algorithm>
+#include <map>
+
+#include "core/base/text.hpp"
+#include "core/infer/advice.hpp"
+#include "core/solver/set_condition.hpp"
+#include "core/solver/solver.hpp"
+
+namespace symshape::core {
+namespace {
+
+// Every step keeps the conjunction of the clauses the same, under the premises.
+class ContractBuilder {
+ public:
+  explicit ContractBuilder(Analysis& analysis) : analysis_(analysis), algebra_(analysis.algebra), solver_(algebra_) {}
+
+  Contract build() {
+    if (!analysis_.requirements.empty()) {
+      assume_premises(analysis_, solver_);
+      sort_log();
+      merge_one_symbol_clauses();
+      // Dropping and shortening can leave new clauses on one symbol.
+      for (int round = 0; round < 3 && reduce(); ++round) merge_one_symbol_clauses();
+      add_advice();
+      add_assumed();
+    }
+    add_caveats();
+    return std::move(contract_);
+  }
+
+ private:
+  void add_conjuncts(std::vector<Clause>& clauses, const Clause& clause) {
+    const Cond whole = clause.condition;
+    const bool splits = algebra_.kind(whole) == Kind::all && algebra_.sole_symbol(whole) == Algebra::kManySymbols;
+    for (const Cond part : splits ? algebra_.operands(whole) : std::span(&whole, 1)) {
+      if (part != kTrue && !algebra_.is_open(part)) clauses.push_back({part, clause.requirements, "", clause.assumed});
+    }
+  }
+
+  void sort_log() {
+    for (uint32_t index = 0; index < analysis_.requirements.size(); ++index) {
+      const Requirement& entry = analysis_.requirements[index];
+      if (algebra_.is_open(entry.condition)) contract_.on_data.push_back(index);
+      add_conjuncts(entry.assumed ? assumed_ : clauses_, {entry.condition, {index}, "", entry.assumed});
+    }
+  }
+
+  // All that is asked of one symbol becomes one clause, which names the entries that are not superseded.
+  void merge_one_symbol_clauses() {
+    struct Merged {
+      IntegerSet valid;
+      std::vector<Cond> conditions;
+      std::vector<uint32_t> requirements;
+    };
+    std::map<SymbolId, Merged> by_symbol;
+    std::vector<Clause> others;
+    for (auto clause = clauses_.rbegin(); clause != clauses_.rend(); ++clause) {
+      const SymbolId symbol = algebra_.sole_symbol(clause->condition);
+      if (symbol < Algebra::kManySymbols) {
+        Merged& merged =
+            by_symbol.try_emplace(symbol, Merged{IntegerSet(analysis_.symbols[symbol].range), {}, {}}).first->second;
+        if (std::optional<IntegerSet> valid = members_where(algebra_, clause->condition, merged.valid)) {
+          if (valid->period() == merged.valid.period() && valid->runs() == merged.valid.runs()) continue;
+          merged.valid = std::move(*valid);
+          merged.conditions.push_back(clause->condition);
+          merged.requirements.insert(merged.requirements.end(), clause->requirements.begin(),
+                                     clause->requirements.end());
+          continue;
+        }
+      }
+      others.push_back(std::move(*clause));
+    }
+    clauses_.clear();
+    for (auto& [id, merged] : by_symbol) {
+      if (merged.conditions.empty()) continue;
+      const Symbol& symbol = analysis_.symbols[id];
+      std::sort(merged.requirements.begin(), merged.requirements.end());
+      merged.requirements.erase(std::unique(merged.requirements.begin(), merged.requirements.end()),
+                                merged.requirements.end());
+      clauses_.push_back(
+          {shorter(set_condition(algebra_, symbol.expr, merged.valid, symbol.range), algebra_.all(merged.conditions)),
+           std::move(merged.requirements), ""});
+    }
+    merged_count_ = clauses_.size();
+    clauses_.insert(clauses_.end(), std::make_move_iterator(others.rbegin()), std::make_move_iterator(others.rend()));
+  }
+
+  // Residues read better than nested divisions, even at some cost in length.
+  Cond shorter(std::optional<Cond> as_set, Cond as_required) {
+    constexpr uint32_t kReadable = 100;
+    const bool is_long =
+        as_set && algebra_.written_size(*as_set) > std::max(kReadable, 3 * algebra_.written_size(as_required));
+    return as_set && !is_long ? *as_set : as_required;
+  }
+
+  // Simplifies each clause under all the others. True if one was rewritten.
+  bool reduce() {
+    if (clauses_.size() == merged_count_ && analysis_.premises.empty()) return false;
+    rewritten_ = false;
+    reduce_range(0, clauses_.size());
+    std::vector<Clause> kept;
+    for (const Clause& clause : clauses_) add_conjuncts(kept, clause);
+    clauses_ = std::move(kept);
+    return rewritten_;
+  }
+
+  // The solver knows the clauses outside the range. Halving it assumes each clause only log n times.
+  void reduce_range(size_t first, size_t last) {
+    if (last - first > 1) {
+      const size_t middle = first + (last - first) / 2;
+      reduce_given(middle, last, first, middle);
+      reduce_given(first, middle, middle, last);
+    } else if (first < last) {
+      Cond& condition = clauses_[first].condition;
+      const Cond simpler = solver_.simplify(condition);
+      const bool is_shorter =
+          first >= merged_count_ && algebra_.written_size(simpler) < algebra_.written_size(condition);
+      if (simpler == kFalse || (simpler != kTrue && !is_shorter)) return;
+      rewritten_ |= simpler != kTrue;
+      condition = simpler;
+    }
+  }
+
+  void reduce_given(size_t first, size_t last, size_t first_given, size_t last_given) {
+    const Solver::Scope scope(solver_);
+    for (size_t given = first_given; given < last_given; ++given) {
+      // A clause that is defined only thanks to an earlier one must not be the reason to drop that one.
+      if (given >= last && algebra_.is_partial(clauses_[given].condition)) continue;
+      if (!solver_.assume(clauses_[given].condition)) return;
+    }
+    reduce_range(first, last);
+  }
+
+  void add_advice() {
+    std::map<SymbolId, size_t> uses;
+    for (const Clause& clause : clauses_) {
+      for (const SymbolId symbol : algebra_.symbols_in(clause.condition)) ++uses[symbol];
+    }
+    for (Clause& clause : clauses_) {
+      const std::vector<SymbolId> symbols = algebra_.symbols_in(clause.condition);
+      const bool stands_alone = std::all_of(symbols.begin(), symbols.end(), [&](SymbolId id) { return uses[id] == 1; });
+      clause.advice = advice_for(analysis_, solver_, clause, stands_alone);
+    }
+    contract_.clauses = std::move(clauses_);
+  }
+
+  void add_assumed() {
+    if (assumed_.empty()) return;
+    bool consistent = true;
+    for (const Clause& clause : contract_.clauses) consistent = consistent && solver_.assume(clause.condition);
+    for (Clause& clause : assumed_) {
+      if (consistent && solver_.decide(clause.condition) == Truth::proved) continue;
+      consistent = consistent && solver_.assume(clause.condition);
+      contract_.clauses.push_back(std::move(clause));
+    }
+  }
+
+  void add_caveats() {
+    const Graph& graph = *analysis_.graph;
+    const auto add = [&](size_t count, const std::string& first, const char* text) {
+      const std::string others = count > 1 ? " (and " + std::to_string(count - 1) + " more)" : "";
+      contract_.caveats.push_back(first + others + text);
+    };
+    if (const auto& missing = analysis_.missing_rules; !missing.empty()) {
+      add(missing.size(), in_quotes(graph.op_types[missing[0].type].name), " has no rule, so what it needs is unknown");
+    }
+    if (const auto& open = analysis_.left_open; !open.empty()) {
+      add(open.size(), node_label(graph, open[0], false), " could not be followed, so it may need more");
+    }
+    if (const auto& on_data = contract_.on_data; !on_data.empty()) {
+      add(on_data.size(), node_label(graph, analysis_.requirements[on_data[0]].node, false),
+          " has a condition on a size that depends on data");
+    }
+  }
+
+  Analysis& analysis_;
+  Algebra& algebra_;
+  Solver solver_;
+  Contract contract_;
+  std::vector<Clause> clauses_;  // the merged ones first
+  std::vector<Clause> assumed_;
+  size_t merged_count_ = 0;
+  bool rewritten_ = false;
+};
+
+}  // namespace
+
+Contract derive_contract(Analysis& analysis) { return ContractBuilder(analysis).build(); }
+
+}  // namespace symshape::core

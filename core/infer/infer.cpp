@@ -1,0 +1,113 @@
+#include "core/infer/infer.hpp"
+
+#include <algorithm>
+
+#include "core/base/text.hpp"
+#include "core/infer/contract.hpp"
+#include "core/infer/names.hpp"
+#include "core/infer/walk.hpp"
+
+namespace symshape::core {
+namespace {
+
+// Later ops may have taught the solver more than it knew when a value was made.
+void simplify_under_all_facts(ShapeContext& context) {
+  for (const Value*& value : context.analysis().values) {
+    value = value == nullptr ? context.unknown() : context.refreshed(value);
+  }
+}
+
+// The open symbols that a report shows: those in shapes and conditions, and in the bounds of such symbols.
+std::vector<SymbolId> shown_open_symbols(ShapeContext& context) {
+  Analysis& analysis = context.analysis();
+  const Algebra& algebra = analysis.algebra;
+  std::vector<Expr> pending;
+  const auto note = [&](Expr e) {
+    if (algebra.is_open(e)) pending.push_back(e);
+  };
+  std::vector<bool> is_noted(analysis.value_table.count());
+  const auto note_value = [&](const auto& self, const Value* value) -> void {
+    if (is_noted[value->id]) return;
+    is_noted[value->id] = true;
+    note(value->length);
+    for (const Expr dim : value->dims) note(dim);
+    for (const Value* item : value->items) self(self, item);
+  };
+  for (const Value* value : analysis.values) note_value(note_value, value);
+  for (const Requirement& entry : analysis.requirements) note(entry.condition);
+
+  std::vector<SymbolId> shown;
+  std::unordered_set<uint32_t> seen;
+  while (!pending.empty()) {
+    const Expr e = pending.back();
+    pending.pop_back();
+    if (!seen.insert(e.id).second) continue;
+    for (const Expr operand : algebra.operands(e)) note(operand);
+    if (algebra.kind(e) != Kind::symbol) continue;
+    shown.push_back(algebra.sole_symbol(e));
+    Symbol& symbol = analysis.symbols[shown.back()];
+    for (std::optional<Expr>* bound : {&symbol.lower, &symbol.upper}) {
+      // Facts about the symbol itself could rewrite its bound in terms of it, or of a later one.
+      if (!*bound) continue;
+      if (const Expr simpler = context.solver().simplify(**bound); !algebra.is_open(simpler)) *bound = simpler;
+      note(**bound);
+    }
+  }
+  std::sort(shown.begin(), shown.end());
+  return shown;
+}
+
+// Numbers them from u0, the shown ones first.
+void name_open_symbols(Analysis& analysis) {
+  NamePool taken;
+  for (size_t id = 0; id < analysis.symbols.size(); ++id) {
+    std::string& name = analysis.symbol_names[id];
+    if (analysis.symbols[id].role == Symbol::Role::open) {
+      name.clear();
+    } else if (name[0] == 'u') {
+      taken.claim(name);
+    }
+  }
+  size_t next = 0;
+  const auto name = [&](size_t id) {
+    std::string& text = analysis.symbol_names[id];
+    if (!text.empty()) return;
+    do {
+      text = "u" + std::to_string(next++);
+    } while (taken.has(text));
+  };
+  for (const SymbolId id : analysis.open_sizes) name(id);
+  for (size_t id = 0; id < analysis.symbols.size(); ++id) name(id);
+}
+
+void note_missing_rules(Analysis& analysis) {
+  const Graph& graph = *analysis.graph;
+  for (const MissingRule& missing : analysis.missing_rules) {
+    const std::string others = missing.count > 1 ? " and " + std::to_string(missing.count - 1) + " more" : "";
+    analysis.warnings.push_back("no rule for " + in_quotes(graph.op_types[missing.type].name) + ", at " +
+                                node_label(graph, missing.first) + others +
+                                "; `symshape new-pack DIR --for MODEL` starts a pack for it");
+  }
+  if (!analysis.missing_rules.empty() &&
+      std::find(analysis.assumed.begin(), analysis.assumed.end(), true) != analysis.assumed.end()) {
+    analysis.assumptions.emplace_back("the shapes that the file declares for ops without a rule are right");
+  }
+}
+
+}  // namespace
+
+std::unique_ptr<const Analysis> infer(std::shared_ptr<const Graph> graph, const RuleTable& rules,
+                                      const Options& options) {
+  auto analysis = std::make_unique<Analysis>();
+  analysis->graph = std::move(graph);
+  ShapeContext context(*analysis);
+  Walk(context, rules, bind_inputs(context, options), options.ignore_declared).run();
+  simplify_under_all_facts(context);
+  analysis->open_sizes = shown_open_symbols(context);
+  name_open_symbols(*analysis);
+  note_missing_rules(*analysis);
+  analysis->contract = derive_contract(*analysis);
+  return analysis;
+}
+
+}  // namespace symshape::core

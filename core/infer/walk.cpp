@@ -1,0 +1,144 @@
+#include "core/infer/walk.hpp"
+
+#include <algorithm>
+
+#include "core/abi/op_call.hpp"
+#include "core/base/limits.hpp"
+#include "core/base/text.hpp"
+#include "core/infer/declared.hpp"
+
+namespace symshape::core {
+
+Walk::Walk(ShapeContext& context, const RuleTable& rules, NamedDims named_dims, bool ignore_declared)
+    : context_(context),
+      analysis_(context.analysis()),
+      graph_(context.graph()),
+      named_dims_(std::move(named_dims)),
+      ignore_declared_(ignore_declared),
+      next_tag_(first_call_tag()),
+      current_(graph_.values.size(), context.unknown()),
+      visited_(graph_.nodes.size()),
+      is_left_open_(graph_.nodes.size()),
+      region_visited_(graph_.regions.size()),
+      missing_index_(graph_.op_types.size()),
+      visits_left_(kSpareVisits + kVisitsPerNode * static_cast<int64_t>(graph_.nodes.size())) {
+  rules_.reserve(graph_.op_types.size());
+  for (const OpType& type : graph_.op_types) rules_.push_back(rules.find(type.name));
+}
+
+void Walk::run() {
+  analysis_.values.resize(graph_.values.size());
+  analysis_.assumed.resize(graph_.values.size());
+  for (size_t input = 0; input < graph_.inputs.size(); ++input) {
+    define(graph_.inputs[input].value, analysis_.inputs[input], false);
+  }
+  for (const ValueId id : graph_.constants)
+    define(id, declared_value(context_, graph_.values[id].declared, kNoNode), false);
+  for (const NodeId id : graph_.regions[kMainRegion].nodes) {
+    visit(id);
+    trail_.clear();
+  }
+}
+
+void Walk::define(ValueId id, const Value* value, bool assumed) {
+  current_[id] = value;
+  const Value*& recorded = analysis_.values[id];
+  if (context_.region_depth > 0 && recorded != value) {
+    trail_.push_back({id, recorded});
+    if (recorded != nullptr) value = joined(recorded, value, enclosing_);
+  }
+  recorded = value;
+  if (assumed) {
+    analysis_.assumed[id] = true;
+    ++assumed_values_;
+  }
+}
+
+void Walk::visit(NodeId id) {
+  const Node& node = graph_.nodes[id];
+  const Arena::Mark mark = scratch_.mark();
+  const std::span<const Value*> operands = scratch_.allocate<const Value*>(node.operands.size());
+  const std::span<const Value*> results = scratch_.allocate<const Value*>(node.results.size());
+  std::fill(results.begin(), results.end(), nullptr);
+  Site site{id, operands, on_assumed_path_};
+  for (size_t i = 0; i < operands.size(); ++i) {
+    const ValueId operand = node.operands[i];
+    operands[i] = operand == kNoValue ? context_.absent() : context_.refreshed(current_[operand]);
+    if (assumed_values_ > 0 && operand != kNoValue && analysis_.assumed[operand]) site.assumed = true;
+  }
+  --visits_left_;
+
+  if (const RuleEntry* rule = rules_[node.type]) {
+    apply_rule(*rule, site, results);
+  } else {
+    stand_in(id, !visited_[id], results);
+    visited_[id] = true;
+    site.assumed = true;
+  }
+  for (size_t i = 0; i < results.size(); ++i) {
+    const Value* value = results[i] != nullptr ? results[i] : context_.unknown();
+    if (node.results[i] != kNoValue) define(node.results[i], value, site.assumed && value != context_.unknown());
+  }
+  scratch_.rewind(mark);
+}
+
+void Walk::apply_rule(const RuleEntry& rule, Site& site, std::span<const Value*> results) {
+  const size_t log_start = analysis_.requirements.size();
+  const size_t trail_start = trail_.size();
+  if (++next_tag_ == 0) ++next_tag_;
+  symshape_op call(*this, rule, site, results, next_tag_);
+  try {
+    if (call.run() == SYMSHAPE_DONE) {
+      if (!graph_.nodes[site.node].regions.empty()) adopt_requirements(log_start);
+      site.assumed |= call.passes().assumed;
+      return;
+    }
+  } catch (const OutOfPasses&) {
+    if (!is_left_open_[site.node]) {
+      analysis_.warnings.push_back(node_label(graph_, site.node) + ": loops are nested too deeply to follow");
+    }
+    std::fill(results.begin(), results.end(), nullptr);
+  } catch (const Refusal& refusal) {
+    // A region's own refusal names the cause better than "no branch can run".
+    if (!site.assumed && call.passes().first_refusal) context_.refuse(*call.passes().first_refusal);
+    if (!site.assumed) throw;
+    if (!is_left_open_[site.node]) {
+      analysis_.warnings.push_back(std::string("if the shapes that the file declares are right, ") + refusal.what());
+    }
+    std::fill(results.begin(), results.end(), nullptr);
+  }
+  // A rule that stops early may not have seen every pass that its regions really make.
+  forget_latest_pass(call.passes());
+  undo_records(trail_start);
+  site.assumed |= call.passes().assumed;
+  leave_open(site.node);
+}
+
+void Walk::leave_open(NodeId id) {
+  if (!is_left_open_[id]) analysis_.left_open.push_back(id);
+  is_left_open_[id] = true;
+}
+
+// For an op without a rule, the results are what the file declares, or else unknown.
+void Walk::stand_in(NodeId id, bool is_first_visit, std::span<const Value*> results) {
+  const Node& node = graph_.nodes[id];
+  if (is_first_visit) {
+    uint32_t& index = missing_index_[node.type];
+    if (index == 0) {
+      analysis_.missing_rules.push_back({node.type, id, 0});
+      index = static_cast<uint32_t>(analysis_.missing_rules.size());
+    }
+    ++analysis_.missing_rules[index - 1].count;
+  }
+  if (ignore_declared_) return;
+  const DynamicDim by_name = [&](const DeclaredDim& dim, size_t) {
+    const auto found = named_dims_.find(dim.name);
+    return found != named_dims_.end() ? found->second : context_.open_symbol(id, {0, INT64_MAX});
+  };
+  for (size_t i = 0; i < results.size(); ++i) {
+    if (node.results[i] != kNoValue)
+      results[i] = declared_value(context_, graph_.values[node.results[i]].declared, id, by_name);
+  }
+}
+
+}  // namespace symshape::core

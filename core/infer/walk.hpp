@@ -1,0 +1,86 @@
+// Visits the ops in order and asks each one's rule for its results.
+#pragma once
+
+#include <vector>
+
+#include "core/abi/rule_table.hpp"
+#include "core/infer/context.hpp"
+#include "core/infer/inputs.hpp"
+
+namespace symshape::core {
+
+// What one op has done with its regions so far.
+struct Passes {
+  size_t log_start = 0;  // the latest pass's entries
+  size_t log_end = 0;
+  size_t trail_start = 0;
+  bool assumed = false;                      // some op inside rests on a declared shape
+  std::optional<Requirement> first_refusal;  // why a region could not run
+};
+
+struct RegionOutcome {
+  bool can_run = false;
+  std::span<const Value* const> yields;
+  Cond needs = kFalse;
+};
+
+// Thrown instead of another pass over a region, once loops have used up the model's allowance of work.
+struct OutOfPasses : std::exception {};
+
+class Walk {
+ public:
+  Walk(ShapeContext& context, const RuleTable& rules, NamedDims named_dims, bool ignore_declared);
+
+  // Fills in Analysis::values, with a null for each value that was never reached.
+  void run();
+
+  // For the host side of the ABI.
+  ShapeContext& context() { return context_; }
+  // What is allocated here lasts until the current rule returns.
+  Arena& scratch() { return scratch_; }
+  RegionOutcome infer_region(const Site& site, Passes& passes, RegionId region, Cond guard,
+                             std::span<const Value* const> arguments, bool retry);
+
+ private:
+  struct Recorded {
+    ValueId value;
+    const Value* before;
+  };
+
+  void visit(NodeId id);
+  void apply_rule(const RuleEntry& rule, Site& site, std::span<const Value*> results);
+  void stand_in(NodeId id, bool is_first_visit, std::span<const Value*> results);
+  void leave_open(NodeId id);
+  void adopt_requirements(size_t log_start);
+  void forget_latest_pass(Passes& passes);
+  Cond guard_entries(size_t log_start, Cond guard);
+
+  void define(ValueId id, const Value* value, bool assumed);
+  void undo_records(size_t trail_start);
+  const Value* joined(const Value* a, const Value* b, NodeId origin);
+
+  ShapeContext& context_;
+  Analysis& analysis_;
+  const Graph& graph_;
+  std::vector<const RuleEntry*> rules_;  // by OpTypeId
+  NamedDims named_dims_;
+  bool ignore_declared_;
+  Arena scratch_;
+  uint32_t next_tag_;
+
+  // In a region, `current_` is what this pass found and Analysis::values is what holds in every pass.
+  std::vector<const Value*> current_;
+  std::vector<Recorded> trail_;
+  std::unordered_set<uint32_t> join_symbols_;  // by Expr::id
+
+  std::vector<bool> visited_;  // by NodeId
+  std::vector<bool> is_left_open_;
+  std::vector<bool> region_visited_;
+  std::vector<uint32_t> missing_index_;  // by OpTypeId: 1 + its place in Analysis::missing_rules
+  int64_t visits_left_;
+  uint64_t assumed_values_ = 0;
+  bool on_assumed_path_ = false;
+  NodeId enclosing_ = kNoNode;
+};
+
+}  // namespace symshape::core

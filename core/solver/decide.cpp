@@ -1,0 +1,143 @@
+// Simplifies conditions under the facts, to true or false where that can be shown.
+#include <algorithm>
+
+#include "core/solver/reasoner.hpp"
+
+namespace symshape::core {
+namespace {
+
+bool has_product(const Algebra& algebra, Expr e) {
+  const std::span<const Expr> monomials = algebra.kind(e) == Kind::sum ? algebra.operands(e) : std::span(&e, 1);
+  return std::any_of(monomials.begin(), monomials.end(), [&](Expr m) { return algebra.kind(m) == Kind::product; });
+}
+
+}  // namespace
+
+Cond Reasoner::simplify_condition(Cond condition) {
+  const Kind kind = algebra_.kind(condition);
+  if (kind == Kind::is_nonzero || kind == Kind::not_broadcastable) {
+    return algebra_.negate(simplify(algebra_.negate(condition)));
+  }
+  if (facts_.holds(condition)) return kTrue;
+  if (facts_.holds(algebra_.negate(condition))) return kFalse;
+
+  const SymbolId symbol = algebra_.sole_symbol(condition);
+  const bool has_one_symbol = symbol != Algebra::kManySymbols && !facts_.replacement(symbol);
+  if (has_one_symbol) {
+    if (const auto truth = constant_truth(algebra_, condition, facts_.domain(symbol))) return *truth ? kTrue : kFalse;
+  }
+  if (const Cond rebuilt = with_simplified_operands(condition); rebuilt != condition) return simplify(rebuilt);
+  switch (kind) {
+    case Kind::is_zero: return simplify_equality(condition);
+    case Kind::is_nonnegative: return simplify_inequality(condition);
+    case Kind::broadcastable: return simplify_broadcastable(condition);
+    default: return has_one_symbol && !facts_.is_related(symbol) ? condition : simplify_junction(condition);
+  }
+}
+
+Cond Reasoner::simplify_equality(Cond is_zero) {
+  const Expr e = algebra_.operands(is_zero)[0];
+  if (!bounds(e).contains(0)) return kFalse;
+  if (has_product(algebra_, e)) {
+    if (const Factors factors = factor({algebra_, e}); factors.parts.size() > 1) {
+      std::vector<Cond> zeros;
+      for (const Polynomial& part : factors.parts) zeros.push_back(simplify(algebra_.is_zero(part.intern(algebra_))));
+      return algebra_.any(zeros);
+    }
+  }
+  const Expr negated = algebra_.multiply(e, -1);
+  const bool at_least_zero = is_nonnegative(e);
+  const bool at_most_zero = is_nonnegative(negated);
+  if (at_least_zero && at_most_zero) return kTrue;
+  if ((at_least_zero || at_most_zero) && is_nonnegative(algebra_.add(at_least_zero ? e : negated, -1))) return kFalse;
+  return by_cases(is_zero);
+}
+
+Cond Reasoner::simplify_inequality(Cond is_nonnegative_test) {
+  const Expr e = algebra_.operands(is_nonnegative_test)[0];
+  if (is_nonnegative(e)) return kTrue;
+  if (is_nonnegative(algebra_.sum(-1, {{Term{e, -1}}}))) return kFalse;
+  if (has_product(algebra_, e)) {
+    // A positive factor leaves the sign alone.
+    const Factors factors = factor({algebra_, e});
+    Polynomial rest(factors.constant);
+    bool dropped = false;
+    for (const Polynomial& part : factors.parts) {
+      const bool is_positive = bounds(part.intern(algebra_)).lower >= 1;
+      if (!is_positive) rest = rest * part;
+      dropped |= is_positive;
+    }
+    if (dropped) return simplify(algebra_.is_nonnegative(rest.intern(algebra_)));
+  }
+  return by_cases(is_nonnegative_test);
+}
+
+Cond Reasoner::simplify_broadcastable(Cond broadcastable) {
+  const std::span<const Expr> sizes = algebra_.operands(broadcastable);
+  for (const Cond fact : facts_.relations(sizes.back())) {
+    const std::span<const Expr> known = algebra_.operands(fact);
+    const bool covers = std::includes(known.begin(), known.end(), sizes.begin(), sizes.end());
+    if (covers && algebra_.kind(fact) == Kind::broadcastable) return kTrue;
+  }
+  const Expr one = algebra_.constant(1);
+  const auto is_never_one = [&](Expr size) { return proves(algebra_.not_equal(size, one)); };
+  const auto stretched = std::find_if(sizes.begin(), sizes.end(), is_never_one);
+  if (stretched == sizes.end() && sizes.size() > 2) return broadcastable;
+  const Expr target = stretched == sizes.end() ? sizes[0] : *stretched;
+
+  std::vector<Cond> each;
+  for (const Expr size : sizes) {
+    if (size == target) continue;
+    const Cond same = algebra_.equal(size, target);
+    Cond fits = simplify(algebra_.either(algebra_.equal(size, one), same));
+    if (stretched == sizes.end() && facts_.holds(algebra_.either(algebra_.equal(target, one), same))) fits = kTrue;
+    each.push_back(fits);
+  }
+  // The spelled-out form is kept only where it has become simpler.
+  const Cond spelled_out = algebra_.all(each);
+  const auto has_alternatives = [&](Cond part) { return algebra_.kind(part) == Kind::any; };
+  const bool is_simpler = stretched != sizes.end() && std::none_of(each.begin(), each.end(), has_alternatives);
+  return spelled_out == kTrue || is_simpler ? spelled_out : broadcastable;
+}
+
+// Its parts are undecided one by one, but may not all be able to hold, or to fail, together.
+Cond Reasoner::simplify_junction(Cond junction) {
+  if (suppositions_ > 0 || !may_suppose()) return junction;
+  const bool is_all = algebra_.kind(junction) == Kind::all;
+  if (Supposition(*this, is_all ? junction : algebra_.negate(junction)).possible()) return junction;
+  return is_all ? kFalse : kTrue;
+}
+
+// A condition that settles some choice in `e`, and is defined wherever `e` is.
+std::optional<Cond> Reasoner::case_to_split(Expr e) {
+  const std::span<const Expr> operands = algebra_.operands(e);
+  switch (algebra_.kind(e)) {
+    case Kind::select: return operands[0];
+    case Kind::min:
+    case Kind::max: return algebra_.at_least(operands[0], operands[1]);
+    case Kind::broadcast: return algebra_.equal(operands[0], algebra_.constant(1));
+    default:
+      for (auto operand = operands.rbegin(); operand != operands.rend(); ++operand) {
+        if (const std::optional<Cond> found = case_to_split(*operand)) return found;
+      }
+      return std::nullopt;
+  }
+}
+
+Cond Reasoner::by_cases(Cond comparison) {
+  const SymbolId symbol = algebra_.sole_symbol(comparison);
+  if (symbol != Algebra::kManySymbols && !facts_.is_related(symbol)) return comparison;
+  const std::optional<Cond> split = case_to_split(comparison);
+  if (!split || !may_suppose()) return comparison;
+  std::optional<Cond> verdict;
+  for (const Cond side : {*split, algebra_.negate(*split)}) {
+    const Supposition supposition(*this, side);
+    if (!supposition.possible()) continue;
+    const Cond here = simplify(comparison);
+    if (algebra_.kind(here) != Kind::truth || here != verdict.value_or(here)) return comparison;
+    verdict = here;
+  }
+  return verdict.value_or(comparison);
+}
+
+}  // namespace symshape::core

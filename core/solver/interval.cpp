@@ -1,0 +1,65 @@
+#include "core/solver/interval.hpp"
+
+#include <algorithm>
+
+#include "core/base/checked.hpp"
+
+namespace symshape::core {
+namespace {
+
+// Beyond any sum or product of two finite bounds, so that it survives the arithmetic below.
+constexpr Wide kEndless = (Wide{1} << 126) - 1;
+
+Wide low(Interval a) { return a.has_lower() ? Wide{a.lower} : -kEndless; }
+Wide high(Interval a) { return a.has_upper() ? Wide{a.upper} : kEndless; }
+bool endless(Wide bound) { return bound == kEndless || bound == -kEndless; }
+
+Wide times(Wide a, Wide b) {
+  if (a == 0 || b == 0) return 0;
+  if (endless(a) || endless(b)) return (a < 0) == (b < 0) ? kEndless : -kEndless;
+  return a * b;
+}
+
+Wide over(Wide a, Wide b) { return endless(a) ? times(a, b) : floor_quotient(a, b); }
+
+// The divisors have one sign.
+Interval quotients(Interval a, Wide first, Wide last) {
+  const auto [least, greatest] =
+      std::minmax({over(low(a), first), over(low(a), last), over(high(a), first), over(high(a), last)});
+  return rounded_outward(least, greatest);
+}
+
+}  // namespace
+
+Interval rounded_outward(Wide lower, Wide upper) {
+  return {static_cast<int64_t>(std::clamp<Wide>(lower, INT64_MIN, INT64_MAX - 1)),
+          static_cast<int64_t>(std::clamp<Wide>(upper, INT64_MIN + 1, INT64_MAX))};
+}
+
+Interval operator+(Interval a, Interval b) { return rounded_outward(low(a) + low(b), high(a) + high(b)); }
+
+Interval operator*(Interval a, Interval b) {
+  const auto [least, greatest] =
+      std::minmax({times(low(a), low(b)), times(low(a), high(b)), times(high(a), low(b)), times(high(a), high(b))});
+  return rounded_outward(least, greatest);
+}
+
+Interval floor_div(Interval a, Interval b) {
+  if (b.lower >= 0) return b.upper <= 0 ? Interval{} : quotients(a, std::max<int64_t>(b.lower, 1), high(b));
+  const Interval by_negatives = quotients(a, low(b), std::min<int64_t>(b.upper, -1));
+  return b.upper <= 0 ? by_negatives : hull(by_negatives, quotients(a, 1, high(b)));
+}
+
+Interval scale32(Interval a, float scale) {
+  const auto scaled = [&](Wide bound) {
+    const auto exact = endless(bound) ? std::nullopt : scale_in_float32(static_cast<int64_t>(bound), scale);
+    return exact ? Wide{*exact} : (bound < 0) == (scale < 0) ? kEndless : -kEndless;
+  };
+  const auto [least, greatest] = std::minmax({scaled(low(a)), scaled(high(a))});
+  return rounded_outward(least, greatest);
+}
+
+Interval intersect(Interval a, Interval b) { return {std::max(a.lower, b.lower), std::min(a.upper, b.upper)}; }
+Interval hull(Interval a, Interval b) { return {std::min(a.lower, b.lower), std::max(a.upper, b.upper)}; }
+
+}  // namespace symshape::core

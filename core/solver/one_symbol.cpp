@@ -1,0 +1,261 @@
+// Exact answers about a formula of one symbol. Along a residue class of the right period, such a formula is piecewise
+// linear with few pieces, so it is walked piece by piece, however large the set.
+#include <algorithm>
+#include <numeric>
+
+#include "core/base/checked.hpp"
+#include "core/base/limits.hpp"
+#include "core/solver/integer_set.hpp"
+
+namespace symshape::core {
+namespace {
+
+// Within a piece, a step of `period` in the symbol changes the formula by a multiple of `change`.
+struct Rhythm {
+  int64_t period = 1;
+  int64_t change = 0;
+};
+
+// Only a choice of period: the walk is right with any, and merely slower with a poor one.
+Rhythm rhythm_of(const Algebra& algebra, Expr e) {
+  if (algebra.kind(e) == Kind::symbol) return {1, 1};
+  const auto scaled = [](int64_t change, Wide factor) {
+    const Wide product = change * (factor < 0 ? -factor : factor);
+    return product < (Wide{1} << 40) ? static_cast<int64_t>(product) : change;
+  };
+  Rhythm all;
+  const std::span<const Expr> operands = algebra.operands(e);
+  for (size_t i = 0; i < operands.size(); ++i) {
+    Rhythm part = rhythm_of(algebra, operands[i]);
+    if (algebra.kind(e) == Kind::sum) part.change = scaled(part.change, algebra.coefficients(e)[i]);
+    const int64_t period = std::lcm(all.period, part.period);
+    if (period > kMaxPeriod) continue;
+    all = {period, std::gcd(scaled(all.change, period / all.period), scaled(part.change, period / part.period))};
+  }
+  if (is_condition(algebra.kind(e))) return {all.period, 0};
+  const std::optional<int64_t> divisor = algebra.constant_divisor(e);
+  if (!divisor) return all;
+  const int64_t shared = std::gcd(all.change, *divisor);
+  const int64_t stretch = *divisor / shared;
+  return stretch > kMaxPeriod / all.period ? Rhythm{all.period, 0} : Rhythm{all.period * stretch, all.change / shared};
+}
+
+// A formula after t more steps is value + slope*t, up to the walk's horizon.
+struct Line {
+  Wide value = 0;
+  Wide slope = 0;
+  bool defined = true;
+};
+constexpr Line kUndefined{0, 0, false};
+
+class PieceWalk {
+ public:
+  PieceWalk(const Algebra& algebra, Expr e, const IntegerSet& set) : algebra_(algebra), e_(e), set_(set) {
+    const Wide common = Wide{set.period()} / std::gcd(set.period(), own_period_) * own_period_;
+    step_ = common <= kMaxPeriod ? static_cast<int64_t>(common) : set.period();
+  }
+  [[nodiscard]] int64_t step() const { return step_; }
+
+  // Calls visit(run, line) for each piece where the formula is defined, while that returns true. False if the walk
+  // ended early.
+  template <class Visit>
+  bool over_pieces(Visit visit) {
+    for (const IntegerSet::Run run : set_.runs()) {
+      for (Wide start = run.first; start <= run.last && start < Wide{run.first} + step_; start += set_.period()) {
+        for (at_ = start; at_ <= run.last; at_ += (horizon_ + 1) * step_) {
+          horizon_ = (run.last - at_) / step_;
+          const Line line = evaluate(e_);
+          if (budget_ < 0) return false;
+          const IntegerSet::Run piece{static_cast<int64_t>(at_), static_cast<int64_t>(at_ + horizon_ * step_)};
+          if (line.defined && !visit(piece, line)) return false;
+        }
+      }
+    }
+    return true;
+  }
+
+ private:
+  void limit(Wide steps) { horizon_ = std::min(horizon_, steps); }
+  // For a formula that is not linear here, and so takes one piece after another as far as the horizon.
+  void crawl(Wide steps) {
+    if (horizon_ / (steps + 1) > budget_) budget_ = -1;
+    limit(steps);
+  }
+  // The pieces that sums and products add up stay far from overflow.
+  Wide times(Wide a, Wide b) {
+    constexpr Wide kLargest = Wide{1} << 100;
+    Wide product = 0;
+    if (!__builtin_mul_overflow(a, b, &product) && product < kLargest && product > -kLargest) return product;
+    budget_ = -1;
+    return 0;
+  }
+  bool stays_nonnegative(Wide value, Wide slope) {
+    if (value >= 0 && slope < 0) limit(value / -slope);
+    if (value < 0 && slope > 0) limit((-value - 1) / slope);
+    return value >= 0;
+  }
+  bool stays_zero(Wide value, Wide slope) {
+    if (slope != 0 && value == 0) limit(0);
+    if (slope != 0 && value != 0 && (value < 0) != (slope < 0) && value % slope == 0) limit(-value / slope - 1);
+    return value == 0;
+  }
+  static Line truth(bool holds) { return {holds ? 1 : 0, 0}; }
+
+  Line quotient(Line a, Line b) {
+    if (stays_zero(b.value, b.slope)) return kUndefined;
+    const Wide value = floor_quotient(a.value, b.value);
+    if (b.slope == 0 && a.slope % b.value == 0) return {value, a.slope / b.value};
+    if (b.slope != 0) {
+      // Twice the same line, or a constant over a growing divisor, keeps its quotient while the remainder fits.
+      const Wide sign = b.value < 0 ? -1 : 1;
+      const Line rest{sign * (a.value - times(value, b.value)), sign * (a.slope - times(value, b.slope))};
+      stays_nonnegative(rest.value, rest.slope);
+      stays_nonnegative(sign * b.value - 1 - rest.value, sign * b.slope - rest.slope);
+      return {value, 0};
+    }
+    if (b.value < 0) a = {-a.value, -a.slope};
+    const Wide divisor = b.value < 0 ? -b.value : b.value;
+    const Wide rest = floor_remainder(a.value, divisor);
+    crawl(a.slope > 0 ? (divisor - 1 - rest) / a.slope : rest / -a.slope);
+    return {value, 0};
+  }
+
+  Line broadcast(std::span<const Expr> sizes, bool as_condition) {
+    Line result{1, 0};
+    bool agree = true;
+    for (const Expr size : sizes) {
+      const Line next = evaluate(size);
+      if (!next.defined) return kUndefined;
+      if (stays_zero(next.value - 1, next.slope)) continue;
+      if (result.value != 1 && !stays_zero(next.value - result.value, next.slope - result.slope)) agree = false;
+      result = next;
+    }
+    if (as_condition) return truth(agree);
+    return agree ? result : kUndefined;
+  }
+
+  Line junction(std::span<const Expr> conditions, bool decisive) {
+    Line result = truth(!decisive);
+    for (const Cond condition : conditions) {
+      const Line next = evaluate(condition);
+      if (!next.defined) {
+        result = kUndefined;
+      } else if ((next.value == 1) == decisive) {
+        return next;
+      }
+    }
+    return result;
+  }
+
+  // For the kinds that need every operand, one at a time.
+  Line combine(Expr e, size_t index, Line so_far, Line next) {
+    switch (algebra_.kind(e)) {
+      case Kind::sum: {
+        const int64_t coefficient = algebra_.coefficients(e)[index];
+        if (index == 0) so_far = {algebra_.value(e), 0};
+        return {so_far.value + times(next.value, coefficient), so_far.slope + times(next.slope, coefficient)};
+      }
+      case Kind::product:
+        if (index == 0) return next;
+        if (so_far.slope != 0 && next.slope != 0) crawl(0);
+        return {times(so_far.value, next.value), times(so_far.slope, next.value) + times(so_far.value, next.slope)};
+      case Kind::floor_div: return index == 0 ? next : quotient(so_far, next);
+      case Kind::min:
+        return index > 0 && stays_nonnegative(next.value - so_far.value, next.slope - so_far.slope) ? so_far : next;
+      case Kind::max:
+        return index > 0 && stays_nonnegative(so_far.value - next.value, so_far.slope - next.slope) ? so_far : next;
+      case Kind::scale32: {
+        if (next.slope != 0) crawl(0);
+        if (!fits_int64(next.value)) budget_ = -1;
+        const std::optional<int64_t> scaled = scale_in_float32(static_cast<int64_t>(next.value), algebra_.scale(e));
+        return scaled ? Line{*scaled, 0} : kUndefined;
+      }
+      case Kind::is_nonnegative: return truth(stays_nonnegative(next.value, next.slope));
+      default: return truth(stays_zero(next.value, next.slope) == (algebra_.kind(e) == Kind::is_zero));
+    }
+  }
+
+  Line evaluate(Expr e) {
+    if (--budget_ < 0) return kUndefined;
+    const std::span<const Expr> operands = algebra_.operands(e);
+    switch (algebra_.kind(e)) {
+      case Kind::constant:
+      case Kind::truth: return {algebra_.value(e), 0};
+      case Kind::symbol: return {at_, step_};
+      case Kind::select: {
+        const Line test = evaluate(operands[0]);
+        return test.defined ? evaluate(operands[test.value == 1 ? 1 : 2]) : kUndefined;
+      }
+      case Kind::all:
+      case Kind::any: return junction(operands, algebra_.kind(e) == Kind::any);
+      case Kind::broadcast:
+      case Kind::broadcastable: return broadcast(operands, algebra_.kind(e) == Kind::broadcastable);
+      case Kind::not_broadcastable: {
+        const Line agree = broadcast(operands, true);
+        return agree.defined ? truth(agree.value == 0) : kUndefined;
+      }
+      default: break;
+    }
+    Line result;
+    for (size_t index = 0; index < operands.size() && result.defined; ++index) {
+      const Line next = evaluate(operands[index]);
+      result = next.defined ? combine(e, index, result, next) : kUndefined;
+    }
+    return result;
+  }
+
+  const Algebra& algebra_;
+  Expr e_;
+  const IntegerSet& set_;
+  int64_t own_period_ = rhythm_of(algebra_, e_).period;
+  int64_t step_;
+  Wide at_ = 0;
+  Wide horizon_ = 0;
+  int64_t budget_ = 64 * kMaxPeriod;  // in operators evaluated
+};
+
+}  // namespace
+
+std::optional<IntegerSet> members_where(const Algebra& algebra, Cond condition, const IntegerSet& set) {
+  PieceWalk walk(algebra, condition, set);
+  std::vector<IntegerSet::Run> runs;
+  bool drops_none = !algebra.is_partial(condition);
+  const bool complete = walk.over_pieces([&](IntegerSet::Run piece, Line line) {
+    if (line.value == 1) runs.push_back(piece);
+    drops_none &= line.value == 1;
+    return true;
+  });
+  if (!complete) return std::nullopt;
+  return drops_none ? set : IntegerSet(walk.step(), std::move(runs));
+}
+
+std::optional<bool> constant_truth(const Algebra& algebra, Cond condition, const IntegerSet& set) {
+  std::optional<bool> truth;
+  const bool uniform = PieceWalk(algebra, condition, set).over_pieces([&](IntegerSet::Run, Line line) {
+    if (!truth) truth = line.value == 1;
+    return *truth == (line.value == 1);
+  });
+  return uniform ? truth : std::nullopt;
+}
+
+std::optional<Interval> exact_range(const Algebra& algebra, Expr e, const IntegerSet& set) {
+  PieceWalk walk(algebra, e, set);
+  std::optional<Interval> range;
+  const bool complete = walk.over_pieces([&](IntegerSet::Run piece, Line line) {
+    const bool endless_below = piece.first < INT64_MIN + walk.step();
+    const bool endless_above = piece.last > INT64_MAX - walk.step();
+    Wide rise = 0;
+    if (__builtin_mul_overflow((Wide{piece.last} - piece.first) / walk.step(), line.slope, &rise) ||
+        __builtin_add_overflow(line.value, rise, &rise)) {
+      return false;
+    }
+    Interval here = rounded_outward(std::min(line.value, rise), std::max(line.value, rise));
+    if (line.slope != 0 && (line.slope > 0 ? endless_below : endless_above)) here.lower = INT64_MIN;
+    if (line.slope != 0 && (line.slope > 0 ? endless_above : endless_below)) here.upper = INT64_MAX;
+    range = hull(here, range.value_or(here));
+    return true;
+  });
+  return complete ? range : std::nullopt;
+}
+
+}  // namespace symshape::core

@@ -1,0 +1,139 @@
+// The solver's inside. Its methods call one another freely, and are spread over one file for each job.
+#pragma once
+
+#include <array>
+#include <optional>
+#include <vector>
+
+#include "core/algebra/polynomial.hpp"
+#include "core/solver/facts.hpp"
+
+namespace symshape::core {
+
+class Reasoner {
+ public:
+  explicit Reasoner(Algebra& algebra) : algebra_(algebra) {}
+
+  Facts& facts() { return facts_; }
+  [[nodiscard]] const Facts& facts() const { return facts_; }
+  // Each question from outside gets the same allowance of search.
+  void refuel() { fuel_ = kFuel; }
+
+  bool assume(Cond condition);
+  Expr simplify(Expr e);
+  Interval bounds(Expr e);
+
+ private:
+  static constexpr int kFuel = 400;
+  static constexpr int kMaxDepth = 300;  // of simplify and bounds, which follow chains of replacements
+  static constexpr int kMaxSuppositions = 2;
+
+  // Counts one level of recursion for as long as it lives.
+  class Level {
+   public:
+    explicit Level(int& depth) : depth_(++depth) {}
+    ~Level() { --depth_; }
+    Level(const Level&) = delete;
+    Level& operator=(const Level&) = delete;
+
+   private:
+    int& depth_;
+  };
+
+  // Assumes a condition for as long as it lives.
+  class Supposition {
+   public:
+    Supposition(Reasoner& reasoner, Cond condition);
+    ~Supposition() { facts_.close(mark_); }
+    Supposition(const Supposition&) = delete;
+    Supposition& operator=(const Supposition&) = delete;
+    [[nodiscard]] bool possible() const { return possible_; }
+
+   private:
+    Facts& facts_;
+    Level level_;
+    size_t mark_;
+    bool possible_;
+  };
+  bool may_suppose() { return suppositions_ < kMaxSuppositions && (fuel_ -= 10) > 0; }
+
+  // An answer counts while the facts are those of its epoch.
+  struct Memo {
+    uint64_t simplified_at = 0;
+    uint64_t bounded_at = 0;
+    Interval bounds;
+    Expr simplified;
+  };
+  Memo& memo(Expr e) {
+    std::vector<Memo>& memos = memos_[suppositions_];
+    if (e.id >= memos.size()) memos.resize(algebra_.count() + algebra_.count() / 2);
+    return memos[e.id];
+  }
+
+  // assume.cpp
+  bool assume_simplified(Cond fact);
+  std::optional<bool> assume_of_one_symbol(Cond fact);
+  std::optional<bool> solve_for_symbol(Expr zero);
+  bool replace_symbol(Expr symbol, Expr replacement);
+  bool propagate(Expr nonnegative);
+  bool bound_monomial(Expr monomial, Interval range);
+  bool assume_within(Expr e, Interval range);
+  void record(Cond fact, bool relates);
+
+  // simplify.cpp
+  Expr simplify_afresh(Expr e);
+  Expr with_simplified_operands(Expr e);
+  Expr simplify_choice(Expr select);
+  Expr simplify_extremum(Expr extremum);
+  Expr simplify_broadcast(Expr broadcast);
+  Expr simplify_scale(Expr scale32);
+
+  // rewrite.cpp
+  Expr simplify_polynomial(Expr e);
+  Expr simplify_quotient(Expr floor_div);
+  std::optional<int64_t> known_remainder(Expr dividend, int64_t divisor);
+  std::optional<Expr> undo_exact_division(Expr e);
+  struct Rewriting {
+    Polynomial result;
+    bool removes_heaviest;  // of the equation's terms
+  };
+  std::vector<Rewriting> rewritings(const Polynomial& p);
+
+  // decide.cpp
+  Cond simplify_condition(Cond condition);
+  Cond simplify_equality(Cond is_zero);
+  Cond simplify_inequality(Cond is_nonnegative);
+  Cond simplify_broadcastable(Cond broadcastable);
+  Cond simplify_junction(Cond junction);
+  Cond by_cases(Cond comparison);
+  std::optional<Cond> case_to_split(Expr e);
+  bool proves(Cond condition) { return simplify(condition) == kTrue; }
+
+  // bounds.cpp
+  struct Scaled {  // factor*part + constant, with `part` as Facts::range wants it
+    Expr part;
+    int64_t factor;
+    int64_t constant;
+  };
+  Scaled linear_part(Expr e);
+  Interval bounds_afresh(Expr e);
+  Interval bounds_of_sum(Expr sum);
+  Interval bounds_of_broadcast(Expr broadcast);
+
+  // prove.cpp
+  bool is_nonnegative(Expr e, int depth = 4);
+  bool by_shifting(Expr e);
+  bool by_choices(Expr e, int depth);
+  bool by_relaxing_floor(Expr e, int depth);
+  bool by_relations(Expr e, int depth);
+
+  Algebra& algebra_;
+  Facts facts_;
+  std::array<std::vector<Memo>, kMaxSuppositions + 1> memos_;  // apart, so that a supposition overwrites none
+  int fuel_ = kFuel;
+  int depth_ = 0;
+  int assume_depth_ = 0;
+  int suppositions_ = 0;
+};
+
+}  // namespace symshape::core

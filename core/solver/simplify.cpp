@@ -1,0 +1,141 @@
+// Rewrites a formula under the facts, from its leaves up.
+#include <algorithm>
+#include <cmath>
+
+#include "core/base/limits.hpp"
+#include "core/solver/reasoner.hpp"
+
+namespace symshape::core {
+namespace {
+
+// Larger sets are not compared pair by pair.
+constexpr size_t kMaxComparedOperands = 12;
+
+// Drops each operand that one of the others makes needless.
+template <class Covers>
+std::vector<Expr> without_covered(std::span<const Expr> operands, Covers covers) {
+  std::vector<Expr> kept(operands.begin(), operands.end());
+  if (kept.size() > kMaxComparedOperands) return kept;
+  for (size_t at = kept.size(); at-- > 0;) {
+    const Expr candidate = kept[at];
+    if (std::any_of(kept.begin(), kept.end(),
+                    [&](Expr other) { return other != candidate && covers(other, candidate); })) {
+      kept.erase(kept.begin() + static_cast<ptrdiff_t>(at));
+    }
+  }
+  kept.resize(operands.size(), kept[0]);  // as Algebra::rebuild wants; repeats fall away
+  return kept;
+}
+
+}  // namespace
+
+Expr Reasoner::simplify(Expr e) {
+  if (algebra_.sole_symbol(e) == Algebra::kNoSymbol) return e;
+  if (const Memo& known = memo(e); known.simplified_at == facts_.epoch()) return known.simplified;
+  if (depth_ >= kMaxDepth) return e;
+  const Level level(depth_);
+  memo(e).simplified_at = facts_.epoch();
+  memo(e).simplified = e;  // what a cycle of rewritings sees, and the answer if one fails
+  try {
+    const Expr result = simplify_afresh(e);
+    if (algebra_.written_size(result) > std::max(algebra_.written_size(e), kMaxFormulaSize)) return e;
+    return memo(e).simplified = result;
+  } catch (const Unrepresentable&) {
+    return e;
+  }
+}
+
+Expr Reasoner::with_simplified_operands(Expr e) {
+  const std::span<const Expr> operands = algebra_.operands(e);
+  std::vector<Expr> simplified;
+  for (size_t i = 0; i < operands.size(); ++i) {
+    const Expr operand = simplify(operands[i]);
+    if (operand == operands[i]) continue;
+    if (simplified.empty()) simplified.assign(operands.begin(), operands.end());
+    simplified[i] = operand;
+  }
+  return simplified.empty() ? e : algebra_.rebuild(e, simplified);
+}
+
+Expr Reasoner::simplify_afresh(Expr e) {
+  const Kind kind = algebra_.kind(e);
+  if (is_condition(kind)) return simplify_condition(e);
+  if (kind == Kind::symbol) {
+    if (const std::optional<Expr> replacement = facts_.replacement(algebra_.sole_symbol(e)))
+      return simplify(*replacement);
+  }
+  if (kind == Kind::select) {
+    const Cond test = simplify(algebra_.operands(e)[0]);
+    if (algebra_.kind(test) == Kind::truth) return simplify(algebra_.operands(e)[test == kTrue ? 1 : 2]);
+  }
+  if (const Expr rebuilt = with_simplified_operands(e); rebuilt != e) return simplify(rebuilt);
+  if (const Interval range = bounds(e); range.is_point()) return algebra_.constant(range.lower);
+
+  switch (kind) {
+    case Kind::sum:
+    case Kind::product: return simplify(simplify_polynomial(e));
+    case Kind::floor_div: return simplify(simplify_polynomial(simplify_quotient(e)));
+    case Kind::min:
+    case Kind::max: return simplify(simplify_polynomial(simplify_extremum(e)));
+    case Kind::broadcast: return simplify(simplify_broadcast(e));
+    case Kind::select: return simplify(simplify_choice(e));
+    case Kind::scale32: return simplify(simplify_scale(e));
+    default: return e;
+  }
+}
+
+// Each branch is simplified where it is taken. If the other gives the same there, the other alone will do.
+Expr Reasoner::simplify_choice(Expr select) {
+  const std::span<const Expr> parts = algebra_.operands(select);
+  std::array<Expr, 2> branches{parts[1], parts[2]};
+  for (size_t taken = 0; taken < 2 && may_suppose(); ++taken) {
+    const Expr other = parts[2 - taken];
+    const Supposition supposition(*this, taken == 0 ? parts[0] : algebra_.negate(parts[0]));
+    if (!supposition.possible()) return other;
+    const Expr here = simplify(branches[taken]);
+    if (!algebra_.is_partial(other) && simplify(algebra_.subtract(here, other)) == algebra_.constant(0)) return other;
+    if (algebra_.written_size(here) < algebra_.written_size(branches[taken])) branches[taken] = here;
+  }
+  return algebra_.select(parts[0], branches[0], branches[1]);
+}
+
+Expr Reasoner::simplify_extremum(Expr extremum) {
+  const bool is_min = algebra_.kind(extremum) == Kind::min;
+  return algebra_.rebuild(
+      extremum, without_covered(algebra_.operands(extremum), [&](Expr other, Expr candidate) {
+        return is_nonnegative(is_min ? algebra_.subtract(candidate, other) : algebra_.subtract(other, candidate));
+      }));
+}
+
+Expr Reasoner::simplify_broadcast(Expr broadcast) {
+  const std::span<const Expr> sizes = algebra_.operands(broadcast);
+  const Expr one = algebra_.constant(1);
+  std::optional<Expr> stretched;
+  for (const Expr size : sizes) {
+    const bool is_shorter = !stretched || algebra_.written_size(size) < algebra_.written_size(*stretched);
+    if (is_shorter && proves(algebra_.not_equal(size, one))) stretched = size;
+  }
+  if (stretched) return *stretched;
+  // A size adds nothing if another is 1 only when it is.
+  return algebra_.rebuild(
+      broadcast, without_covered(sizes, [&](Expr other, Expr candidate) {
+        if (facts_.holds(algebra_.either(algebra_.equal(candidate, one), algebra_.equal(candidate, other)))) {
+          return true;
+        }
+        if (algebra_.sole_symbol(broadcast) != Algebra::kManySymbols) {
+          return proves(algebra_.either(algebra_.not_equal(other, one), algebra_.equal(candidate, one)));
+        }
+        return bounds(candidate).lower >= 1 && is_nonnegative(algebra_.subtract(other, candidate));
+      }));
+}
+
+// Halving only changes a float's exponent, and truncating is flooring unless the size is negative.
+Expr Reasoner::simplify_scale(Expr scale32) {
+  const Expr size = algebra_.operands(scale32)[0];
+  int exponent = 0;
+  const bool is_power_of_two = std::frexp(algebra_.scale(scale32), &exponent) == 0.5F;
+  if (!is_power_of_two || exponent > 0 || exponent < -30 || !is_nonnegative(size)) return scale32;
+  return algebra_.floor_div(size, int64_t{2} << -exponent);
+}
+
+}  // namespace symshape::core

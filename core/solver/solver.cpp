@@ -1,0 +1,45 @@
+#include "core/solver/solver.hpp"
+
+#include "core/solver/reasoner.hpp"
+
+namespace symshape::core {
+
+struct Solver::Parts : Reasoner {
+  using Reasoner::Reasoner;
+};
+
+Solver::Solver(Algebra& algebra) : parts_(std::make_unique<Parts>(algebra)) {}
+Solver::~Solver() = default;
+
+void Solver::declare(SymbolId symbol, Interval range) { parts_->facts().declare(symbol, range); }
+
+bool Solver::assume(Cond condition) {
+  parts_->refuel();
+  return parts_->assume(condition);
+}
+
+Expr Solver::simplify(Expr e) {
+  parts_->refuel();
+  return parts_->simplify(e);
+}
+
+Truth Solver::decide(Cond condition) {
+  const Cond simplified = simplify(condition);
+  if (simplified == kTrue) return Truth::proved;
+  return simplified == kFalse ? Truth::refuted : Truth::undecided;
+}
+
+Interval Solver::bounds(Expr e) { return parts_->bounds(simplify(e)); }
+const IntegerSet& Solver::domain(SymbolId symbol) const { return parts_->facts().domain(symbol); }
+uint64_t Solver::epoch() const { return parts_->facts().epoch(); }
+
+Solver::Scope::Scope(Solver& solver) : solver_(solver), mark_(solver.parts_->facts().open()) {}
+Solver::Scope::~Scope() { solver_.parts_->facts().close(mark_); }
+
+Reasoner::Supposition::Supposition(Reasoner& reasoner, Cond condition)
+    : facts_(reasoner.facts_),
+      level_(reasoner.suppositions_),
+      mark_(facts_.open()),
+      possible_(reasoner.assume(condition)) {}
+
+}  // namespace symshape::core
