@@ -65,6 +65,7 @@ void attend_with_caches(Op& op, const Value& projection_bias, int64_t first) {
   if (past_key.present()) op.require(key.size == value.size, "with caches, key and value must have one head size");
   const bool shared = past_key.present() && used.present();
   const Dim total = (shared ? used.integer() : cached) + key.length, capacity = shared ? cached : total;
+  if (shared) op.require(used.integer() < capacity, "the shared buffers must not be full");
   if (mask.has_rank()) {
     op.require(padding_mask_fits(mask.shape(), query, total), "the mask must fit the batch and the keys");
   }

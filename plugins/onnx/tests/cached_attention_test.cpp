@@ -50,7 +50,7 @@ TEST(DecoderMaskedMultiHeadAttention, SharesItsCaches) {
           "int32[1] = {P}"})
       .attr("num_heads", 2)
       .gives({"float32[B, 1, 8]", "float32[B, 2, M, 4]", "float32[B, 2, M, 4]", "unknown[B, 2, 1, P + 1]"})
-      .needs_only("S == 1");
+      .needs_only("S == 1 and P < M");
 }
 
 TEST(GroupQueryAttention, GrowsItsCachesToTheTotalLength) {
