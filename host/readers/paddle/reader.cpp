@@ -2,7 +2,8 @@
 //
 // To make that pure, later uses of an overwritten value read the op's result instead; cf.tuple_push and cf.tuple_pop
 // gain a last result, the stack as they leave it; and an op with regions gains a last yield and result for each outer
-// value that is overwritten inside, which a while also carries.
+// value that is overwritten inside, which a while also carries. A while also changes the elements of some operands,
+// so a cf.forget_elements, which is not Paddle's own op, comes before it for each.
 #include "host/readers/paddle/reader.hpp"
 
 #include <array>
@@ -13,6 +14,7 @@
 #include "core/base/limits.hpp"
 #include "core/base/text.hpp"
 #include "host/readers/paddle/attributes.hpp"
+#include "host/readers/paddle/in_place.hpp"
 #include "host/readers/paddle/variables.hpp"
 
 namespace symshape::host {
@@ -112,11 +114,16 @@ class ProgramReader {
   void read_node(const Json& op, std::string_view tag, core::Node& node, core::RegionId region) {
     node.type = op_type(tag);
     const Json* regions = op.find(Key::regions);
-    const std::vector<Variable> threaded =
-        regions != nullptr ? variables_.overwritten_in(*regions) : std::vector<Variable>();
+    const std::vector<int64_t> inside = regions != nullptr ? ids_overwritten_in(*regions) : std::vector<int64_t>();
+    // An inner id comes to name an outer variable only through an op that overwrites it by an outer id.
+    const std::vector<Variable> threaded = variables_.among(inside);
     const bool loops = tag == "1.while";
     const std::span<ValueId> operands = read_operands(op, loops ? threaded.size() : 0);
-    if (loops) read_variables(threaded, operands.last(threaded.size()));
+    if (loops) {
+      for (const Variable variable : variables_.among(ids_changed_by_loop(op, inside)))
+        forget_elements(variable, node, region);
+      read_variables(threaded, operands.last(threaded.size()));
+    }
     const bool changes_stack = tag == "2.tuple_push" || tag == "2.tuple_pop";
     const std::span<ValueId> results = add_results(op, threaded.size() + (changes_stack ? 1 : 0));
     if (regions != nullptr) node.regions = read_regions(*regions, threaded, loops);
@@ -130,6 +137,13 @@ class ProgramReader {
       if (results.size() != 1 || results[0] == kNoValue) malformed("it must have one result");
       add_port(graph_.outputs, output_names_, {port_name(node), results[0]}, "output");
     }
+  }
+
+  // Adds an op, numbered as `cause`, whose result has the variable's shape and unknown contents.
+  void forget_elements(Variable variable, const core::Node& cause, core::RegionId region) {
+    const ValueId* operand = graph_.arena.make(variables_[variable]);
+    const ValueId* result = graph_.arena.make(variables_[variable] = graph_.add_value({}));
+    graph_.add_node(region, {op_type("2.forget_elements"), cause.number, cause.scope, {operand, 1}, {result, 1}});
   }
 
   // Leaves room for `extra` more at the end.

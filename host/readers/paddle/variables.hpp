@@ -4,19 +4,15 @@
 // the new contents. So an id names a variable, and a variable holds whichever graph value was written to it last.
 #pragma once
 
-#include <optional>
+#include <span>
 #include <unordered_map>
 #include <vector>
 
 #include "core/graph/graph.hpp"
-#include "host/readers/paddle/json.hpp"
 
 namespace symshape::host::pir {
 
 using Variable = uint32_t;
-
-// The operand that an op overwrites. `op` is its tag, such as "1.add_".
-std::optional<size_t> overwritten_operand(std::string_view op);
 
 class Variables {
  public:
@@ -33,13 +29,11 @@ class Variables {
   void leave_region();
   [[nodiscard]] size_t depth() const { return region_starts_.size(); }
 
-  // The variables defined so far that some op inside these regions overwrites, each once.
-  [[nodiscard]] std::vector<Variable> overwritten_in(const Json& regions) const;
+  // The variables of those ids that are defined here, each once.
+  [[nodiscard]] std::vector<Variable> among(std::span<const int64_t> ids) const;
 
  private:
   static constexpr Variable kEnded = UINT32_MAX;
-
-  void collect_overwritten(const Json& regions, std::vector<Variable>& found) const;
 
   std::unordered_map<int64_t, Variable> by_id_;
   std::vector<core::ValueId> values_;
