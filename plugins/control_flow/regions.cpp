@@ -1,0 +1,74 @@
+// Ops that run a region or choose between values.
+#include "common/flow/loop.hpp"
+#include "common/paddle.hpp"
+
+namespace symshape::control_flow_regions {
+namespace {
+
+void if_else(Op& op) { flow::infer_branches(op, 0, 1); }
+
+void while_loop(Op& op) {
+  const flow::Loop loop{
+      .starts = flow::condition_operand(op, op.input(0)),
+      .carried = op.inputs(1),
+      .yield_count = op.input_count(),
+      .arguments = [](Dim /*number*/, const List<Value>& carried) { return carried; },
+      .read =
+          [](const List<Value>& yields, const List<Value>& /*carried*/) {
+            return flow::Turn{flow::truth(yields[0]), yields.slice(1)};
+          },
+  };
+  op.require(op.output_count() == loop.carried.size(), "there must be one result for each carried value");
+  flow::set_outputs(op, flow::run_loop(op, loop).carried);
+}
+
+// The first region always runs; a pylayer's second is its backward pass.
+void run_once(Op& op) {
+  const RegionResult body = op.infer_region(0, true);
+  flow::expect_yields(op, body, op.output_count());
+  op.require(body.can_run && body.needs, "the region must be able to run");
+  flow::set_outputs(op, body.yields);
+}
+
+Dim chosen_branch(Op& op, int64_t count) {
+  const Dim mask = flow::scalar_integer(op.input(0));
+  op.require(mask >= 0 && mask < count, "the mask must be the number of a branch");
+  return mask;
+}
+
+void select_input(Op& op) {
+  const List<Value> branches = op.inputs(1);
+  const Dim mask = chosen_branch(op, branches.size());
+  Value chosen = branches[-1];
+  for (int64_t index = branches.size() - 2; index >= 0; --index)
+    chosen = flow::either(mask == index, branches[index], chosen);
+  op.set_output(0, chosen);
+}
+
+// Only the chosen result is written, and only that one can be read.
+void select_output(Op& op) {
+  chosen_branch(op, op.output_count());
+  flow::set_outputs(op, List<Value>::filled(op.output_count(), op.input(1)));
+}
+
+void assertion(Op& op) { op.require(flow::condition_operand(op, op.input(0)), "the model asserts this"); }
+
+// The reader adds this op where a while changes an operand's elements.
+void forget_elements(Op& op) {
+  const Value x = op.input(0);
+  op.set_output(0, x.is_tensor() ? x.like() : Value::unknown());
+}
+
+}  // namespace
+
+void add_rules(Registry& registry) {
+  paddle::add(registry, {"if"}, if_else);
+  paddle::add(registry, {"while"}, while_loop);
+  paddle::add(registry, {"pylayer", "cuda_graph"}, run_once);
+  paddle::add(registry, {"select_input"}, select_input);
+  paddle::add(registry, {"select_output"}, select_output);
+  paddle::add(registry, {"assert"}, assertion);
+  registry.add("cf.forget_elements", forget_elements);
+}
+
+}  // namespace symshape::control_flow_regions

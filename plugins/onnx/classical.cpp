@@ -1,0 +1,142 @@
+// ai.onnx.ml: the features, trees and linear models of classical machine learning. Maps are values of unknown kind.
+#include <algorithm>
+
+#include "symshape/pack.hpp"
+
+namespace symshape::onnx_classical {
+namespace {
+
+// The length of whichever of these lists the op has.
+int64_t entry_count(Op& op, std::initializer_list<const char*> attributes) {
+  int64_t count = 0;
+  for (const char* name : attributes) count = std::max(count, op.attr(name).raw().count);
+  return count;
+}
+
+// A vector is one sample.
+Dim sample_count(Op& op, const Value& x) {
+  if (!x.has_rank()) return unknown_size();
+  op.require(x.rank() == 1 || x.rank() == 2, "the input must be [C] or [N, C]");
+  return x.rank() == 1 ? 1 : x.shape()[0];
+}
+
+void same_type(Op& op) { op.set_output(0, op.input(0).like()); }
+
+void to_float(Op& op) { op.set_output(0, op.input(0).like(DType::float32)); }
+
+// Strings become integers, and integers strings.
+void category_mapper(Op& op) {
+  const DType from = op.input(0).dtype();
+  op.set_output(0, op.input(0).like(from == DType::unknown  ? from
+                                    : from == DType::string ? DType::int64
+                                                            : DType::string));
+}
+
+void label_encoder(Op& op) {
+  if (op.version() < 2) return category_mapper(op);
+  const Attribute tensor = op.attr("values_tensor");
+  DType dtype = DType::float32;
+  if (op.attr("values_strings").present()) dtype = DType::string;
+  if (op.attr("values_int64s").present()) dtype = DType::int64;
+  op.set_output(0, op.input(0).like(tensor.present() ? tensor.value().dtype() : dtype));
+}
+
+void one_hot_encoder(Op& op) {
+  op.set_output(0, Value::unranked(DType::float32));
+  op.set_output(0, op.input(0).shape() + Shape{entry_count(op, {"cats_int64s", "cats_strings"})}, DType::float32);
+}
+
+// ONNX Runtime makes a row of a vector's features, where the standard keeps its rank.
+void array_feature_extractor(Op& op) {
+  const Value x = op.input(0);
+  op.set_output(0, Value::unranked(x.dtype()));
+  const Dim picked = product(op.input(1).shape());
+  op.require(picked >= 1, "there must be at least one index");
+  op.set_output(0, x.with_rank_at_least(1).size() == 1 ? Shape{1, picked} : x.shape().with(-1, picked), x.dtype());
+}
+
+void feature_vectorizer(Op& op) {
+  const Integers widths = op.attr("inputdimensions").integers();
+  op.require(widths.size() == op.input_count(), "inputdimensions must have an entry for each input");
+  Dim total = 0;
+  for (const int64_t width : widths) total += width;
+  const Shape first = op.input(0).with_rank_at_least(1);
+  op.set_output(0, {first.size() == 1 ? 1 : first[0], total}, DType::float32);
+}
+
+void dict_vectorizer(Op& op) {
+  op.set_output(0, {1, entry_count(op, {"int64_vocabulary", "string_vocabulary"})}, DType::unknown);
+}
+
+void cast_map(Op& op) {
+  const std::string_view to = op.attr("cast_to").text("TO_FLOAT");
+  const DType dtype = to == "TO_FLOAT" ? DType::float32 : to == "TO_INT64" ? DType::int64 : DType::string;
+  const bool dense = op.attr("map_form").text("DENSE") == "DENSE";
+  op.set_output(0, {1, dense ? unknown_size() : op.attr("max_map").integer(1)}, dtype);
+}
+
+int64_t class_count(Op& op) {
+  return entry_count(op, {"classlabels_ints", "classlabels_int64s", "classlabels_strings"});
+}
+
+void zip_map(Op& op) {
+  const Value x = op.input(0);
+  const Dim samples = sample_count(op, x);
+  if (x.has_rank()) op.require(x.shape()[-1] == class_count(op), "there must be a label for each column");
+  op.set_output(0, Value::pattern_list(samples, Value::unknown()));
+}
+
+void classify(Op& op, Dim scores) {
+  const Dim samples = sample_count(op, op.input(0));
+  op.set_optional_output(0, {samples}, entry_count(op, {"classlabels_strings"}) > 0 ? DType::string : DType::int64);
+  op.set_optional_output(1, {samples, scores}, DType::float32);
+}
+
+void tree_classifier(Op& op) { classify(op, class_count(op)); }
+
+// One line between two classes scores both.
+void linear_classifier(Op& op) {
+  const int64_t lines = entry_count(op, {"intercepts"});
+  classify(op, lines == 0 || (lines == 1 && class_count(op) == 2) ? class_count(op) : lines);
+}
+
+// Support vectors without probabilities score each pair of classes.
+void svm_classifier(Op& op) {
+  const Dim classes = class_count(op);
+  const bool pairs = entry_count(op, {"vectors_per_class"}) > 0 && entry_count(op, {"prob_a"}) == 0;
+  classify(op, pairs ? max(floor_div(classes * (classes - 1), 2), 2) : classes);
+}
+
+void regress(Op& op, Dim targets, DType dtype) { op.set_output(0, {sample_count(op, op.input(0)), targets}, dtype); }
+
+void linear_regressor(Op& op) { regress(op, op.attr("targets").integer(1), DType::float32); }
+
+void svm_regressor(Op& op) { regress(op, 1, DType::float32); }
+
+void tree_regressor(Op& op) { regress(op, op.attr("n_targets").integer(), DType::float32); }
+
+void tree_ensemble(Op& op) { regress(op, op.attr("n_targets").integer(), op.input(0).dtype()); }
+
+}  // namespace
+
+void add_rules(Registry& registry) {
+  registry.add({"ai.onnx.ml.Binarizer", "ai.onnx.ml.Imputer"}, same_type);
+  registry.add({"ai.onnx.ml.Normalizer", "ai.onnx.ml.Scaler"}, to_float);
+  registry.add("ai.onnx.ml.CategoryMapper", category_mapper);
+  registry.add("ai.onnx.ml.LabelEncoder", label_encoder);
+  registry.add("ai.onnx.ml.OneHotEncoder", one_hot_encoder);
+  registry.add("ai.onnx.ml.ArrayFeatureExtractor", array_feature_extractor);
+  registry.add("ai.onnx.ml.FeatureVectorizer", feature_vectorizer);
+  registry.add("ai.onnx.ml.DictVectorizer", dict_vectorizer);
+  registry.add("ai.onnx.ml.CastMap", cast_map);
+  registry.add("ai.onnx.ml.ZipMap", zip_map);
+  registry.add("ai.onnx.ml.TreeEnsembleClassifier", tree_classifier);
+  registry.add("ai.onnx.ml.LinearClassifier", linear_classifier);
+  registry.add("ai.onnx.ml.SVMClassifier", svm_classifier);
+  registry.add("ai.onnx.ml.LinearRegressor", linear_regressor);
+  registry.add("ai.onnx.ml.SVMRegressor", svm_regressor);
+  registry.add("ai.onnx.ml.TreeEnsembleRegressor", tree_regressor);
+  registry.add("ai.onnx.ml.TreeEnsemble", tree_ensemble);
+}
+
+}  // namespace symshape::onnx_classical

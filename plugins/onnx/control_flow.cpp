@@ -1,0 +1,173 @@
+// Ops that run a subgraph.
+#include "common/flow/lists.hpp"
+#include "common/flow/loop.hpp"
+#include "symshape/rules/axes.hpp"
+#include "symshape/rules/broadcast.hpp"
+
+namespace symshape::onnx_control_flow {
+namespace {
+
+void if_else(Op& op) { flow::infer_branches(op, op.attr("then_branch").integer(), op.attr("else_branch").integer()); }
+
+Value with_axis(const Value& tensor, int64_t axis, Dim size) {
+  if (!tensor.has_rank()) return tensor.like();
+  Shape shape = tensor.shape();
+  shape.insert(axis, size);
+  return Value::tensor(shape, tensor.dtype());
+}
+
+Value without_axis(const Value& tensor, int64_t axis) {
+  return tensor.has_rank() ? Value::tensor(tensor.shape().without(axis), tensor.dtype()) : tensor.like();
+}
+
+// What each turn adds to scan output `index`.
+Value collected_item(Op& op, const flow::LoopResult& result, int64_t index) {
+  if (result.collected.empty()) return Value::unranked(DType::unknown);
+  const Value& first = result.collected[0][index];
+  for (const List<Value>& turn : result.collected) {
+    if (!first.has_rank() || !turn[index].has_rank()) continue;
+    require_same_shape(op, first.shape(), turn[index].shape(), "a scan output must have the same shape in every turn");
+  }
+  return first;
+}
+
+// After no turns, ONNX Runtime gives a scan output the sizes that it knows as constants, and 0 for the rest.
+Value loop_scan_output(const Value& item, Dim turns) {
+  if (!item.has_rank()) return item.like();
+  Shape shape = item.shape();
+  for (Dim& size : shape) {
+    if (!size.constant() && !(turns > 0).proved()) size = select(turns > 0, size, 0);
+  }
+  return Value::tensor(Shape{turns} + shape, item.dtype());
+}
+
+void loop(Op& op) {
+  const Value count = op.input(0), condition = op.input(1);
+  const List<Value> initial = op.inputs(2);
+  const int64_t states = initial.size();
+  op.require(op.output_count() >= states, "there must be an output for each carried value");
+  // The body's counter and condition have the ranks that it declares, whatever those of the operands are.
+  const flow::Loop loop{
+      .region = op.attr("body").integer(),
+      .starts = condition.present() ? flow::condition_operand(op, condition) : true,
+      .most_turns = count.present() ? std::optional(flow::scalar_integer(count)) : std::nullopt,
+      .carried = initial,
+      .yield_count = 1 + op.output_count(),
+      .arguments =
+          [](Dim number, const List<Value>& carried) {
+            return List<Value>{Value::tensor({}, DType::int64, {number}), flow::flag_value(true)} + carried;
+          },
+      .read =
+          [&](const List<Value>& yields, const List<Value>& /*carried*/) {
+            return flow::Turn{flow::truth(yields[0]), yields.slice(1, 1 + states), yields.slice(1 + states)};
+          },
+  };
+  const flow::LoopResult result = flow::run_loop(op, loop);
+  flow::set_outputs(op, result.carried);
+  for (int64_t output = states; output < op.output_count(); ++output) {
+    op.set_optional_output(output, loop_scan_output(collected_item(op, result, output - states), result.turns));
+  }
+}
+
+// The size that all the tensors must have, each on its own axis.
+Dim shared_size(Op& op, const List<Value>& tensors, const Integers& axes, const char* message) {
+  std::optional<Dim> shared;
+  for (int64_t index = 0; index < tensors.size(); ++index) {
+    if (!tensors[index].has_rank()) continue;
+    const Dim size = tensors[index].shape()[axes[index]];
+    if (!shared) shared = size;
+    op.require(size == *shared, message);
+  }
+  return shared ? *shared : unknown_size();
+}
+
+// The outputs of a Scan of these states and scan inputs, which may end early if `whole` is not set.
+List<Value> scan_outputs(Op& op, const List<Value>& operands, bool whole) {
+  const int64_t count = op.attr("num_scan_inputs").integer();
+  op.require(count >= 1 && count <= operands.size(), "num_scan_inputs must be from 1 to the number of inputs");
+  const int64_t states = operands.size() - count;
+  op.require(op.output_count() >= states, "there must be an output for each state");
+  const Integers input_axes = op.attr("scan_input_axes").integers(Integers::filled(count, 0));
+  const Integers output_axes = op.attr("scan_output_axes").integers(Integers::filled(op.output_count() - states, 0));
+  op.require(input_axes.size() == count, "scan_input_axes must have an axis for each scan input");
+  op.require(output_axes.size() == op.output_count() - states,
+             "scan_output_axes must have an axis for each scan output");
+
+  List<Value> slices = operands.slice(states);
+  const Dim length = shared_size(op, slices, input_axes, "the scan inputs must have the same length");
+  for (int64_t index = 0; index < count; ++index) slices[index] = without_axis(slices[index], input_axes[index]);
+  const flow::Loop loop{
+      .region = op.attr("body").integer(),
+      .most_turns = length,
+      .carried = operands.slice(0, states),
+      .yield_count = op.output_count(),
+      .arguments = [&](Dim /*number*/, const List<Value>& carried) { return carried + slices; },
+      .read =
+          [&](const List<Value>& yields, const List<Value>& /*carried*/) {
+            return flow::Turn{whole ? true : unknown_size(0, 1) == 1, yields.slice(0, states), yields.slice(states)};
+          },
+  };
+  const flow::LoopResult result = flow::run_loop(op, loop);
+  List<Value> outputs = result.carried;
+  for (int64_t index = 0; index < output_axes.size(); ++index) {
+    outputs.push_back(with_axis(collected_item(op, result, index), output_axes[index], length));
+  }
+  return outputs;
+}
+
+// Opset 8 scans each row of a batch, and takes the rows' lengths first.
+void scan_batch(Op& op) {
+  List<Value> rows = op.inputs(1);
+  const Dim batch = shared_size(op, rows, Integers::filled(rows.size(), 0), "the inputs must have the same batch size");
+  const Value lengths = op.input(0);
+  if (lengths.has_rank())
+    op.require(product(lengths.shape()) == batch, "sequence_lens must have a length for each row");
+  for (Value& row : rows) row = without_axis(row, 0);
+  List<Value> outputs = scan_outputs(op, rows, !lengths.present());
+  for (Value& output : outputs) output = with_axis(output, 0, batch);
+  flow::set_outputs(op, outputs);
+}
+
+void scan(Op& op) {
+  if (op.version() < 9) return scan_batch(op);
+  flow::set_outputs(op, scan_outputs(op, op.inputs(), true));
+}
+
+// A loop that appends to each output.
+void sequence_map(Op& op) {
+  const List<Value> inputs = op.inputs();
+  const Dim length = op.input(0).length();
+  for (const Value& input : inputs.slice(1)) {
+    if (input.is_list()) op.require(input.length() == length, "the sequences must have the same length");
+  }
+  const flow::Loop loop{
+      .region = op.attr("body").integer(),
+      .most_turns = length,
+      .carried = List<Value>::filled(op.output_count(), Value::list({})),
+      .yield_count = op.output_count(),
+      .arguments =
+          [&](Dim number, const List<Value>& /*carried*/) {
+            List<Value> items = inputs;
+            for (Value& item : items) item = item.is_list() ? flow::item_at(item, number) : item;
+            return items;
+          },
+      .read =
+          [](const List<Value>& yields, List<Value> carried) {
+            for (int64_t index = 0; index < yields.size(); ++index)
+              carried[index] = flow::with_appended(carried[index], yields[index]);
+            return flow::Turn{true, carried};
+          },
+  };
+  flow::set_outputs(op, flow::run_loop(op, loop).carried);
+}
+
+}  // namespace
+
+void add_rules(Registry& registry) {
+  registry.add("ai.onnx.If", if_else);
+  registry.add("ai.onnx.Loop", loop);
+  registry.add("ai.onnx.Scan", scan);
+  registry.add("ai.onnx.SequenceMap", sequence_map);
+}
+
+}  // namespace symshape::onnx_control_flow

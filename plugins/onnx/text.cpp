@@ -1,0 +1,54 @@
+// Ops on strings.
+#include <algorithm>
+
+#include "symshape/rules/broadcast.hpp"
+
+namespace symshape::onnx_text {
+namespace {
+
+void concat(Op& op) {
+  op.set_output(0, Value::unranked(DType::string));
+  op.set_output(0, broadcast(op, op.input(0).shape(), op.input(1).shape()), DType::string);
+}
+
+void regex_full_match(Op& op) { op.set_output(0, op.input(0).like(DType::boolean)); }
+
+// The last axis is as long as the most pieces that any string has.
+void split(Op& op) {
+  op.set_output(0, Value::unranked(DType::string));
+  op.set_optional_output(1, op.input(0).like(DType::int64));
+  const int64_t cuts = op.attr("maxsplit").integer(-1);
+  const Dim pieces = cuts < 0 ? unknown_size() : unknown_size(0, Dim(cuts) + 1);
+  op.set_output(0, op.input(0).shape() + Shape{pieces}, DType::string);
+}
+
+// If every word is a stop word, one empty string is left.
+void normalizer(Op& op) {
+  op.set_output(0, Value::unranked(DType::string));
+  const Shape x = op.input(0).with_rank_at_least(1);
+  op.require(x.size() == 1 || (x.size() == 2 && x[0] == 1), "the input must be [C] or [1, C]");
+  const bool filters = op.attr("stopwords").present() && !op.attr("stopwords").texts().empty();
+  op.set_output(0, filters ? x.with(-1, unknown_size(1, max(x[-1], 1))) : x, DType::string);
+}
+
+void tf_idf(Op& op) {
+  op.set_output(0, Value::unranked(DType::float32));
+  const Shape x = op.input(0).shape();
+  op.require(x.size() <= 2, "the input must be [C] or [N, C]");
+  const Integers slots = op.attr("ngram_indexes").integers();
+  op.require(!slots.empty(), "ngram_indexes must not be empty");
+  const Dim width = Dim(*std::max_element(slots.begin(), slots.end())) + 1;
+  op.set_output(0, x.size() == 2 ? Shape{x[0], width} : Shape{width}, DType::float32);
+}
+
+}  // namespace
+
+void add_rules(Registry& registry) {
+  registry.add("ai.onnx.StringConcat", concat);
+  registry.add("ai.onnx.RegexFullMatch", regex_full_match);
+  registry.add("ai.onnx.StringSplit", split);
+  registry.add("ai.onnx.StringNormalizer", normalizer);
+  registry.add("ai.onnx.TfIdfVectorizer", tf_idf);
+}
+
+}  // namespace symshape::onnx_text
