@@ -144,6 +144,41 @@ symshape_outcome get_bounds(symshape_op* op, symshape_dim dim, int64_t* lower, i
   });
 }
 
+// `rest - step*counter >= 0` is `counter < rest // step + 1`; of several such, the least counts.
+std::optional<Expr> limit_on(Algebra& algebra, Cond test, Expr counter) {
+  std::optional<Expr> limit;
+  for (const Cond part : algebra.kind(test) == Kind::all ? algebra.operands(test) : std::span(&test, 1)) {
+    if (algebra.kind(part) != Kind::is_nonnegative) return std::nullopt;
+    const Expr margin = algebra.operands(part)[0];
+    const Expr rest = algebra.substitute(margin, counter, algebra.constant(0));
+    const std::optional<int64_t> step =
+        algebra.as_constant(algebra.subtract(rest, algebra.substitute(margin, counter, algebra.constant(1))));
+    if (!step || *step <= 0 || algebra.add(margin, algebra.multiply(counter, *step)) != rest) return std::nullopt;
+    const std::vector<SymbolId> symbols = algebra.symbols_in(rest);
+    if (!symbols.empty() && symbols.back() > algebra.sole_symbol(counter)) return std::nullopt;
+    const Expr own = algebra.add(algebra.floor_div(rest, *step), 1);
+    limit = limit ? algebra.min(*limit, own) : own;
+  }
+  return limit;
+}
+
+symshape_outcome find_limit(symshape_op* op, symshape_cond test, symshape_dim counter, int32_t* found,
+                            symshape_dim* limit) {
+  return with_op(op, [&] {
+    symshape_dim& target = op->given(limit);
+    std::optional<Expr> e;
+    try {
+      if (op->algebra().kind(op->from(counter)) == Kind::symbol)
+        e = limit_on(op->algebra(), op->from(test), op->from(counter));
+      if (e) e = op->context().solver().simplify(*e);
+    } catch (const Unrepresentable&) {
+      e.reset();
+    }
+    op->given(found) = e ? 1 : 0;
+    if (e) target = op->to_dim(*e);
+  });
+}
+
 symshape_outcome require(symshape_op* op, symshape_cond test, const char* message) {
   return with_op(op, [&] { op->context().require(op->site(), op->from(test), &op->given(message)); });
 }
@@ -167,6 +202,7 @@ void add_formula_functions(symshape_host& table) {
   table.connect = connect;
   table.decide = decide;
   table.get_bounds = get_bounds;
+  table.find_limit = find_limit;
   table.require = require;
   table.reject = reject;
   table.give_up = give_up;
