@@ -36,7 +36,7 @@ Dim in_proportion(Dim size, Dim target, Dim source) {
 }
 
 // Scales all of `axes` alike, as far as the tightest or the loosest of `sizes` allows.
-Shape keep_aspect_ratio(Op& op, const Shape& x, const Integers& axes, const Shape& sizes, bool not_larger) {
+Shape keep_aspect_ratio(const Shape& x, const Integers& axes, const Shape& sizes, bool not_larger) {
   Shape result = x;
   if (!std::all_of(axes.begin(), axes.end(), [&](int64_t axis) { return (x[axis] > 0).proved(); })) {
     for (const int64_t axis : axes) result[axis] = unknown_size();
@@ -104,8 +104,7 @@ void resize_to(Op& op, const Value& target) {
   op.require(policy == "stretch" || policy == "not_larger" || policy == "not_smaller",
              "keep_aspect_ratio_policy must be stretch, not_larger or not_smaller");
   op.set_output(
-      0,
-      policy == "stretch" ? stretch(op, x, axes, sizes) : keep_aspect_ratio(op, x, axes, sizes, policy == "not_larger"),
+      0, policy == "stretch" ? stretch(op, x, axes, sizes) : keep_aspect_ratio(x, axes, sizes, policy == "not_larger"),
       op.input(0).dtype());
 }
 
