@@ -49,12 +49,13 @@ Outcome run_watched(const Sketch& sketch, const Engine& engine) {
 
 std::string check_rejection(const Sketch& sketch, const Outcome& outcome) {
   if (outcome.analysis) return "";
+  const auto says = [&](const std::string& text) { return outcome.error.find(text) != std::string::npos; };
   const auto is_named = [&](const Step& step) {
-    return step.kind == Step::Kind::op &&
-           outcome.error.find(step.op.substr(step.op.rfind('.') + 1) + " #") != std::string::npos;
+    return step.kind == Step::Kind::op && says(step.op.substr(step.op.rfind('.') + 1) + " #");
   };
+  // The engine cannot tell an op with the wrong count of results from a rule that sets the wrong outputs.
   const bool is_rejection = outcome.status == SYMSHAPE_CANNOT_RUN || outcome.status == SYMSHAPE_OVER_LIMIT ||
-                            outcome.status == SYMSHAPE_BAD_MODEL;
+                            says(" set output ") || says(" left output ");
   if (is_rejection && std::any_of(sketch.steps.begin(), sketch.steps.end(), is_named)) return "";
   return "a malformed op must be rejected by name, but\n" + to_text(sketch) + "gives: " + outcome.error;
 }

@@ -15,6 +15,8 @@ class Spoiler {
   // Often what a real op would have, and sometimes far from it.
   Type random_type();
   SketchAttribute random_attribute(const std::string& name, int32_t kind);
+  void spoil_type(Type& type);
+  void spoil_attribute(SketchAttribute& attribute);
   // Changes one operand or attribute. The graph stays well formed.
   void spoil(Sketch& sketch);
 
@@ -28,8 +30,6 @@ class Spoiler {
   Formula random_dim();
   Formula random_element(symshape_dtype dtype);
   Type random_tensor();
-  void spoil_type(Type& type);
-  void spoil_attribute(SketchAttribute& attribute);
   void spoil_op(Step& op);
 
   std::mt19937 random_;

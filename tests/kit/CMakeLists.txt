@@ -1,0 +1,2 @@
+symshape_add_pack_test(kit_tests PACK sample_pack SOURCES expectations_test.cpp)
+symshape_add_pack_test(cross_check_tests PACK faulty_rules SOURCES cross_check_test.cpp)

@@ -1,0 +1,50 @@
+// Rules with the mistakes that the test kit must find.
+#include <cstdlib>
+#include <vector>
+
+#include "symshape/pack.hpp"
+
+namespace symshape::faulty {
+namespace {
+
+// Takes a symbol to be above 1.
+void squeeze(Op& op) {
+  Shape kept;
+  for (const Dim size : op.input(0).shape()) {
+    if (!size.is(1)) kept.push_back(size);
+  }
+  op.set_output(0, kept, op.input(0).dtype());
+}
+
+// Checks its condition on constants only.
+void lax(Op& op) {
+  if (op.input(0).shape()[0].constant().value_or(0) > 4) op.reject("too long");
+  op.set_output(0, op.input(0).like());
+}
+
+// Requires of symbols what it does not require of constants.
+void strict(Op& op) {
+  const Dim length = op.input(0).shape()[0];
+  if (!length.constant()) op.require(length <= 4, "too long");
+  op.set_output(0, op.input(0).like());
+}
+
+void throws(Op& op) { op.set_output(0, {std::vector<int>(1).at(op.attr("index").integer())}, DType::int64); }
+
+void crashes(Op& op) {
+  if (op.attr("stride").integer() != 2) std::abort();
+  op.set_output(0, {}, DType::int64);
+}
+
+void add_rules(Registry& registry) {
+  registry.add("faulty.Squeeze", squeeze);
+  registry.add("faulty.Lax", lax);
+  registry.add("faulty.Strict", strict);
+  registry.add("faulty.Throws", throws);
+  registry.add("faulty.Crashes", crashes);
+}
+
+}  // namespace
+}  // namespace symshape::faulty
+
+SYMSHAPE_DEFINE_PACK("faulty", symshape::faulty::add_rules);
