@@ -34,6 +34,8 @@ Value diagonal(Op& op, const Value& x) {
   return shuffled(x, diagonal_shape(op, x.shape(), op.attr("offset").integer(0), plane));
 }
 
+Value trace(Op& op, const Value& x) { return Value::tensor(diagonal(op, x).shape().without(-1), x.dtype()); }
+
 void fill_diagonal(Op& op) { op.set_output(0, op.input(0).like()); }
 
 }  // namespace
@@ -42,6 +44,7 @@ void add_rules(Registry& registry) {
   paddle::add(registry, {"diag"}, rule<diag>);
   paddle::add(registry, {"diag_embed"}, rule<diag_embed>);
   paddle::add(registry, {"diagonal"}, rule<diagonal>);
+  paddle::add(registry, {"trace"}, rule<trace>);
   paddle::add_with_twins(registry, {"fill_diagonal"}, fill_diagonal);
 }
 
