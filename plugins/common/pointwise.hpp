@@ -156,11 +156,6 @@ inline Element sole_element(Op& op, const Value& x, const char* message) {
 
 inline void size(Op& op) { op.set_output(0, Value::tensor({}, DType::int64, {element_count(op.input(0))})); }
 
-inline void identity(Op& op) {
-  if (!op.input(0).present()) op.reject("input 0 is missing");
-  op.set_output(0, op.input(0));
-}
-
 inline void same_shape(Op& op) { op.set_output(0, op.input(0).like()); }
 
 template <UnaryFunction function>

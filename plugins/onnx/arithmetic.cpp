@@ -6,6 +6,12 @@ namespace {
 
 using numeric::Rounding;
 
+// The input may be an empty optional.
+void identity(Op& op) {
+  op.require(op.input_count() >= 1, "input 0 is missing");
+  op.set_output(0, op.input(0));
+}
+
 void cast(Op& op) { op.set_output(0, pointwise::cast(op.input(0), op.attr("to").dtype())); }
 void cast_like(Op& op) { op.set_output(0, pointwise::cast(op.input(0), op.input(1).dtype())); }
 
@@ -72,7 +78,7 @@ void clip(Op& op) {
 
 void add_rules(Registry& registry) {
   using pointwise::binary, pointwise::comparison, pointwise::unary;
-  registry.add({"ai.onnx.Identity", "ai.onnx.MemcpyFromHost", "ai.onnx.MemcpyToHost"}, pointwise::identity);
+  registry.add({"ai.onnx.Identity", "ai.onnx.MemcpyFromHost", "ai.onnx.MemcpyToHost"}, identity);
   registry.add("ai.onnx.Cast", cast);
   registry.add("ai.onnx.CastLike", cast_like);
   registry.add("ai.onnx.BitCast", bit_cast);

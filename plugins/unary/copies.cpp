@@ -5,6 +5,11 @@
 namespace symshape::unary_copies {
 namespace {
 
+void identity(Op& op) {
+  if (!op.input(0).present()) op.reject("input 0 is missing");
+  op.set_output(0, op.input(0));
+}
+
 template <DType dtype>
 void shape(Op& op) {
   const Value x = op.input(0).like();
@@ -36,12 +41,12 @@ void merge_selected_rows(Op& op) {
 }  // namespace
 
 void add_rules(Registry& registry) {
-  paddle::add_with_twins(registry, {"assign", "c_identity", "share_data"}, pointwise::identity);
+  paddle::add_with_twins(registry, {"assign", "c_identity", "share_data"}, identity);
   paddle::add(
       registry,
       {"assign_out_", "copy_to", "depend", "disable_check_model_nan_inf", "enable_check_model_nan_inf", "fetch",
        "get_tensor_from_selected_rows", "memcpy", "memcpy_d2h", "memcpy_h2d", "npu_identity", "print", "shadow_feed"},
-      pointwise::identity);
+      identity);
   paddle::add_with_twins(registry, {"all_reduce", "c_allreduce_sum", "mp_allreduce_sum"}, pointwise::same_shape);
   paddle::add(registry, {"c_concat"}, c_concat);
   paddle::add(registry, {"merge_selected_rows"}, merge_selected_rows);
