@@ -40,6 +40,7 @@ inline bool follows(Fold fold, DType dtype) {
 
 // The total of `count` copies of one element.
 inline Element fold_copies(Fold fold, const Element& element, Dim count, DType dtype) {
+  if (count.is(0) && fold != Fold::mean) return neutral(fold).value_or(Element());
   if (fold == Fold::sum) {
     return element.integer() ? numeric::multiply(element, numeric::held(count, dtype), dtype) : Element();
   }
@@ -83,7 +84,7 @@ inline Elements fold_elements(Fold fold, const Value& x, const Integers& axes, i
 inline Value reduce(Op& op, Fold fold, const Value& x, const Integers& axes, bool keep) {
   const Shape from = x.shape();
   const Value result = Value::tensor(reduce_axes(op, from, axes, keep), x.dtype());
-  if (!x.has_elements() || !follows(fold, x.dtype())) return result;
+  if (!follows(fold, x.dtype()) || (!x.has_elements() && x.small_size() != 0)) return result;
   const Integers reduced = normalize_axes(op, axes, from.size());
   if (x.small_size().value_or(0) > 0) {
     return pointwise::with_elements(result.shape(), x.dtype(), fold_elements(fold, x, reduced, *result.small_size()));

@@ -7,7 +7,7 @@ using testing::OpCase;
 
 TEST(Where, NeedsEqualShapes) {
   OpCase("pd_op.where", {"bool[A]", "float32[B]", "float32[C]"}).gives("float32[A]").needs_only("A == B and B == C");
-  OpCase("pd_op.where", {"bool[2] = {0, 1 if N > 2 else 0}", "int64[2] = {1}", "int64[2] = {M, K}"})
+  OpCase("pd_op.where", {"bool[2] = {0, min(N // 3, 1)}", "int64[2] = {1}", "int64[2] = {M, K}"})
       .gives("int64[2] = {M, 1 if N > 2 else K}")
       .cross_check();
 }

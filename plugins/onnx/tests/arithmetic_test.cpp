@@ -142,10 +142,10 @@ TEST(Elements, CarryConditions) {
            {"LessOrEqual", "float32", "N / 3", "2", "1 if N <= 6 else 0"},
            {"Greater", "float32", "N / 2", "1.5", "1 if N > 3 else 0"},
            {"GreaterOrEqual", "int64", "N", "3", "1 if N >= 3 else 0"},
-           {"Not", "bool", "1 if N > 2 else 0", "", "1 if N <= 2 else 0"},
-           {"And", "bool", "1 if N > 2 else 0", "1 if M > 2 else 0", "1 if N > 2 and M > 2 else 0"},
-           {"Or", "bool", "1 if N > 2 else 0", "1 if M > 2 else 0", "1 if N > 2 or M > 2 else 0"},
-           {"Xor", "bool", "1 if N > 2 else 0", "1", "1 if N <= 2 else 0"},
+           {"Not", "bool", "min(N // 3, 1)", "", "1 if N <= 2 else 0"},
+           {"And", "bool", "min(N // 3, 1)", "min(M // 3, 1)", "1 if N > 2 and M > 2 else 0"},
+           {"Or", "bool", "min(N // 3, 1)", "min(M // 3, 1)", "1 if N > 2 or M > 2 else 0"},
+           {"Xor", "bool", "min(N // 3, 1)", "1", "1 if N <= 2 else 0"},
        }) {
     check(row, "bool");
   }
@@ -178,7 +178,7 @@ TEST(BitCast, KeepsTheWidth) {
 }
 
 TEST(Where, ChoosesElements) {
-  OpCase("ai.onnx.Where", {"bool[3] = {1, 0, 1 if N > 2 else 0}", "int64[] = {1}", "int64[3] = {N, M, K}"})
+  OpCase("ai.onnx.Where", {"bool[3] = {1, 0, min(N // 3, 1)}", "int64[] = {1}", "int64[3] = {N, M, K}"})
       .gives("int64[3] = {1, M, 1 if N > 2 else K}")
       .cross_check();
   OpCase("ai.onnx.Where", {"bool[N, 1]", "float32[A]", "float32[3]"}).gives("float32[N, 3]").needs_only("A in (1, 3)");
