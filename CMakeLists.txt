@@ -3,6 +3,7 @@ project(symshape VERSION 1.0.0 DESCRIPTION "Symbolic shape inference for Paddle 
 
 option(SYMSHAPE_TESTS "Build the tests, examples and benchmarks" ${PROJECT_IS_TOP_LEVEL})
 option(SYMSHAPE_WERROR "Treat compiler warnings as errors" OFF)
+option(SYMSHAPE_FUZZ "Build the fuzz targets, and all else with coverage and sanitizers; needs Clang" OFF)
 set(SYMSHAPE_SANITIZE "" CACHE STRING "Sanitizers to build with, such as address,undefined")
 
 if(NOT CMAKE_BUILD_TYPE)
@@ -18,6 +19,9 @@ set(CMAKE_VISIBILITY_INLINES_HIDDEN ON)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 
 add_compile_options(-Wall -Wextra -Wshadow $<$<BOOL:${SYMSHAPE_WERROR}>:-Werror>)
+if(SYMSHAPE_FUZZ)
+  set(SYMSHAPE_SANITIZE fuzzer-no-link,address,undefined)
+endif()
 if(SYMSHAPE_SANITIZE)
   add_compile_options(-fsanitize=${SYMSHAPE_SANITIZE} -fno-sanitize-recover=all -fno-omit-frame-pointer)
   add_link_options(-fsanitize=${SYMSHAPE_SANITIZE})

@@ -33,6 +33,7 @@ def parse_options() -> argparse.Namespace:
     parser.add_argument("--show", nargs="*", default=[*FAULTS, *SHORTFALLS], help="the kinds of finding to print")
     parser.add_argument("--examples", type=int, default=1, help="to print for each op and kind, the shortest first")
     parser.add_argument("--list-checked", action="store_true", help="list the ops that real runs checked, and the rest")
+    parser.add_argument("--keep-all", action="store_true", help="keep every model that ran, as seeds for fuzzing")
     parser.add_argument("--engine", type=Path, default=BUILD / "bin" / "symshape")
     parser.add_argument("--folder", type=Path, default=BUILD / "differential", help="for the models with findings")
     options = parser.parse_args()
@@ -72,7 +73,7 @@ def main() -> int:
 
     totals: Counter[str] = Counter()
     checked: set[str] = set()
-    results = try_jobs(jobs, Settings(options.engine, options.folder, options.seed, options.runs))
+    results = try_jobs(jobs, Settings(options.engine, options.folder, options.seed, options.runs, options.keep_all))
     for generator, group in itertools.groupby(results, key=lambda result: result[0].generator):
         outcomes = [outcome for _, outcome in group]
         print_op(f"{generator.family} {generator.op}", outcomes, options)

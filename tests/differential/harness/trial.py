@@ -22,6 +22,7 @@ class Settings:
     folder: Path  # for models; those with a finding are kept
     seed: int
     runs: int
+    keep_all: bool
 
 
 @dataclass
@@ -72,13 +73,15 @@ def try_case(job: Job, settings: Settings, announce_run: Callable[[int], None]) 
         return Outcome(why_unrun=str(runs[0].result) if runs else "the runtime aborted")
 
     outcome = Outcome(accepted, len(runs) - accepted, ops={step.op for step in model.steps})
+    kept = settings.folder / (name + model.path.suffix)
     runs.sort(key=lambda run: sum(math.prod(shape) for shape in run.inputs.values()))
     for run, finding in _compare(case, model, runs, settings.engine):
         if finding.kind not in outcome.reproductions:
-            kept = shutil.copy(model.path, settings.folder / (name + model.path.suffix))
             lines = [finding.message, *_describe(case, model, run, finding), f"model: {kept}"]
             lines.append(f"again: {generator.family} --op {generator.op} --seed {settings.seed} --case {job.number}")
             outcome.reproductions[finding.kind] = "\n    ".join(lines)
+    if outcome.reproductions or settings.keep_all:
+        shutil.copy(model.path, kept)
     return outcome
 
 
