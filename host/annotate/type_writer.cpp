@@ -1,9 +1,9 @@
 #include "host/annotate/type_writer.hpp"
 
 #include <algorithm>
-#include <cctype>
 #include <vector>
 
+#include "core/infer/names.hpp"
 #include "host/annotate/fields.hpp"
 
 namespace symshape::host::onnx {
@@ -29,12 +29,6 @@ uint32_t kind_of_type(std::string_view type) {
   return kind;
 }
 
-// Such as "batch size", whose symbol is batch_size; not such as "?".
-bool was_respelt(std::string_view name) {
-  const auto is_word = [](unsigned char c) { return std::isalnum(c) != 0 || c == '_' || c >= 128; };
-  return std::any_of(name.begin(), name.end(), is_word) && !std::all_of(name.begin(), name.end(), is_word);
-}
-
 }  // namespace
 
 // Inputs are left as they are, so a dimension that is one of theirs takes the name that it has there.
@@ -54,9 +48,7 @@ TypeWriter::TypeWriter(const core::Analysis& analysis)
     const auto [name, symbol] = named[i];
     const bool is_shared =
         !input_dim_names_.insert(name).second || (i + 1 < named.size() && named[i + 1].first == name);
-    if (!is_shared && (name == print_(symbol) || was_respelt(name))) {
-      dim_fields_.emplace(symbol.id, make_field(DimProto::name, name));
-    }
+    if (!is_shared && !core::is_placeholder(name)) dim_fields_.emplace(symbol.id, make_field(DimProto::name, name));
   }
 }
 
