@@ -13,12 +13,6 @@ inline Shape square_matrices(Op& op, const Value& operand) {
   return shape;
 }
 
-// The rule of an op that maps square matrices to square matrices.
-inline void same_square_matrices(Op& op) {
-  op.set_output(0, op.input(0).like());
-  square_matrices(op, op.input(0));
-}
-
 inline void determinant(Op& op) {
   const Value x = op.input(0);
   op.set_output(0, Value::unranked(x.dtype()));

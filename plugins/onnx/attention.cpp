@@ -94,9 +94,13 @@ void linear_attention(Op& op) {
 // ONNX Runtime's own op: kv_num_heads counts the value heads, and the last few states may be kept.
 void windowed_linear_attention(Op& op) {
   const int64_t window = op.attr("state_window").integer(0);
-  set_linear_attention_outputs(op, Heads::merged(op, op.input(0), positive_attr(op, "q_num_heads")),
-                               Heads::merged(op, op.input(2), positive_attr(op, "kv_num_heads")),
-                               window == 0 ? Shape{} : Shape{window});
+  const Heads query = Heads::merged(op, op.input(0), positive_attr(op, "q_num_heads"));
+  const Heads value = Heads::merged(op, op.input(2), positive_attr(op, "kv_num_heads"));
+  const Dim key_width = op.input(1).with_rank(3)[2];
+  op.require(query.size >= 1 && key_width >= 1, "query and key must have features");
+  op.require(key_width % query.size == 0, "the key must be whole heads of the query's head size");
+  op.require((value.count * query.size) % key_width == 0, "kv_num_heads must be a multiple of the number of key heads");
+  set_linear_attention_outputs(op, query, value, window == 0 ? Shape{} : Shape{window});
 }
 
 }  // namespace

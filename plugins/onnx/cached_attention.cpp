@@ -99,10 +99,11 @@ Qkv attend_in_groups(Op& op) {
 void require_rotary_tables(Op& op, const Value& cos, const Value& sin, Dim head_size, Dim positions) {
   if (!cos.present()) return;
   op.require(head_size % 16 == 0, "with rotary tables, the head size must be a multiple of 16");
-  const Shape cosines = cos.with_rank(2), sines = sin.with_rank(2);
-  op.require(cosines[0] >= positions && sines[0] >= positions, "the rotary tables must cover every position");
-  op.require(cosines[1] == sines[1] && 2 * cosines[1] <= head_size && cosines[1] % 8 == 0,
-             "the rotary tables must have one width: a multiple of 8, and at most half the head size");
+  const Shape tables = cos.with_rank(2);
+  require_shape(op, sin, tables, "cos_cache and sin_cache must have the same shape");
+  op.require(tables[0] >= positions, "the rotary tables must cover every position");
+  op.require(2 * tables[1] <= head_size && tables[1] % 8 == 0,
+             "the rotary tables' width must be a multiple of 8, and at most half the head size");
 }
 
 // Operand 6 holds the number of keys, old and new. Caches that are longer are buffers, which the results share.

@@ -72,6 +72,12 @@ void einsum(Op& op) {
                 dtype);
 }
 
+// ONNX Runtime does not check that the matrices are square.
+void inverse(Op& op) {
+  op.set_output(0, op.input(0).like());
+  op.require(op.input(0).rank() >= 2, "the input must be matrices");
+}
+
 // The distance from each row of A to each row of B.
 void cdist(Op& op) {
   const Shape a = op.input(0).with_rank(2), b = op.input(1).with_rank(2);
@@ -92,7 +98,7 @@ void add_rules(Registry& registry) {
   registry.add("com.microsoft.GemmFastGelu", gemm_fast_gelu);
   registry.add({"com.microsoft.FusedMatMul", "com.microsoft.FusedMatMulActivation", "com.microsoft.TransposeMatMul"},
                fused_matmul);
-  registry.add("com.microsoft.Inverse", same_square_matrices);
+  registry.add("com.microsoft.Inverse", inverse);
   registry.add("com.microsoft.CDist", cdist);
 }
 

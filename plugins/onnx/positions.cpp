@@ -70,6 +70,7 @@ void fused_rotary_embedding(Op& op) {
 // Each token has a time, a row and a column.
 void multimodal_rotary_embedding(Op& op) {
   const Heads x = rotate_heads(op);
+  op.require(rotated_size(op, x) % 2 == 0, "the rotated size must be even");
   require_shape(op, op.input(1), {3, x.batch, x.length}, "position_ids must be [3, batch, length]");
 }
 

@@ -1,5 +1,6 @@
 // ONNX Runtime's ops that treat a batch as one list of tokens: removing and restoring padding, and routing to experts.
 #include "common/expect.hpp"
+#include "symshape/rules/matmul.hpp"
 
 namespace symshape::onnx_tokens {
 namespace {
@@ -16,8 +17,8 @@ void restore_padding(Op& op) {
   op.set_output(0, op.input(1).with_rank(2) + Shape{op.input(0).with_rank(2)[1]}, op.input(0).dtype());
 }
 
-// The experts' weights have several layouts and packings; all start with the number of experts.
-void mixture_of_experts(Op& op) {
+// Quantized weights have several packings; all start with the number of experts.
+void route_to_experts(Op& op) {
   op.set_output(0, op.input(0).like());
   const Shape x = op.input(0).shape();
   op.require(x.size() == 2 || x.size() == 3, "the input must have rank 2 or 3");
@@ -25,12 +26,30 @@ void mixture_of_experts(Op& op) {
                 "router_probs must be [tokens, experts]");
 }
 
+// Each expert widens a token, to twice the inner size if the activation is gated, and narrows it again.
+Cond layers_fit(const Shape& widening, const Shape& narrowing, Dim hidden) {
+  return widening[2] == hidden && narrowing[1] == hidden &&
+         (widening[1] == narrowing[2] || widening[1] == 2 * narrowing[2]);
+}
+
+// Older models hold the weights transposed.
+void mixture_of_experts(Op& op) {
+  route_to_experts(op);
+  const Shape first = op.input(2).with_rank(3), second = op.input(4).with_rank(3);
+  const Dim hidden = op.input(0).shape()[-1];
+  op.require(first[0] == second[0], "both layers must have the same number of experts");
+  op.require(
+      layers_fit(first, second, hidden) || layers_fit(transpose_if(true, first), transpose_if(true, second), hidden),
+      "the experts' layers must lead from the hidden size back to it");
+}
+
 }  // namespace
 
 void add_rules(Registry& registry) {
   registry.add("com.microsoft.RemovePadding", remove_padding);
   registry.add("com.microsoft.RestorePadding", restore_padding);
-  registry.add({"com.microsoft.MoE", "com.microsoft.QMoE"}, mixture_of_experts);
+  registry.add("com.microsoft.MoE", mixture_of_experts);
+  registry.add("com.microsoft.QMoE", route_to_experts);
 }
 
 }  // namespace symshape::onnx_tokens

@@ -14,6 +14,11 @@ void set_dtypes(Op& op, std::initializer_list<DType> dtypes) {
   for (const DType dtype : dtypes) op.set_optional_output(index++, Value::unranked(dtype));
 }
 
+void same_square_matrices(Op& op) {
+  op.set_output(0, op.input(0).like());
+  square_matrices(op, op.input(0));
+}
+
 // The sign and the logarithm, stacked.
 void slogdet(Op& op) {
   const Value x = op.input(0);

@@ -72,11 +72,12 @@ TEST(LinearAttention, MayHaveMoreValueHeads) {
 }
 
 TEST(LinearAttention, MayKeepAWindowOfStates) {
-  OpCase("com.microsoft.LinearAttention", {"float32[B, T, 8]", "float32[B, T, 8]", "float32[B, T, 24]"})
+  OpCase("com.microsoft.LinearAttention", {"float32[B, T, 8]", "float32[B, T, K]", "float32[B, T, 24]"})
       .attr("q_num_heads", 2)
       .attr("kv_num_heads", 4)
       .attr("state_window", 3)
-      .gives({"float32[B, T, 24]", "float32[3, B, 4, 4, 6]"});
+      .gives({"float32[B, T, 24]", "float32[3, B, 4, 4, 6]"})
+      .needs_only("K in (4, 8, 16)");
 }
 
 }  // namespace

@@ -93,9 +93,10 @@ TEST(Einsum, RejectsBadEquations) {
   }
 }
 
-TEST(MatrixFunctions, NeedMatchingSizes) {
+TEST(MatrixFunctions, CheckTheirOperands) {
   OpCase("ai.onnx.Det", {"float32[B, M, N]"}).gives("float32[B]").needs_only("M == N");
-  OpCase("com.microsoft.Inverse", {"float32[B, M, N]"}).gives("float32[B, M, M]").needs_only("M == N");
+  OpCase("com.microsoft.Inverse", {"float32[B, M, N]"}).gives("float32[B, M, N]").needs_nothing();
+  OpCase("com.microsoft.Inverse", {"float32[N]"}).fails("must be matrices");
   OpCase("com.microsoft.CDist", {"float32[M, K]", "float32[N, L]"}).gives("float32[M, N]").needs_only("K == L");
 }
 

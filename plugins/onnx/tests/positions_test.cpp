@@ -30,9 +30,9 @@ TEST(FusedRotaryEmbedding, ChecksAPositionForEachToken) {
   OpCase("com.microsoft.RotaryEmbedding", {"float32[B, H, S, 8]", "int64[C, T]", "float32[S, W]", "float32[S, W]"})
       .attr("rotary_embedding_dim", 4)
       .needs_only("C == B and T == S and W in (2, 4)");
-  OpCase("com.microsoft.MRotaryEmbedding", {"float32[B, H, S, 8]", "int64[P, B, T]", "float32[S, 4]", "float32[S, 4]"})
+  OpCase("com.microsoft.MRotaryEmbedding", {"float32[B, H, S, D]", "int64[P, B, T]", "float32[S, 4]", "float32[S, 4]"})
       .gives("float32[B, H, S, 8]")
-      .needs_only("P == 3 and T == S");
+      .needs_only("P == 3 and T == S and D == 8");
 }
 
 TEST(GemmaRotaryEmbedding, RotatesQueryAndKey) {

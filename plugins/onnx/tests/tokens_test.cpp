@@ -17,11 +17,18 @@ TEST(RestorePadding, TakesItsShapeFromTheOffsets) {
 
 TEST(MixtureOfExperts, RoutesEachToken) {
   for (const char* op : {"com.microsoft.MoE", "com.microsoft.QMoE"}) {
-    OpCase(op, {"float32[B, S, 4]", "float32[T, E]", "float32[2, 8, 4]"})
+    OpCase(op, {"float32[B, S, 4]", "float32[T, E]", "float32[2, 8, 4]", "none", "float32[2, 4, 8]"})
         .gives("float32[B, S, 4]")
         .needs_only("T == B * S and E == 2");
     OpCase(op, {"float32[4]", "float32[1, 2]", "float32[2, 8, 4]"}).fails("rank 2 or 3");
   }
+}
+
+TEST(MixtureOfExperts, TakesWeightsInEitherLayout) {
+  OpCase("com.microsoft.MoE", {"float32[T, 3]", "float32[T, 2]", "float32[2, M, N]", "none", "float32[E, 3, 2]"})
+      .needs_only("E == 2 and N == 3 and M in (2, 4)");
+  OpCase("com.microsoft.MoE", {"float32[T, H]", "float32[T, 2]", "float32[2, 3, 5]", "none", "float32[2, 5, 3]"})
+      .needs_only("H in (3, 5)");
 }
 
 }  // namespace

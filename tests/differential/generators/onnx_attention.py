@@ -38,9 +38,10 @@ def attention(g: OnnxCase, op: str) -> None:
 
 @generator("LinearAttention", "com.microsoft.LinearAttention")
 def linear_attention(g: OnnxCase, op: str) -> None:
+    """ONNX Runtime expands the standard's op into others, which would broadcast a head size of 1."""
     g.opset = 27
-    batch, length, size, value_size = g.dims(4)
-    key_heads, rule = g.integer(1, 2), g.choice("linear", "gated", "delta", "gated_delta")
+    batch, length, size, value_size = *g.dims(2), *g.dims(2, 2, 6)
+    key_heads, rule = g.integer(2, 3), g.choice("linear", "gated", "delta", "gated_delta")
     heads = key_heads * g.integer(1, 2)
     qkv = [g.input([batch, length, width]) for width in (heads * size, key_heads * size, key_heads * value_size)]
     past = optional(g, [batch, key_heads, size, value_size])
