@@ -30,4 +30,5 @@ set_target_properties(symshape_cli PROPERTIES OUTPUT_NAME symshape)
 
 if(SYMSHAPE_TESTS)
   add_gtest(host_tests SOURCES tests/*.cpp LIBRARIES symshape_host)
+  add_subdirectory(examples)
 endif()

@@ -1,7 +1,5 @@
 #include "core/infer/inputs.hpp"
 
-#include <fnmatch.h>
-
 #include <algorithm>
 #include <charconv>
 
@@ -23,11 +21,6 @@ std::optional<Number> whole_text_as(std::string_view text) {
   Number number{};
   const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), number);
   return error == std::errc() && end == text.data() + text.size() ? std::optional(number) : std::nullopt;
-}
-
-bool name_matches(std::string_view pattern, std::string_view name) {
-  return pattern == name || (pattern.find_first_of("*?") != std::string_view::npos &&
-                             fnmatch(std::string(pattern).c_str(), std::string(name).c_str(), FNM_NOESCAPE) == 0);
 }
 
 // INPUT[AXIS], split.

@@ -1,5 +1,7 @@
 #include "core/infer/names.hpp"
 
+#include <fnmatch.h>
+
 #include <algorithm>
 
 namespace symshape::core {
@@ -45,6 +47,11 @@ std::string NamePool::claim(const std::string& wanted) {
   std::string name = wanted;
   while (!uses_.try_emplace(name, 1).second) name = wanted + "_" + std::to_string(++uses_[wanted]);
   return name;
+}
+
+bool name_matches(std::string_view pattern, std::string_view name) {
+  return pattern == name || (pattern.find_first_of("*?") != std::string_view::npos &&
+                             fnmatch(std::string(pattern).c_str(), std::string(name).c_str(), FNM_NOESCAPE) == 0);
 }
 
 }  // namespace symshape::core

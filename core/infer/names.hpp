@@ -23,4 +23,7 @@ class NamePool {
   std::unordered_map<std::string, size_t> uses_;
 };
 
+// Whether the name is the pattern, or matches it as a glob.
+bool name_matches(std::string_view pattern, std::string_view name);
+
 }  // namespace symshape::core

@@ -1,6 +1,5 @@
 #include "core/queries/arguments.hpp"
 
-#include <fnmatch.h>
 #include <strings.h>
 
 #include <algorithm>
@@ -10,6 +9,7 @@
 #include "core/algebra/printer.hpp"
 #include "core/base/error.hpp"
 #include "core/base/text.hpp"
+#include "core/infer/names.hpp"
 #include "core/queries/evaluator.hpp"
 
 namespace symshape::core {
@@ -49,7 +49,7 @@ std::vector<size_t> inputs_named(const Graph& graph, const std::string& name) {
   std::vector<size_t> found;
   for (size_t i = 0; i < graph.inputs.size(); ++i) {
     if (graph.inputs[i].name == name) return {i};
-    if (fnmatch(name.c_str(), std::string(graph.inputs[i].name).c_str(), 0) == 0) found.push_back(i);
+    if (name_matches(name, graph.inputs[i].name)) found.push_back(i);
   }
   return found;
 }

@@ -69,7 +69,7 @@ Peak MemoryProfile::peak(const Box& limits) {
 
 std::optional<BudgetFit> MemoryProfile::fit(SymbolId symbol, int64_t budget, Box limits) {
   const Expr size = analysis_.symbols[symbol].expr;
-  const int64_t stated = limits[symbol].upper;
+  const int64_t stated = limits[symbol].has_upper() ? limits[symbol].upper : SizeSpace::kUnstatedLimit;
   int64_t fitting = space_.extreme(Goal::least, size, limits).value().bound;
   limits[symbol].upper = fitting;
   const std::optional<int64_t> least_peak = peak(limits).bytes;

@@ -13,7 +13,7 @@ namespace symshape::core {
 namespace {
 
 // Each search that runs out halves the allowance of the next, so that many hard formulas cannot add up to a hang.
-constexpr size_t kFirstAllowance = 8'000'000;
+constexpr size_t kFirstAllowance = 2'000'000;
 constexpr size_t kLeastAllowance = 20'000;
 constexpr size_t kLeastRuns = 200;
 
@@ -187,16 +187,16 @@ void SizeSpace::group_symbols() {
   }
 }
 
-Box SizeSpace::halve_unstated(Box limits) {
+Box SizeSpace::capped(Box limits, int64_t cap) {
   for (Interval& range : limits) {
-    if (range.upper >= INT32_MAX) range.upper = std::max(range.upper / 2, range.lower);
-    if (range.lower <= INT32_MIN) range.lower = std::min(range.lower / 2, range.upper);
+    if (!range.has_upper()) range.upper = std::max(cap, range.lower);
+    if (!range.has_lower()) range.lower = std::min(-cap, range.upper);
   }
   return limits;
 }
 
 std::optional<Extreme> SizeSpace::extreme(Goal goal, const Measure& measure, const Box& limits) {
-  return Search(*this, goal, measure, limits).run();
+  return Search(*this, goal, measure, capped(limits, kUnstatedLimit)).run();
 }
 
 std::optional<Extreme> SizeSpace::extreme(Goal goal, Expr e, const Box& limits) {

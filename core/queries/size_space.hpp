@@ -30,6 +30,9 @@ struct Extreme {
 // far. A monotonic formula takes three runs. Each search does bounded work, and past that gives the bound that it has.
 class SizeSpace {
  public:
+  // Where a range has no end, searches stop here: sizes are assumed to fit int32.
+  static constexpr int64_t kUnstatedLimit = INT32_MAX;
+
   // The analysis must outlive it.
   explicit SizeSpace(const Analysis& analysis);
 
@@ -39,11 +42,11 @@ class SizeSpace {
   std::optional<Extreme> extreme(Goal goal, const Measure& measure, const Box& limits);
   std::optional<Extreme> extreme(Goal goal, Expr e, const Box& limits);
 
-  // Likewise, but the bound is INT64_MAX if it is set only by the size that symshape assumes no input to pass.
+  // Likewise, but the bound is INT64_MAX if it is set only by kUnstatedLimit.
   template <class Subject>
   std::optional<Extreme> greatest_or_unlimited(const Subject& subject, const Box& limits) {
     std::optional<Extreme> found = extreme(Goal::greatest, subject, limits);
-    const Box halved = halve_unstated(limits);
+    const Box halved = capped(limits, kUnstatedLimit / 2);
     if (!found || found->bound == INT64_MAX || halved == limits) return found;
     const std::optional<Extreme> within = extreme(Goal::greatest, subject, halved);
     return within && within->bound == found->bound ? found : Extreme{INT64_MAX, false, {}};
@@ -61,7 +64,7 @@ class SizeSpace {
   };
   class Search;
 
-  static Box halve_unstated(Box limits);
+  static Box capped(Box limits, int64_t cap);
   void define_symbols();
   void group_symbols();
 

@@ -1,8 +1,6 @@
 #include <algorithm>
 #include <array>
-#include <cctype>
 #include <cstdio>
-#include <cstring>
 
 #include "core/base/text.hpp"
 #include "host/reports/json_writer.hpp"
@@ -24,13 +22,15 @@ std::string memory_text(int64_t bytes) {
   return text.data();
 }
 
-// Quoted if a shell would read more into it than letters.
+// With a backslash before each character that a shell might read more into.
 std::string shell_word(const std::string& text) {
-  const auto is_plain = [](unsigned char c) { return std::isalnum(c) != 0 || std::strchr("_-.,:/", c) != nullptr; };
-  if (std::ranges::all_of(text, is_plain)) return text;
-  std::string quoted = "'";
-  for (const char c : text) quoted += c == '\'' ? std::string("'\\''") : std::string(1, c);
-  return quoted + '\'';
+  constexpr std::string_view kSpecial = " !\"#$&'()*;<>?[\\]^`{|}~";
+  std::string word;
+  for (const char c : text) {
+    if (kSpecial.find(c) != std::string_view::npos) word += '\\';
+    word += c;
+  }
+  return word;
 }
 
 class RangesReport {

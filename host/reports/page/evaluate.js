@@ -9,7 +9,7 @@ const contains = (cell, number) => cell[0] <= number && number <= cell[1];
 const isUnmet = (cell) => cell === UNDEFINED || isJust(cell, 0);
 const truth = (surely, possibly) => [Number(surely), Number(possibly)];
 const hull = (numbers) => [Math.min(...numbers), Math.max(...numbers)];
-const corners = (a, b, combine) => hull(a.flatMap((x) => b.map((y) => combine(x, y))));
+const corners = (a, b, f) => hull([f(a[0], b[0]), f(a[0], b[1]), f(a[1], b[0]), f(a[1], b[1])]);
 const times = (a, b) => corners(a, b, (x, y) => (x === 0 || y === 0 ? 0 : x * y));
 const checked = (cell) => (isExact(cell) && !Number.isSafeInteger(cell[0]) ? OVERFLOWED : cell);
 
@@ -57,7 +57,7 @@ const TOLERANT_STEPS = {
 
 const STRICT_STEPS = {
   sum: (terms, step) => checked(terms.reduce((total, term, i) => {
-    const [lower, upper] = times(term, [step.coefficients[i]]);
+    const [lower, upper] = times(term, [step.coefficients[i], step.coefficients[i]]);
     return [total[0] + lower, total[1] + upper];
   }, [step.value, step.value])),
   product: (factors) => checked(factors.reduce(times)),
@@ -81,10 +81,15 @@ class Evaluator {
     this.ranges = model.symbols.map((symbol) => this.cells[symbol.slot]);
   }
 
-  // `sizes` has a number for each symbol, or null to leave it anywhere in its range. The conditions' steps come first.
-  run(sizes, stepCount = this.model.steps.length) {
+  // `sizes` has a number for each symbol, or null to leave it anywhere in its range.
+  boxOf(sizes) {
+    return sizes.map((size, i) => (size === null ? this.ranges[i] : [size, size]));
+  }
+
+  // The conditions' steps come first, so a search need not run the rest.
+  run(box, stepCount = this.model.steps.length) {
     const {cells, model} = this;
-    model.symbols.forEach((symbol, i) => { cells[symbol.slot] = sizes[i] === null ? this.ranges[i] : [sizes[i], sizes[i]]; });
+    model.symbols.forEach((symbol, i) => { cells[symbol.slot] = box[i]; });
     for (let i = 0; i < stepCount; i++) {
       const step = model.steps[i], operands = step.operands.map((slot) => cells[slot]);
       cells[step.result] = step.kind in TOLERANT_STEPS ? TOLERANT_STEPS[step.kind](operands)

@@ -11,7 +11,7 @@ function nearestLine({index, nearest}) {
     update();
   };
   return element("p", "", "Nearest ", element("code", "", model.symbols[index].name), " that works:",
-                 ...nearest.map((size) => Object.assign(element("button", "", `${size}`), {onclick: () => choose(size)})));
+                 ...nearest.flatMap((size) => [" ", Object.assign(element("button", "", `${size}`), {onclick: () => choose(size)})]));
 }
 
 function showVerdict({state, headline, detail, blamed}) {

@@ -1,23 +1,23 @@
 // Whether the typed sizes work, and if not, the op to blame and the nearest sizes that do.
-const NEAREST_REACH = 4096;
+const MOST_TRIALS = 2000;
 
-// Conditions that this symbol has no part in are left to the others.
+// Bisects, as core/queries/nearest.cpp does. Conditions that this symbol has no part in are left to the others.
 function nearestSizes(model, sizes, index) {
-  const trial = new Evaluator(model), [least, most] = trial.ranges[index];
-  const unmetWith = (size) => {
-    trial.run(sizes.map((given, i) => (i === index ? size : given)), model.conditionSteps);
-    return model.conditions.filter((slot) => isUnmet(trial.cells[slot]));
-  };
-  const isItsOwn = (slot) => model.symbols[index].conditions.includes(slot);
-  if (unmetWith(null).some(isItsOwn)) return [];
-  return [-1, 1].flatMap((direction) => {
-    for (let distance = 1; distance <= NEAREST_REACH; distance++) {
-      const size = sizes[index] + direction * distance;
-      if (size < least || size > most) break;
-      if (!unmetWith(size).some(isItsOwn)) return [size];
+  const trial = new Evaluator(model), box = trial.boxOf(sizes), [least, most] = trial.ranges[index];
+  const firstValid = (among, isUpward) => {
+    const pending = isEmpty(among) ? [] : [among];
+    for (let trials = 0; trials < MOST_TRIALS && pending.length; trials++) {
+      const part = (box[index] = pending.pop());
+      trial.run(box, model.conditionSteps);
+      if (model.symbols[index].conditions.some((slot) => isUnmet(trial.cells[slot]))) continue;
+      if (isExact(part)) return [part[0]];
+      const middle = Math.floor((part[0] + part[1]) / 2), halves = [[part[0], middle], [middle + 1, part[1]]];
+      pending.push(...(isUpward ? halves.reverse() : halves));
     }
     return [];
-  });
+  };
+  return [...firstValid([Math.max(least, -(2 ** 31)), sizes[index] - 1], false),
+          ...firstValid([sizes[index] + 1, Math.min(most, 2 ** 31)], true)];
 }
 
 // {state, headline, detail, blamed, isMalformed}, where `blamed` has {index, nearest} for each symbol at fault.
@@ -30,7 +30,7 @@ function judge(model, evaluator, sizes) {
     return {...refused(`${symbol.name} ${limit}.`, [{index, nearest: []}]), isMalformed: true};
   }
 
-  evaluator.run(sizes);
+  evaluator.run(evaluator.boxOf(sizes));
   const unmet = model.conditions.filter((slot) => isUnmet(evaluator.cells[slot]));
   if (!unmet.length) {
     const isSure = model.isComplete && model.conditions.every((slot) => evaluator.state(slot) === "valid");

@@ -1,0 +1,160 @@
+#include "core/queries/ranges.hpp"
+
+#include <gtest/gtest.h>
+
+#include "core/tests/toy_model.hpp"
+
+namespace symshape::core {
+namespace {
+
+int64_t peak_by_running(const Graph& graph, const toy::Run& run) {
+  int64_t peak = 0;
+  for (NodeId step = 0; step < graph.nodes.size(); ++step) {
+    int64_t live = 0;
+    for (ValueId id = 0; id < run.shapes.size(); ++id) {
+      const NodeId born = graph.values[id].producer == kNoNode ? 0 : graph.values[id].producer;
+      const bool is_read_later = std::any_of(graph.nodes.begin() + step, graph.nodes.end(), [&](const Node& node) {
+        return std::ranges::count(node.operands, id) > 0;
+      });
+      if (born == step || (born < step && is_read_later)) live += 4 * run.shapes[id][0] * run.shapes[id][1];
+    }
+    peak = std::max(peak, live);
+  }
+  return peak;
+}
+
+struct Observed {
+  explicit Observed(const toy::RandomCase& sample) : sizes(2 * sample.analysis->values.size(), {INT64_MAX, 0}) {
+    for (const toy::Sizes& at : sample.all_sizes()) {
+      const toy::Run run = sample.run(at);
+      if (run.failed) continue;
+      for (size_t i = 0; i < sizes.size(); ++i)
+        sizes[i] = hull(sizes[i], {run.shapes[i / 2][i % 2], run.shapes[i / 2][i % 2]});
+      peak_by_a[at[0]] = std::max(peak_by_a[at[0]], peak_by_running(*sample.analysis->graph, run));
+      peak = std::max(peak, peak_by_a[at[0]]);
+    }
+  }
+
+  [[nodiscard]] std::optional<int64_t> largest_a_within(int64_t budget) const {
+    std::optional<int64_t> largest;
+    for (auto entry = peak_by_a.begin(); entry != peak_by_a.end() && entry->second <= budget; ++entry)
+      largest = entry->first;
+    return largest;
+  }
+
+  std::vector<Interval> sizes;  // two for each value
+  std::map<int64_t, int64_t> peak_by_a;
+  int64_t peak = 0;
+};
+
+void expect_valid_profiles(const toy::RandomCase& sample, const Profiles& profiles) {
+  for (const auto* shapes : {&profiles.min, &profiles.opt, &profiles.max})
+    EXPECT_FALSE(sample.model.run(*shapes).failed);
+  for (size_t i = 0; i < 4; ++i) {
+    EXPECT_LE(profiles.min[i / 2][i % 2], profiles.opt[i / 2][i % 2]);
+    EXPECT_LE(profiles.opt[i / 2][i % 2], profiles.max[i / 2][i % 2]);
+  }
+}
+
+TEST(Ranges, EqualBruteForceOnRandomModels) {
+  int compared = 0;
+  for (uint32_t seed = 300; seed < 350; ++seed) {
+    const toy::RandomCase sample(seed);
+    if (!sample.analysis) continue;
+    SCOPED_TRACE(sample.model.listing());
+    const Observed observed(sample);
+    if (observed.peak_by_a.empty()) {
+      EXPECT_THROW(ranges(*sample.analysis, {}), Error);
+      continue;
+    }
+    const int64_t budget = observed.peak * 2 / 3;
+    const Ranges found = ranges(*sample.analysis, {"A=" + std::to_string(budget), true});
+    for (size_t i = 0; i < observed.sizes.size(); ++i) {
+      const SizeRange& range = found.of(sample.analysis->values[i / 2]->dims[i % 2]);
+      ASSERT_EQ(range.least, observed.sizes[i].lower) << i;
+      ASSERT_EQ(range.greatest, observed.sizes[i].upper) << i;
+      ASSERT_TRUE(range.exact);
+    }
+    EXPECT_EQ(found.peak.bytes, observed.peak);
+    EXPECT_TRUE(found.peak.exact);
+    EXPECT_EQ(found.fits.at(0).largest, observed.largest_a_within(budget));
+    expect_valid_profiles(sample, *found.profiles);
+    ++compared;
+  }
+  EXPECT_GT(compared, 30);
+}
+
+TEST(Ranges, StayExactOverWideRangesAndTiedSizes) {
+  toy::ToyModel model;
+  model.input("x", {"A", "B"})
+      .input("y", {"C", "D"})
+      .op("concat", {"x", "y"}, "joined")
+      .op("fold", {"joined"}, "z", 1, 64);
+  const auto analysis = model.infer({{"B=1..1000000", "D=100..2000000"}, {"A + 2*C <= 4096"}, {}});
+  const Ranges found = ranges(*analysis, {});
+  const SizeRange rows = found.of(analysis->values[3]->dims[0]), columns = found.of(analysis->values[3]->dims[1]);
+  EXPECT_EQ(rows.greatest, 4095);
+  EXPECT_EQ(columns.least, 2);
+  EXPECT_EQ(columns.greatest, 15625);
+  EXPECT_TRUE(rows.exact && columns.exact);
+  EXPECT_TRUE(found.unlimited.empty());
+}
+
+TEST(Ranges, TellAMissingLimitFromARealOne) {
+  toy::ToyModel model;
+  model.input("x", {"N", "M"}).op("shrink", {"x"}, "half").op("clip", {"half"}, "clipped", 0, 100);
+  const auto analysis = model.infer({{"M=4"}, {}, {}});
+  const Ranges found = ranges(*analysis, {"1KiB", false});
+  EXPECT_EQ(found.of(analysis->values[1]->dims[0]).greatest, std::nullopt);
+  EXPECT_EQ(found.of(analysis->values[2]->dims[0]).greatest, 300);
+  EXPECT_EQ(found.unlimited, std::vector<SymbolId>{0});
+  EXPECT_EQ(found.peak.bytes, std::nullopt);
+  EXPECT_EQ(found.fits.at(0).largest, std::nullopt);
+  EXPECT_EQ(ranges(*analysis, {"x[0]=0.024 mb", false}).fits.at(0).largest, 1000);
+}
+
+TEST(Ranges, BoundWhatDependsOnData) {
+  toy::ToyModel model;
+  model.input("x", {"N", "4"}).op("filter", {"x"}, "kept");
+  const Options options{{"N=2..10"}, {}, {}};
+  const auto analysis = model.infer(options);
+  const Ranges found = ranges(*analysis, {});
+  const SizeRange kept = found.of(analysis->values[1]->dims[0]);
+  EXPECT_EQ(kept.least, 0);
+  EXPECT_EQ(kept.greatest, 10);
+  EXPECT_EQ(found.peak.bytes, 320);
+  EXPECT_FALSE(kept.exact || found.peak.exact);
+  EXPECT_EQ(ranges(*model.op("decode", {"x"}, "any").infer(options), {}).peak.unsized, std::vector<ValueId>{2});
+}
+
+TEST(Ranges, CountAListsItemsOnce) {
+  toy::ToyModel model;
+  model.input("x", {"10", "1"})
+      .op("grow", {"x"}, "large")
+      .op("pack", {"x", "large"}, "list")
+      .op("first", {"list"}, "y");
+  const Peak peak = ranges(*model.infer(), {}).peak;
+  EXPECT_EQ(peak.bytes, 40 + 80 + 40);
+  EXPECT_EQ(peak.node, 2U);
+}
+
+TEST(Ranges, SayWhatWasExpectedOfTheirOptions) {
+  const auto analysis = toy::pyramid().infer();
+  const std::vector<std::pair<RangeOptions, std::string>> cases{
+      {{"2 GiB", false}, "nothing limits H and W; expected a range, as in --dim H=1..64"},
+      {{"H=2GiB", false}, "nothing limits W"},
+      {{"", true}, "trtexec needs a greatest shape for each input"},
+      {{"h=2GiB", false}, "no input size is named 'h'; did you mean 'H'"},
+      {{"2G", false}, "expected an amount of memory"},
+      {{"-1MB", false}, "expected an amount of memory"},
+      {{"nan", false}, "expected an amount of memory"},
+      {{"1e30TB", false}, "expected an amount of memory"},
+  };
+  for (const auto& entry : cases) {
+    const std::string message = toy::error_from([&] { ranges(*analysis, entry.first); });
+    EXPECT_NE(message.find(entry.second), std::string::npos) << message;
+  }
+}
+
+}  // namespace
+}  // namespace symshape::core

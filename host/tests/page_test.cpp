@@ -1,0 +1,101 @@
+// Opens the page in headless Chromium, where page_driver.js uses it as a person would.
+#include "host/reports/page.hpp"
+
+#include <gtest/gtest.h>
+#include <unistd.h>
+
+#include <cstdlib>
+#include <filesystem>
+#include <fstream>
+#include <sstream>
+
+#include "core/queries/check.hpp"
+#include "core/tests/toy_model.hpp"
+
+namespace symshape::host {
+namespace {
+
+class Page : public ::testing::Test {
+ protected:
+  void SetUp() override {
+    if (std::system("command -v chromium >/dev/null") != 0) GTEST_SKIP() << "chromium is not installed";
+    std::filesystem::create_directories(folder_);
+  }
+  void TearDown() override { std::filesystem::remove_all(folder_); }
+
+  // What the script passes to say(), a line each.
+  std::string drive(const core::Analysis& analysis, std::string_view title, const std::string& script) {
+    std::ofstream page(folder_ / "page.html");
+    Output out([&](std::string_view piece) { page << piece; });
+    infer_html(analysis, title, out);
+    out.flush();
+    page << "<script>" << text_of(SYMSHAPE_SOURCE_DIR "/host/tests/page_driver.js") << "drive(() => {" << script
+         << "});</script>";
+    page.close();
+    // Chromium's sandbox refuses to start for root, as in a container. The page is our own, and no host name resolves.
+    const std::string command =
+        "cd '" + folder_.string() +
+        "' && timeout 120 chromium --headless --no-sandbox --disable-gpu --user-data-dir=profile"
+        " --host-resolver-rules='MAP * ~NOTFOUND' --dump-dom page.html >dom.html 2>log";
+    EXPECT_EQ(std::system(command.c_str()), 0) << text_of(folder_ / "log");
+    const std::string dom = text_of(folder_ / "dom.html");
+    const size_t start = dom.find("<xmp>") + 5;
+    return dom.substr(start, dom.rfind("</xmp>") - start);
+  }
+
+ private:
+  static std::string text_of(const std::filesystem::path& path) {
+    std::ostringstream text;
+    text << std::ifstream(path).rdbuf();
+    return text.str();
+  }
+
+  std::filesystem::path folder_ = ::testing::TempDir() + "symshape_page_" + std::to_string(getpid());
+};
+
+TEST_F(Page, AnswersAsSizesAreTypedInALargeModelWithHostileNames) {
+  const std::string hostile = "</script><!--<img src=x onerror=\"say('ran')\">MODEL_DATA\x1b\xff";
+  toy::ToyModel model = toy::pyramid();
+  for (int i = 0; i < 10'000; ++i) model.op("same", {"y"}, "copy" + std::to_string(i));
+  model.op("same", {"y"}, hostile);
+  EXPECT_EQ(drive(*model.infer(), "<b>title</b>", R"(
+      say(text("#title"), text("#counts"), text("#verdict"), count("#rows .row") < 30);
+      typeSizes(10, 8);
+      say(text("#verdict"), count("#contract .invalid"), count("#contract .valid"), text("#peak") === "");
+      document.querySelector("#verdict button:last-child").click();
+      say(text("#verdict"), text("#peak"));
+      typeInto(document.querySelector("#search"), "ONERROR");
+      say(text("#matches"), text("#rows span"), text("#rows .concrete"), count("img, b"));
+      typeSizes(1.5, 8);
+      say(text("#verdict p"));)"),
+            R"x(<b>title</b> | 10,009 ops, 2 conditions | These sizes work | true
+These sizes do not work add #7 (net/y) would fail on [5, 4] and [6, 4]: sizes must be equal or 1 to broadcast. Nearest H that works: 8 11 | 1 | 1 | true
+These sizes work | Peak 544 B at shrink #0 (net/h2)
+1 of 10,010 values | </script><!--<img src=x onerror="say('ran')">MODEL_DATA\x1b\xff | [6, 4] | 0
+H must be a whole number.
+)x");
+}
+
+TEST_F(Page, EvaluatesEveryKindOfStepAsTheLibraryDoes) {
+  toy::ToyModel model;
+  model.input("x", {"A", "B"}).input("y", {"C", "2"});
+  model.op("choose", {"x"}, "a").op("scale", {"a"}, "b", 1).op("clip", {"b"}, "c", 0, 3).op("area", {"c"}, "d");
+  model.op("share", {"d", "y"}, "e").op("add", {"e", "y"}, "f").op("filter", {"f"}, "g").op("pool", {"g"}, "h");
+  model.op("fold", {"x"}, "i").op("pack", {"d", "f", "h", "i"}, "all");
+  const auto analysis = model.infer();
+
+  std::string script, expected;
+  for (const toy::Sizes& sizes : toy::RandomCase::all_sizes()) {
+    if (sizes[1] > 3 || sizes[2] > 3) continue;
+    const std::vector<toy::Sizes> shapes = toy::RandomCase::inputs(sizes);
+    const core::CheckResult result = core::check(*analysis, std::vector<core::InputView>{{shapes[0]}, {shapes[1]}});
+    script += "typeSizes(" + std::to_string(sizes[0]) + ',' + std::to_string(sizes[1]) + ',' +
+              std::to_string(sizes[2]) + "); say(text('#ports span:last-child'));";
+    expected += (result.outputs.empty() ? "" : core::shape_text(result.outputs[0])) + '\n';
+  }
+  ASSERT_NE(expected.find(".."), std::string::npos);
+  EXPECT_EQ(drive(*analysis, "steps", script), expected);
+}
+
+}  // namespace
+}  // namespace symshape::host

@@ -1,0 +1,95 @@
+"""Plans, through libsymshape's C API."""
+
+from __future__ import annotations
+
+import ctypes
+from ctypes import POINTER, byref, c_char_p, c_int32, c_int64, c_size_t, c_void_p
+from dataclasses import dataclass
+from pathlib import Path
+
+INVALID = 1
+BUILT_IN_PACKS = 1
+
+
+class _Option(ctypes.Structure):
+    _fields_ = (("name", c_char_p), ("value", c_char_p))
+
+
+class _Input(ctypes.Structure):
+    _fields_ = (("shape", POINTER(c_int64)), ("rank", c_size_t), ("elements", c_void_p), ("element_count", c_size_t))
+
+
+class _Buffer(ctypes.Structure):
+    _fields_ = (
+        ("dtype", c_int32),
+        ("exact", c_int32),
+        ("rank", c_int64),
+        ("shape", POINTER(c_int64)),
+        ("bytes", c_int64),
+    )
+
+
+class _PlanInfo(ctypes.Structure):
+    _fields_ = (("input_count", c_size_t), ("value_count", c_size_t), ("scratch_bytes", c_size_t))
+
+
+@dataclass(frozen=True)
+class Sized:
+    """A value at one request's sizes. Unless it is exact, its sizes are upper bounds, with -1 for none."""
+
+    shape: list[int] | None
+    exact: bool
+
+    def allows(self, shape: list[int]) -> bool:
+        if self.shape is None or self.exact:
+            return self.shape in (None, shape)
+        return len(shape) == len(self.shape) and all(
+            most == -1 or size <= most for size, most in zip(shape, self.shape, strict=True)
+        )
+
+
+class Library:
+    def __init__(self, path: Path) -> None:
+        self.functions = ctypes.CDLL(str(path))
+        self.functions.symshape_last_error.restype = c_char_p
+        self.engine = self.make("engine_create", BUILT_IN_PACKS, None, None)
+
+    def call(self, name: str, *arguments: object) -> None:
+        if getattr(self.functions, f"symshape_{name}")(*arguments) != 0:
+            raise RuntimeError(self.functions.symshape_last_error().decode())
+
+    def make(self, name: str, *arguments: object) -> c_void_p:
+        handle = c_void_p()
+        self.call(name, *arguments, byref(handle))
+        return handle
+
+
+class Plan:
+    """For the named values. `arguments` are the command line's, and each has a value."""
+
+    def __init__(self, library: Library, model: Path, arguments: list[str], values: list[str]) -> None:
+        pairs = zip(arguments[::2], arguments[1::2], strict=True)
+        options = [_Option(b"ignore-declared"), *(_Option(name[2:].encode(), value.encode()) for name, value in pairs)]
+        loaded = library.make("model_from_path", bytes(model))
+        analysis = library.make(
+            "infer", library.engine, loaded, (_Option * len(options))(*options), c_size_t(len(options))
+        )
+        names = (c_char_p * len(values))(*(name.encode() for name in values))
+        self._library = library
+        self._plan = library.make("plan_create", analysis, names, c_size_t(len(values)))
+        library.functions.symshape_analysis_free(analysis)
+        library.functions.symshape_model_free(loaded)
+        info = ctypes.cast(library.make("plan_describe", self._plan), POINTER(_PlanInfo)).contents
+        self._scratch = (c_int64 * (info.scratch_bytes // 8))()
+        self._buffers = (_Buffer * len(values))()
+
+    def run(self, shapes: list[list[int]]) -> list[Sized] | None:
+        """None if the request is invalid."""
+        inputs = (_Input * len(shapes))(*(_Input((c_int64 * len(shape))(*shape), len(shape)) for shape in shapes))
+        verdict = c_int32()
+        scratch = (self._scratch, c_size_t(ctypes.sizeof(self._scratch)))
+        buffers = (self._buffers, c_size_t(len(self._buffers)))
+        self._library.call("plan_run", self._plan, inputs, c_size_t(len(shapes)), *scratch, *buffers, byref(verdict))
+        if verdict.value == INVALID:
+            return None
+        return [Sized(each.shape[: each.rank] if each.rank >= 0 else None, bool(each.exact)) for each in self._buffers]
