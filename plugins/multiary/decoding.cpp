@@ -11,12 +11,7 @@ void crf_decoding(Op& op) {
   const Shape emission = op.input(0).with_rank(padded ? 3 : 2), transition = op.input(1).with_rank(2);
   op.require(transition[0] == transition[1] + 2, "the transitions must be [tags + 2, tags]");
   op.require(emission[-1] == transition[1], "the emissions and the transitions must have the same tags");
-  const Shape path = {emission[0], padded ? emission[1] : 1};
-  if (op.input(2).has_rank()) {
-    const Shape label = op.input(2).with_rank_at_least(padded ? 2 : 1);
-    op.require(label[0] == path[0] && (padded ? label[1] == path[1] : true), "there must be a label for each step");
-  }
-  op.set_output(0, path, DType::int64);
+  op.set_output(0, {emission[0], padded ? emission[1] : 1}, DType::int64);
 }
 
 // The paths are as long as the longest sequence.

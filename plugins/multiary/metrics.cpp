@@ -5,13 +5,10 @@
 namespace symshape::multiary_metrics {
 namespace {
 
-void require_label_column(Op& op, const Shape& predictions, const Shape& labels) {
-  op.require(labels[1] == 1, "the labels must be a column");
-  op.require(labels[0] == predictions[0], "there must be a label for each prediction");
-}
-
 void accuracy(Op& op) {
-  require_label_column(op, op.input(0).with_rank(2), op.input(2).with_rank(2));
+  const Shape labels = op.input(2).with_rank(2);
+  op.require(labels[0] == op.input(0).with_rank(2)[0] && labels[1] == 1,
+             "the labels must be a column, one for each prediction");
   op.set_output(0, {}, DType::float32);
   op.set_optional_output(1, {}, DType::int32);
   op.set_optional_output(2, {}, DType::int32);
@@ -19,7 +16,9 @@ void accuracy(Op& op) {
 
 // With a sliding window the counts are kept for each step, for their sum, and then the step's number.
 void auc(Op& op) {
-  require_label_column(op, op.input(0).with_rank_at_least(2), op.input(1).with_rank_at_least(2));
+  const Shape predictions = op.input(0).with_rank_at_least(2);
+  op.require(predictions[1] <= 2, "there must be at most two classes");
+  op.require(op.input(1).with_rank_at_least(2)[0] == predictions[0], "there must be a label for each prediction");
   const Dim buckets = Dim(op.attr("num_thresholds").integer()) + 1, steps = op.attr("slide_steps").integer();
   op.require(buckets >= 1 && steps >= 0, "num_thresholds and slide_steps must not be negative");
   const Shape counts = steps.is(0) ? Shape{1, buckets} : Shape{(steps + 1) * buckets + 1};

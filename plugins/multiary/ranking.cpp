@@ -25,7 +25,6 @@ void rank_attention(Op& op) {
 void tdm_child(Op& op) {
   const Dim children = op.attr("child_nums").integer();
   op.require(children > 0, "child_nums must be positive");
-  op.require(op.input(1).with_rank(2)[1] >= children + 3, "tree_info must have 3 columns and then the children");
   const Value out = Value::tensor(op.input(0).shape() + Shape{children}, op.attr("dtype").dtype());
   op.set_output(0, out);
   op.set_output(1, out);

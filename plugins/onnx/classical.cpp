@@ -20,9 +20,19 @@ Dim sample_count(Op& op, const Value& x) {
   return x.rank() == 1 ? 1 : x.shape()[0];
 }
 
+// The length of each sample.
+Dim feature_count(Op& op) { return op.input(0).has_rank() ? op.input(0).shape()[-1] : unknown_size(); }
+
 void same_type(Op& op) { op.set_output(0, op.input(0).like()); }
 
 void to_float(Op& op) { op.set_output(0, op.input(0).like(DType::float32)); }
+
+void scaler(Op& op) {
+  to_float(op);
+  const Shape x = op.input(0).with_rank_at_least(1);
+  const int64_t scales = entry_count(op, {"scale"});
+  op.require(scales <= 1 || x[x.size() == 1 ? 0 : 1] == scales, "there must be one scale, or one for each feature");
+}
 
 // Strings become integers, and integers strings.
 void category_mapper(Op& op) {
@@ -60,8 +70,10 @@ void feature_vectorizer(Op& op) {
   op.require(widths.size() == op.input_count(), "inputdimensions must have an entry for each input");
   Dim total = 0;
   for (const int64_t width : widths) total += width;
-  const Shape first = op.input(0).with_rank_at_least(1);
-  op.set_output(0, {first.size() == 1 ? 1 : first[0], total}, DType::float32);
+  const auto rows = [](const Value& x) { return x.rank() == 1 ? 1 : x.shape()[0]; };
+  for (const Value& x : op.inputs(1))
+    op.require(rows(x) == rows(op.input(0)), "the inputs must have the same batch size");
+  op.set_output(0, {rows(op.input(0)), total}, DType::float32);
 }
 
 void dict_vectorizer(Op& op) {
@@ -80,9 +92,8 @@ int64_t class_count(Op& op) {
 }
 
 void zip_map(Op& op) {
-  const Value x = op.input(0);
-  const Dim samples = sample_count(op, x);
-  if (x.has_rank()) op.require(x.shape()[-1] == class_count(op), "there must be a label for each column");
+  const Dim samples = sample_count(op, op.input(0));
+  op.require(feature_count(op) == class_count(op), "there must be a label for each column");
   op.set_output(0, Value::pattern_list(samples, Value::unknown()));
 }
 
@@ -92,36 +103,79 @@ void classify(Op& op, Dim scores) {
   op.set_optional_output(1, {samples, scores}, DType::float32);
 }
 
-void tree_classifier(Op& op) { classify(op, class_count(op)); }
+void require_tree_features(Op& op) {
+  const Integers ids = op.attr("nodes_featureids").integers({});
+  // The older ops list their leaves among the nodes.
+  const Attribute listed = op.attr("nodes_modes");
+  const List<std::string_view> modes =
+      listed.raw().kind == SYMSHAPE_ATTRIBUTE_TEXTS ? listed.texts() : List<std::string_view>();
+  int64_t last = -1;
+  for (int64_t node = 0; node < ids.size(); ++node) {
+    if (node >= modes.size() || modes[node] != "LEAF") last = std::max(last, ids[node]);
+  }
+  op.require(feature_count(op) > last, "the input must have each feature that a tree tests");
+}
+
+void require_coefficients(Op& op, Dim lines) {
+  op.require(lines * feature_count(op) <= entry_count(op, {"coefficients"}),
+             "there must be a coefficient for each feature");
+}
+
+// A machine without support vectors is linear, with so many lines.
+void require_svm_features(Op& op, Dim vectors, Dim lines) {
+  const int64_t weights = entry_count(op, {vectors.is(0) ? "coefficients" : "support_vectors"});
+  op.require(feature_count(op) == floor_div(weights, vectors.is(0) ? lines : vectors),
+             "the input must have as many features as the machine");
+}
+
+void tree_classifier(Op& op) {
+  classify(op, class_count(op));
+  require_tree_features(op);
+}
 
 // One line between two classes scores both.
 void linear_classifier(Op& op) {
   const int64_t lines = entry_count(op, {"intercepts"});
   classify(op, lines == 0 || (lines == 1 && class_count(op) == 2) ? class_count(op) : lines);
+  require_coefficients(op, lines);
 }
 
 // Support vectors without probabilities score each pair of classes.
 void svm_classifier(Op& op) {
   const Dim classes = class_count(op);
-  const bool pairs = entry_count(op, {"vectors_per_class"}) > 0 && entry_count(op, {"prob_a"}) == 0;
+  Dim vectors = 0;
+  for (const int64_t count : op.attr("vectors_per_class").integers({})) vectors += count;
+  const bool pairs = !vectors.is(0) && entry_count(op, {"prob_a"}) == 0;
   classify(op, pairs ? max(floor_div(classes * (classes - 1), 2), 2) : classes);
+  require_svm_features(op, vectors, classes);
 }
 
 void regress(Op& op, Dim targets, DType dtype) { op.set_output(0, {sample_count(op, op.input(0)), targets}, dtype); }
 
-void linear_regressor(Op& op) { regress(op, op.attr("targets").integer(1), DType::float32); }
+void linear_regressor(Op& op) {
+  const int64_t targets = op.attr("targets").integer(1);
+  regress(op, targets, DType::float32);
+  require_coefficients(op, targets);
+}
 
-void svm_regressor(Op& op) { regress(op, 1, DType::float32); }
+void svm_regressor(Op& op) {
+  regress(op, 1, DType::float32);
+  require_svm_features(op, op.attr("n_supports").integer(0), 1);
+}
 
-void tree_regressor(Op& op) { regress(op, op.attr("n_targets").integer(), DType::float32); }
-
-void tree_ensemble(Op& op) { regress(op, op.attr("n_targets").integer(), op.input(0).dtype()); }
+// TreeEnsemble replaced TreeEnsembleRegressor, and keeps the input's dtype.
+template <bool keeps_dtype>
+void tree_regressor(Op& op) {
+  regress(op, op.attr("n_targets").integer(), keeps_dtype ? op.input(0).dtype() : DType::float32);
+  require_tree_features(op);
+}
 
 }  // namespace
 
 void add_rules(Registry& registry) {
   registry.add({"ai.onnx.ml.Binarizer", "ai.onnx.ml.Imputer"}, same_type);
-  registry.add({"ai.onnx.ml.Normalizer", "ai.onnx.ml.Scaler"}, to_float);
+  registry.add("ai.onnx.ml.Normalizer", to_float);
+  registry.add("ai.onnx.ml.Scaler", scaler);
   registry.add("ai.onnx.ml.CategoryMapper", category_mapper);
   registry.add("ai.onnx.ml.LabelEncoder", label_encoder);
   registry.add("ai.onnx.ml.OneHotEncoder", one_hot_encoder);
@@ -135,8 +189,8 @@ void add_rules(Registry& registry) {
   registry.add("ai.onnx.ml.SVMClassifier", svm_classifier);
   registry.add("ai.onnx.ml.LinearRegressor", linear_regressor);
   registry.add("ai.onnx.ml.SVMRegressor", svm_regressor);
-  registry.add("ai.onnx.ml.TreeEnsembleRegressor", tree_regressor);
-  registry.add("ai.onnx.ml.TreeEnsemble", tree_ensemble);
+  registry.add("ai.onnx.ml.TreeEnsembleRegressor", tree_regressor<false>);
+  registry.add("ai.onnx.ml.TreeEnsemble", tree_regressor<true>);
 }
 
 }  // namespace symshape::onnx_classical

@@ -1,8 +1,6 @@
 // Ops that run a subgraph.
 #include "common/flow/lists.hpp"
 #include "common/flow/loop.hpp"
-#include "symshape/rules/axes.hpp"
-#include "symshape/rules/broadcast.hpp"
 
 namespace symshape::onnx_control_flow {
 namespace {
@@ -20,13 +18,22 @@ Value without_axis(const Value& tensor, int64_t axis) {
   return tensor.has_rank() ? Value::tensor(tensor.shape().without(axis), tensor.dtype()) : tensor.like();
 }
 
+// True if a rank is unknown.
+Cond shapes_agree(const Value& a, const Value& b) {
+  if (!a.has_rank() || !b.has_rank()) return true;
+  const Shape first = a.shape(), second = b.shape();
+  if (first.size() != second.size()) return false;
+  Cond agree = true;
+  for (int64_t axis = 0; axis < first.size(); ++axis) agree = agree && first[axis] == second[axis];
+  return agree;
+}
+
 // What each turn adds to scan output `index`.
 Value collected_item(Op& op, const flow::LoopResult& result, int64_t index) {
   if (result.collected.empty()) return Value::unranked(DType::unknown);
   const Value& first = result.collected[0][index];
   for (const List<Value>& turn : result.collected) {
-    if (!first.has_rank() || !turn[index].has_rank()) continue;
-    require_same_shape(op, first.shape(), turn[index].shape(), "a scan output must have the same shape in every turn");
+    op.require(shapes_agree(first, turn[index]), "a scan output must have the same shape in every turn");
   }
   return first;
 }
@@ -81,8 +88,8 @@ Dim shared_size(Op& op, const List<Value>& tensors, const Integers& axes, const 
   return shared ? *shared : unknown_size();
 }
 
-// The outputs of a Scan of these states and scan inputs, which may end early if `whole` is not set.
-List<Value> scan_outputs(Op& op, const List<Value>& operands, bool whole) {
+// The outputs of a Scan of these states and scan inputs.
+List<Value> scan_outputs(Op& op, const List<Value>& operands) {
   const int64_t count = op.attr("num_scan_inputs").integer();
   op.require(count >= 1 && count <= operands.size(), "num_scan_inputs must be from 1 to the number of inputs");
   const int64_t states = operands.size() - count;
@@ -96,21 +103,19 @@ List<Value> scan_outputs(Op& op, const List<Value>& operands, bool whole) {
   List<Value> slices = operands.slice(states);
   const Dim length = shared_size(op, slices, input_axes, "the scan inputs must have the same length");
   for (int64_t index = 0; index < count; ++index) slices[index] = without_axis(slices[index], input_axes[index]);
-  const flow::Loop loop{
-      .region = op.attr("body").integer(),
-      .most_turns = length,
-      .carried = operands.slice(0, states),
-      .yield_count = op.output_count(),
-      .arguments = [&](Dim /*number*/, const List<Value>& carried) { return carried + slices; },
-      .read =
-          [&](const List<Value>& yields, const List<Value>& /*carried*/) {
-            return flow::Turn{whole ? true : unknown_size(0, 1) == 1, yields.slice(0, states), yields.slice(states)};
-          },
-  };
-  const flow::LoopResult result = flow::run_loop(op, loop);
-  List<Value> outputs = result.carried;
-  for (int64_t index = 0; index < output_axes.size(); ++index) {
-    outputs.push_back(with_axis(collected_item(op, result, index), output_axes[index], length));
+  // States must keep their shapes and the body is not told the turn, so one pass stands for all.
+  List<Value> outputs = operands.slice(0, states);
+  for (Value& state : outputs) state = state.like();
+  const RegionResult body = op.infer_region(op.attr("body").integer(), length > 0, outputs + slices);
+  flow::expect_yields(op, body, op.output_count());
+  op.require(length == 0 || (body.can_run && body.needs), "the body must be able to run");
+  for (int64_t index = 0; index < op.output_count(); ++index) {
+    const Value found = body.can_run ? body.yields[index] : Value::unranked(DType::unknown);
+    if (index >= states) {
+      outputs.push_back(with_axis(found, output_axes[index - states], length));
+    } else {
+      op.require(length == 0 || shapes_agree(outputs[index], found), "a state must keep its shape");
+    }
   }
   return outputs;
 }
@@ -123,14 +128,14 @@ void scan_batch(Op& op) {
   if (lengths.has_rank())
     op.require(product(lengths.shape()) == batch, "sequence_lens must have a length for each row");
   for (Value& row : rows) row = without_axis(row, 0);
-  List<Value> outputs = scan_outputs(op, rows, !lengths.present());
+  List<Value> outputs = scan_outputs(op, rows);
   for (Value& output : outputs) output = with_axis(output, 0, batch);
   flow::set_outputs(op, outputs);
 }
 
 void scan(Op& op) {
   if (op.version() < 9) return scan_batch(op);
-  flow::set_outputs(op, scan_outputs(op, op.inputs(), true));
+  flow::set_outputs(op, scan_outputs(op, op.inputs()));
 }
 
 // A loop that appends to each output.

@@ -95,7 +95,12 @@ void split(Op& op) {
     return op.set_output(0, listed_pieces(op, x.shape(), axis, split, x.dtype()));
   const Dim size = split.present() ? split.integer() : 1;
   op.require(size > 0, "split must be positive");
-  op.set_output(0, even_pieces(x.shape(), axis, size, x.dtype(), split.present() || op.attr("keepdims").flag(true)));
+  // The standard ignores keepdims once there is a split. ONNX Runtime does so only for a list of sizes.
+  const bool keep_axis = op.attr("keepdims").flag(true);
+  if (!keep_axis)
+    op.require(size == 1 || x.shape()[axis] == 1 || product(x.shape()) == 0,
+               "to drop the axis, each piece must be 1 long");
+  op.set_output(0, even_pieces(x.shape(), axis, size, x.dtype(), keep_axis));
 }
 
 void optional(Op& op) { op.set_output(0, op.input(0)); }

@@ -18,8 +18,9 @@ void split(Op& op) {
   op.set_output(0, Value::unranked(DType::string));
   op.set_optional_output(1, op.input(0).like(DType::int64));
   const int64_t cuts = op.attr("maxsplit").integer(-1);
+  const Shape x = op.input(0).shape();
   const Dim pieces = cuts < 0 ? unknown_size() : unknown_size(0, Dim(cuts) + 1);
-  op.set_output(0, op.input(0).shape() + Shape{pieces}, DType::string);
+  op.set_output(0, x + Shape{(product(x) == 0).proved() ? 0 : pieces}, DType::string);
 }
 
 // If every word is a stop word, one empty string is left.

@@ -4,7 +4,7 @@
 
 #include "common/flow/join.hpp"
 #include "symshape/rules/axes.hpp"
-#include "symshape/rules/broadcast.hpp"
+#include "symshape/rules/concat.hpp"
 
 namespace symshape::flow {
 
@@ -64,17 +64,16 @@ inline void concatenate_items(Op& op, const Value& list, int64_t axis, bool stac
   const Dim length = list.length();
   op.require(length >= 1, "the list must not be empty");
   op.set_output(0, Value::unranked(list.dtype()));
-  const List<Value> items = list.has_items() ? list.items() : List<Value>{instance_of(list.pattern())};
-  Shape shape = items[0].shape();
-  axis = normalize_axis(op, axis, shape.size() + (stack ? 1 : 0));
-  for (const Value& item : items.slice(1)) {
-    const Shape other = item.with_rank(shape.size());
-    require_same_shape(op, shape, stack ? other : other.with(axis, shape[axis]), "the items' shapes must agree");
-    if (!stack) shape[axis] += other[axis];
+  if (list.has_items()) {
+    List<Shape> shapes;
+    for (const Value& item : list.items()) shapes.push_back(item.shape());
+    return op.set_output(0, stack ? stack_shapes(op, shapes, axis) : concat_shapes(op, shapes, axis), list.dtype());
   }
+  Shape shape = instance_of(list.pattern()).shape();
+  axis = normalize_axis(op, axis, shape.size() + (stack ? 1 : 0));
   if (stack) {
     shape.insert(axis, length);
-  } else if (!list.has_items() && !list.pattern().shape()[axis].is(SYMSHAPE_VARIES)) {
+  } else if (!list.pattern().shape()[axis].is(SYMSHAPE_VARIES)) {
     shape[axis] *= length;
   }
   op.set_output(0, shape, list.dtype());

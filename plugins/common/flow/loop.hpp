@@ -64,7 +64,7 @@ class LoopWalk {
 
   // Each pass over a body walks the loops inside it again. To keep that from growing exponentially with depth, pass p
   // gives them 1/4p of this loop's allowance, and a loop with none to spare makes do with run_cheaply().
-  static constexpr int64_t kOutermostAllowance = 1024;
+  static constexpr int64_t kOutermostAllowance = 256;
   static inline thread_local int64_t allowance_of_next_loop = kOutermostAllowance;
 
   [[nodiscard]] Cond within_most(Dim number) const { return loop_.most_turns ? number < *loop_.most_turns : true; }

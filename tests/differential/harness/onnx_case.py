@@ -64,6 +64,7 @@ class OnnxCase(Case):
     def __init__(self, seed: str) -> None:
         super().__init__(seed)
         self.opset = 21  # a generator may set another
+        self.ml_opset = 5
         self.nodes: list[onnx.NodeProto] = []
         self._constants: dict[str, Array] = {}
 
@@ -126,7 +127,7 @@ class OnnxCase(Case):
         ]
         outputs = [helper.make_empty_tensor_value_info(name) for node in self.nodes for name in node.output]
         constants = [numpy_helper.from_array(array, name) for name, array in self._constants.items()]
-        versions = {node.domain: 1 for node in self.nodes} | {"": self.opset, "ai.onnx.ml": 5}
+        versions = {node.domain: 1 for node in self.nodes} | {"": self.opset, "ai.onnx.ml": self.ml_opset}
         return helper.make_model(
             helper.make_graph(self.nodes, "case", inputs, outputs, constants),
             opset_imports=[helper.make_opsetid(domain, version) for domain, version in versions.items()],

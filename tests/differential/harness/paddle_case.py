@@ -75,10 +75,13 @@ class PaddleCase(Case):
         step_of = {op.id(): step for op, step in zip(ops, steps, strict=True)}
         names = [step_of[value.get_defining_op().id()].results[value.index()] for value in results]
         executor = paddle.static.Executor(paddle.CPUPlace())
-        scope = paddle.static.Scope()
+        scopes = [paddle.static.Scope()]
 
         def run(arrays: dict[str, Array]) -> dict[str, Observed]:
-            tensors = executor.run(program, arrays, results, scope=scope, return_numpy=False)
+            # A tensor array keeps its items from one run to the next, and the executor knows a scope by its address.
+            if any(step.op == "pd_op.create_array" for step in steps):
+                scopes.append(paddle.static.Scope())
+            tensors = executor.run(program, arrays, results, scope=scopes[-1], return_numpy=False)
             return {name: _observe(tensor) for name, tensor in zip(names, tensors, strict=True)}
 
         return Model(path, steps, run)
