@@ -130,10 +130,12 @@ class Algebra {
   Expr from_sorted(const Linear& linear);
   Expr multiply_monomials(Expr a, Expr b);
   std::optional<Expr> merge_nested_floor(const Linear& dividend, int64_t divisor);
+  [[nodiscard]] bool is_clamp(const Linear& form) const;
   Expr extremum(Kind which, std::span<const Expr> candidates);
   std::vector<Expr> sizes_other_than_one(std::span<const Expr> sizes);
   Expr broadcast(std::span<const Expr> sizes);
   std::optional<Cond> compare_select(Kind test, const Linear& e);
+  std::optional<Cond> factor_alternatives(std::span<const Cond> alternatives);
   Cond junction(Kind which, std::span<const Cond> conditions);
 
   std::vector<Node> nodes_;

@@ -1,6 +1,7 @@
 // The normal form of conditions: comparisons with 0 whose terms have no common factor, joined by flat, sorted
 // junctions. Negation is pushed to the leaves.
 #include <algorithm>
+#include <iterator>
 
 #include "core/algebra/exact.hpp"
 #include "core/base/checked.hpp"
@@ -108,6 +109,26 @@ Cond Algebra::negate(Cond condition) {
   }
 }
 
+// (a and b) or (a and c) is a and (b or c).
+std::optional<Cond> Algebra::factor_alternatives(std::span<const Cond> alternatives) {
+  const auto conjuncts = [&](const Cond& c) { return kind(c) == Kind::all ? operands(c) : std::span(&c, 1); };
+  std::vector<Cond> shared(conjuncts(alternatives[0]).begin(), conjuncts(alternatives[0]).end());
+  for (const Cond& alternative : alternatives.subspan(1)) {
+    const std::span<const Cond> own = conjuncts(alternative);
+    std::erase_if(shared, [&](Cond c) { return !std::binary_search(own.begin(), own.end(), c); });
+  }
+  if (shared.empty()) return std::nullopt;
+  std::vector<Cond> rests;
+  for (const Cond& alternative : alternatives) {
+    const std::span<const Cond> own = conjuncts(alternative);
+    std::vector<Cond> rest;
+    std::set_difference(own.begin(), own.end(), shared.begin(), shared.end(), std::back_inserter(rest));
+    rests.push_back(all(rest));
+  }
+  shared.push_back(any(rests));
+  return all(shared);
+}
+
 Cond Algebra::junction(Kind which, std::span<const Cond> conditions) {
   const Cond neutral = which == Kind::all ? kTrue : kFalse;
   const Cond decisive = which == Kind::all ? kFalse : kTrue;
@@ -127,7 +148,8 @@ Cond Algebra::junction(Kind which, std::span<const Cond> conditions) {
     const bool is_leaf = kind(condition) != Kind::all && kind(condition) != Kind::any;
     if (is_leaf && std::binary_search(kept.begin(), kept.end(), negate(condition))) return decisive;
   }
-  return intern(which, 0, kept);
+  const std::optional<Cond> factored = which == Kind::any ? factor_alternatives(kept) : std::nullopt;
+  return factored ? *factored : intern(which, 0, kept);
 }
 
 Cond Algebra::all(std::span<const Cond> conditions) { return junction(Kind::all, conditions); }

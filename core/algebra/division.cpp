@@ -35,6 +35,15 @@ Expr Algebra::floor_div(Expr a, int64_t b) {
   if (b < 0) return floor_div(multiply(a, -1), exact_product(b, -1));
 
   Linear inside = linear(a);
+  if (is_clamp(inside)) {  // max(x, 1) // 2 is max(x // 2, 0), where the division can merge with x's own
+    const Term clamp = inside.terms[0];
+    const auto divided = [&](Expr part) {
+      return floor_div(sum(inside.constant, {{Term{part, clamp.coefficient}}}), b);
+    };
+    const std::span<const Expr> parts = operands(clamp.monomial);
+    const bool is_max = (kind(clamp.monomial) == Kind::max) == (clamp.coefficient > 0);
+    return extremum(is_max ? Kind::max : Kind::min, {{divided(parts[0]), divided(parts[1])}});
+  }
   std::vector<Term> outside;
   std::erase_if(inside.terms, [&](const Term& term) {
     if (term.coefficient % b != 0) return false;

@@ -37,6 +37,14 @@ std::optional<int64_t> ratio(const Linear& a, const Linear& b) {
 
 }  // namespace
 
+// Whether it is a linear function of one formula that is clamped by a constant, such as 2*max(x, 1) + 3.
+bool Algebra::is_clamp(const Linear& form) const {
+  if (form.terms.size() != 1) return false;
+  const Expr e = form.terms[0].monomial;
+  return (kind(e) == Kind::min || kind(e) == Kind::max) && operands(e).size() == 2 &&
+         (as_constant(operands(e)[0]) || as_constant(operands(e)[1]));
+}
+
 Expr Algebra::min(Expr a, Expr b) { return extremum(Kind::min, {{a, b}}); }
 Expr Algebra::max(Expr a, Expr b) { return extremum(Kind::max, {{a, b}}); }
 
@@ -54,6 +62,17 @@ Expr Algebra::extremum(Kind which, std::span<const Expr> candidates) {
     }
   };
   for (const Expr e : candidates) {
+    // max(max(x, 1) - 1, y) is max(x - 1, 0, y).
+    if (const Linear form = kind(e) == Kind::sum ? linear(e) : Linear(); is_clamp(form)) {
+      const auto [clamp, factor] = form.terms[0];
+      if ((kind(clamp) == which) == (factor > 0)) {
+        for (const Expr part : operands(clamp)) {
+          const Expr mapped = sum(form.constant, {{Term{part, factor}}});
+          for (const Expr leaf : kind(mapped) == which ? operands(mapped) : std::span(&mapped, 1)) consider(leaf);
+        }
+        continue;
+      }
+    }
     for (const Expr part : kind(e) == which ? operands(e) : std::span(&e, 1)) consider(part);
   }
   std::sort(kept.begin(), kept.end());

@@ -272,7 +272,7 @@ class InputBinder {
     }
     if (shares_names_) analysis_.assumptions.emplace_back("input dimensions with the same name are equal");
     analysis_.assumptions.emplace_back(
-        "sizes fit int32, and are exact in any float type that the model computes them in");
+        "sizes and what is computed from them fit int32, and are below 2^24 where held in float32");
   }
 
   ShapeContext& context_;

@@ -1,5 +1,6 @@
 // Simplifies conditions under the facts, to true or false where that can be shown.
 #include <algorithm>
+#include <map>
 
 #include "core/solver/reasoner.hpp"
 
@@ -9,6 +10,17 @@ namespace {
 bool has_product(const Algebra& algebra, Expr e) {
   const std::span<const Expr> monomials = algebra.kind(e) == Kind::sum ? algebra.operands(e) : std::span(&e, 1);
   return std::any_of(monomials.begin(), monomials.end(), [&](Expr m) { return algebra.kind(m) == Kind::product; });
+}
+
+// A select, min, max or broadcast that is evaluated whenever `e` is.
+std::optional<Expr> outermost_choice(const Algebra& algebra, Expr e) {
+  const Kind kind = algebra.kind(e);
+  if (kind == Kind::select || kind == Kind::min || kind == Kind::max || kind == Kind::broadcast) return e;
+  const std::span<const Expr> operands = algebra.operands(e);
+  for (auto operand = operands.rbegin(); operand != operands.rend(); ++operand) {
+    if (const std::optional<Expr> found = outermost_choice(algebra, *operand)) return found;
+  }
+  return std::nullopt;
 }
 
 }  // namespace
@@ -27,6 +39,9 @@ Cond Reasoner::simplify_condition(Cond condition) {
     if (const auto truth = constant_truth(algebra_, condition, facts_.domain(symbol))) return *truth ? kTrue : kFalse;
   }
   if (const Cond rebuilt = with_simplified_operands(condition); rebuilt != condition) return simplify(rebuilt);
+  if (const Cond simplest = has_one_symbol ? simplest_for_one_symbol(condition) : condition; simplest != condition) {
+    return simplify(simplest);
+  }
   switch (kind) {
     case Kind::is_zero: return simplify_equality(condition);
     case Kind::is_nonnegative: return simplify_inequality(condition);
@@ -100,37 +115,44 @@ Cond Reasoner::simplify_broadcastable(Cond broadcastable) {
   return spelled_out == kTrue || is_simpler ? spelled_out : broadcastable;
 }
 
+// The parts on one symbol are simplified together: `x >= 2 and x >= 5 and y >= 3` loses its first.
+Cond Reasoner::with_symbols_merged(Cond junction) {
+  const bool is_all = algebra_.kind(junction) == Kind::all;
+  std::map<SymbolId, std::vector<Cond>> by_symbol;
+  for (const Cond part : algebra_.operands(junction)) by_symbol[algebra_.sole_symbol(part)].push_back(part);
+  if (by_symbol.size() == 1 || by_symbol.size() == algebra_.operands(junction).size()) return junction;
+  std::vector<Cond> merged;
+  for (const auto& [symbol, parts] : by_symbol) {
+    const Cond group = is_all ? algebra_.all(parts) : algebra_.any(parts);
+    merged.push_back(symbol == Algebra::kManySymbols ? group : simplify(group));
+  }
+  return is_all ? algebra_.all(merged) : algebra_.any(merged);
+}
+
 // Its parts are undecided one by one, but may not all be able to hold, or to fail, together.
 Cond Reasoner::simplify_junction(Cond junction) {
+  if (const Cond merged = with_symbols_merged(junction); merged != junction) return simplify(merged);
   if (suppositions_ > 0 || !may_suppose()) return junction;
   const bool is_all = algebra_.kind(junction) == Kind::all;
   if (Supposition(*this, is_all ? junction : algebra_.negate(junction)).possible()) return junction;
   return is_all ? kFalse : kTrue;
 }
 
-// A condition that settles some choice in `e`, and is defined wherever `e` is.
-std::optional<Cond> Reasoner::case_to_split(Expr e) {
-  const std::span<const Expr> operands = algebra_.operands(e);
-  switch (algebra_.kind(e)) {
-    case Kind::select: return operands[0];
-    case Kind::min:
-    case Kind::max: return algebra_.at_least(operands[0], operands[1]);
-    case Kind::broadcast: return algebra_.equal(operands[0], algebra_.constant(1));
-    default:
-      for (auto operand = operands.rbegin(); operand != operands.rend(); ++operand) {
-        if (const std::optional<Cond> found = case_to_split(*operand)) return found;
-      }
-      return std::nullopt;
-  }
-}
-
 Cond Reasoner::by_cases(Cond comparison) {
   const SymbolId symbol = algebra_.sole_symbol(comparison);
   if (symbol != Algebra::kManySymbols && !facts_.is_related(symbol)) return comparison;
-  const std::optional<Cond> split = case_to_split(comparison);
-  if (!split || !may_suppose()) return comparison;
+  const std::optional<Expr> choice = outermost_choice(algebra_, comparison);
+  if (!choice || !may_suppose()) return comparison;
+  const std::span<const Expr> parts = algebra_.operands(*choice);
+  Cond split = parts[0];
+  if (algebra_.kind(*choice) == Kind::broadcast) {
+    if (parts.size() == 2) return by_broadcast_cases(comparison, parts[0], parts[1]);
+    split = algebra_.equal(parts[0], algebra_.constant(1));
+  } else if (algebra_.kind(*choice) != Kind::select) {
+    split = algebra_.at_least(parts[0], parts[1]);
+  }
   std::optional<Cond> verdict;
-  for (const Cond side : {*split, algebra_.negate(*split)}) {
+  for (const Cond side : {split, algebra_.negate(split)}) {
     const Supposition supposition(*this, side);
     if (!supposition.possible()) continue;
     const Cond here = simplify(comparison);
@@ -138,6 +160,27 @@ Cond Reasoner::by_cases(Cond comparison) {
     verdict = here;
   }
   return verdict.value_or(comparison);
+}
+
+// broadcast(a, b) is defined in three cases. Listing those where the comparison holds is often plainer than it is.
+Cond Reasoner::by_broadcast_cases(Cond comparison, Expr a, Expr b) {
+  const Expr one = algebra_.constant(1);
+  std::vector<Cond> alternatives;
+  bool always = true;
+  for (const Cond side : {algebra_.equal(a, b), algebra_.equal(a, one), algebra_.equal(b, one)}) {
+    const Supposition supposition(*this, side);
+    if (!supposition.possible()) continue;
+    const Cond here = simplify(comparison);
+    always &= here == kTrue;
+    if (!assume(here)) continue;
+    const auto is_proved = [&](Cond earlier) { return proves(earlier); };
+    if (std::none_of(alternatives.begin(), alternatives.end(), is_proved))
+      alternatives.push_back(algebra_.both(side, here));
+  }
+  const Cond listed = always ? kTrue : algebra_.any(alternatives);
+  const bool is_plainer =
+      !algebra_.is_partial(listed) && algebra_.written_size(listed) <= algebra_.written_size(comparison) + 4;
+  return is_plainer ? simplify(listed) : comparison;
 }
 
 }  // namespace symshape::core

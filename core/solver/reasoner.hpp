@@ -99,6 +99,10 @@ class Reasoner {
   };
   std::vector<Rewriting> rewritings(const Polynomial& p);
 
+  // fit.cpp
+  Expr simplest_staircase(Expr e);
+  Cond simplest_for_one_symbol(Cond condition);
+
   // decide.cpp
   Cond simplify_condition(Cond condition);
   Cond simplify_equality(Cond is_zero);
@@ -106,7 +110,8 @@ class Reasoner {
   Cond simplify_broadcastable(Cond broadcastable);
   Cond simplify_junction(Cond junction);
   Cond by_cases(Cond comparison);
-  std::optional<Cond> case_to_split(Expr e);
+  Cond by_broadcast_cases(Cond comparison, Expr a, Expr b);
+  Cond with_symbols_merged(Cond junction);
   bool proves(Cond condition) { return simplify(condition) == kTrue; }
 
   // bounds.cpp

@@ -1,0 +1,178 @@
+#include "core/solver/solver.hpp"
+
+#include <gtest/gtest.h>
+
+#include "core/solver/set_condition.hpp"
+#include "core/tests/random_formulas.hpp"
+
+namespace symshape::core::formulas {
+namespace {
+
+// The points of a small box that meet the facts so far. The solver is told a wider range than the box at times.
+struct Witnesses {
+  Witnesses(Source& source, Solver& solver, size_t symbols) {
+    const int64_t width = symbols == 1 ? 80 : symbols == 2 ? 11 : 5;
+    points.push_back({});
+    for (SymbolId id = 0; id < symbols; ++id) {
+      const int64_t lower = source.between(0, 3) == 0 ? source.between(-4, 3) : source.between(0, 1);
+      solver.declare(
+          id, {source.between(0, 7) == 0 ? INT64_MIN : lower, source.between(0, 2) == 0 ? lower + width : INT64_MAX});
+      std::vector<Point> more;
+      for (Point point : points) {
+        for (point[id] = lower; point[id] <= lower + width; ++point[id]) more.push_back(point);
+      }
+      points = std::move(more);
+    }
+  }
+
+  // False once none is left.
+  bool assume(Algebra& algebra, Solver& solver, Cond fact) {
+    RC_LOG() << "given " << text_of(algebra, fact) << '\n';
+    std::erase_if(points, [&](const Point& point) { return value_at(algebra, fact, point) != 1; });
+    if (!solver.assume(fact) && !points.empty()) RC_FAIL("refuted, but holds at " + rc::toString(points[0]));
+    return !points.empty();
+  }
+
+  void check(Algebra& algebra, Solver& solver, Expr e) const {
+    const Expr simplified = solver.simplify(e);
+    const Interval range = is_condition(algebra.kind(e)) ? Interval{} : solver.bounds(e);
+    for (const Point& point : points) {
+      const std::optional<Wide> expected = value_at(algebra, e, point);
+      if (!expected || !fits_int64(*expected)) continue;
+      if (value_at(algebra, simplified, point) == expected && range.contains(static_cast<int64_t>(*expected))) continue;
+      RC_FAIL(text_of(algebra, e) + " became " + text_of(algebra, simplified) + " in " +
+              rc::toString(std::pair(range.lower, range.upper)) + ", which is wrong at " + rc::toString(point));
+    }
+  }
+
+  std::vector<Point> points;
+};
+
+void is_sound(uint64_t seed, size_t symbols, bool with_huge_numbers) {
+  Source source(seed, symbols, with_huge_numbers);
+  Algebra algebra;
+  for (SymbolId id = 0; id < symbols; ++id) algebra.symbol(id);
+  Solver solver(algebra);
+  Witnesses witnesses(source, solver, symbols);
+  std::vector<Expr> questions;
+  for (int step = 0; step < 4; ++step) {
+    questions.push_back(build(algebra, source.formula(3)));
+    questions.push_back(build(algebra, source.condition(2)));
+    const Cond fact = build(algebra, source.condition(static_cast<int>(source.between(1, 2))));
+    // Parts of a fact are what the solver is likeliest to have an opinion on.
+    for (const Expr part : algebra.operands(fact)) {
+      questions.push_back(is_condition(algebra.kind(part)) ? part
+                                                           : algebra.add(part, build(algebra, source.formula(1))));
+    }
+    bool is_possible = false;
+    {
+      const Solver::Scope scope(solver);
+      Witnesses inside = witnesses;
+      is_possible = inside.assume(algebra, solver, fact);
+      for (const Expr question : questions) inside.check(algebra, solver, question);
+    }
+    if (is_possible && source.between(0, 3) > 0) witnesses.assume(algebra, solver, fact);
+    RC_LOG() << "after the scope\n";
+    witnesses.check(algebra, solver, questions[source.between(0, static_cast<int64_t>(questions.size()) - 1)]);
+  }
+}
+
+TEST(Solver, IsSoundOnOneSymbol) {
+  EXPECT_TRUE(holds_for_seeds(150, [](uint64_t seed) { is_sound(seed, 1, false); }));
+}
+TEST(Solver, IsSoundOnTwoSymbols) {
+  EXPECT_TRUE(holds_for_seeds(150, [](uint64_t seed) { is_sound(seed, 2, false); }));
+}
+TEST(Solver, IsSoundOnThreeSymbols) {
+  EXPECT_TRUE(holds_for_seeds(100, [](uint64_t seed) { is_sound(seed, 3, false); }));
+}
+TEST(Solver, IsSoundNearOverflow) {
+  EXPECT_TRUE(holds_for_seeds(100, [](uint64_t seed) { is_sound(seed, 2, true); }));
+}
+
+TEST(IntegerSet, SolvingAndWritingAConditionIsExact) {
+  EXPECT_TRUE(holds_for_seeds(400, [](uint64_t seed) {
+    Source source(seed, 1, false);
+    Algebra algebra;
+    const Interval range{source.between(-20, 3), source.between(0, 1) == 0 ? INT64_MAX : source.between(3, 150)};
+    const Cond condition = build(algebra, source.condition(3));
+    RC_LOG() << text_of(algebra, condition) << " from " << range.lower << " to " << range.upper << '\n';
+    const std::optional<IntegerSet> set = members_where(algebra, condition, IntegerSet(range));
+    if (!set) return;
+    const std::optional<Cond> written = set_condition(algebra, algebra.symbol(0), *set, range);
+    std::optional<int64_t> latest;
+    for (int64_t x = range.lower; x <= std::min<int64_t>(range.upper, 200); ++x) {
+      const bool holds = value_at(algebra, condition, {x}) == 1;
+      if (holds) latest = x;
+      RC_ASSERT(set->contains(x) == holds);
+      RC_ASSERT(set->last_to(x) == latest && (set->first_from(x) == x) == holds);
+      if (written) RC_ASSERT((value_at(algebra, *written, {x}) == 1) == holds);
+    }
+  }));
+}
+
+TEST(Interval, ArithmeticHoldsEveryResult) {
+  EXPECT_TRUE(holds_for_seeds(2000, [](uint64_t seed) {
+    Source source(seed, 1, true);
+    const auto around = [&](int64_t x) { return hull(rounded_outward(x, x), rounded_outward(source.number(), x)); };
+    const int64_t x = source.number();
+    const int64_t y = source.number();
+    const auto holds = [](Interval range, Wide result) {
+      return (!range.has_lower() || result >= range.lower) && (!range.has_upper() || result <= range.upper);
+    };
+    RC_ASSERT(holds(around(x) + around(y), Wide{x} + y));
+    RC_ASSERT(holds(around(x) * around(y), Wide{x} * y));
+    if (y != 0) RC_ASSERT(holds(floor_div(around(x), around(y)), floor_quotient<Wide>(x, y)));
+    if (const auto scaled = scale_in_float32(x, -0.7F)) RC_ASSERT(holds(scale32(around(x), -0.7F), *scaled));
+  }));
+}
+
+struct Simplification {
+  std::string facts;
+  std::string given;
+  std::string expected;
+};
+
+void expect_simplifications(const std::vector<Simplification>& cases, bool are_conditions) {
+  for (const auto& [facts, given, expected] : cases) {
+    Algebra algebra;
+    Solver solver(algebra);
+    for (SymbolId id = 0; id < kSymbols; ++id) solver.declare(id, {0, INT64_MAX});
+    ASSERT_TRUE(solver.assume(parsed(algebra, facts, true))) << facts;
+    EXPECT_EQ(text_of(algebra, solver.simplify(parsed(algebra, given, are_conditions))), expected) << given;
+  }
+}
+
+TEST(Solver, SimplifiesFormulas) {
+  expect_simplifications({{"a >= 1 and b >= 1", "a*b*6 // (a*b)", "6"},
+                          {"True", "a*b // b", "a*b // b"},
+                          {"b + c != 0", "(a*b + a*c) // (b + c)", "a"},
+                          {"a % 2 == 0", "2*((a + 1) // 2)", "a"},
+                          {"b >= 1 and a % b == 0", "b*(a // b)", "a"},
+                          {"c == a + b", "c - a", "b"},
+                          {"b <= a", "min(a, b) + max(a + 1, b)", "a + b + 1"},
+                          {"a >= 2", "broadcast(a, b)", "a"},
+                          {"True", "broadcast(a, b)", "broadcast(a, b)"},
+                          {"True", "(a + (a + 1) // 2 - a // 2) // 2", "(a + 1) // 2"},
+                          {"True", "a + a % 2", "2*((a + 1) // 2)"},
+                          {"True", "scale32(a, 0.25)", "a // 4"},
+                          {"True", "a*b if a != 0 else 0", "a*b"}},
+                         false);
+}
+
+TEST(Solver, SimplifiesConditions) {
+  expect_simplifications({{"True", "a // 2 + (a + 1) // 2 == a", "True"},
+                          {"a >= 1 and b >= 1", "a*b + 1 >= a + b", "True"},
+                          {"b >= 1", "0 <= a % b < b", "True"},
+                          {"a <= b and b <= c", "a > c", "False"},
+                          {"True", "min(a, b) + max(a, b) == a + b", "True"},
+                          {"a >= 1", "a*b == a*c", "b == c"},
+                          {"a % 4 == 0", "(a*b) % 2 == 0", "True"},
+                          {"a >= 2 and b >= 2", "broadcastable(a, b)", "a == b"},
+                          {"a >= 1 and b >= 1", "4*broadcast(a, b) // a == 4", "a == b or b == 1"},
+                          {"True", "a >= 2 and max(a // 4, 1) >= 2 and b >= 3", "b >= 3 and a >= 8"}},
+                         true);
+}
+
+}  // namespace
+}  // namespace symshape::core::formulas
