@@ -169,7 +169,7 @@ TEST(Solver, SimplifiesConditions) {
                           {"a >= 1", "a*b == a*c", "b == c"},
                           {"a % 4 == 0", "(a*b) % 2 == 0", "True"},
                           {"a >= 2 and b >= 2", "broadcastable(a, b)", "a == b"},
-                          {"a >= 1 and b >= 1", "4*broadcast(a, b) // a == 4", "a == b or b == 1"},
+                          {"a >= 1 and b >= 1", "4*broadcast(a, b) // a == 4", "b == 1 or a == b"},
                           {"True", "a >= 2 and max(a // 4, 1) >= 2 and b >= 3", "b >= 3 and a >= 8"}},
                          true);
 }
