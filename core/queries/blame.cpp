@@ -98,11 +98,18 @@ class Blamer {
       violation.message += " on " + in_words(violation.operands);
     }
     if (!entry.message.empty()) violation.message += ": " + printable(entry.message);
-    if (!violation.nearest.empty()) violation.advice = advice_on(violation.nearest[0].symbol);
+    if (!violation.nearest.empty()) violation.advice = advice_on(violation.nearest);
     return violation;
   }
 
-  std::string advice_on(SymbolId symbol) {
+  std::string advice_on(std::span<const Nearest> blamed) {
+    const SymbolId symbol = blamed[0].symbol;
+    const bool mends_alone = blamed.size() == 1 && (blamed[0].below || blamed[0].above);
+    if (const auto joint = mends_alone ? std::nullopt : search_.together(request_, symbol)) {
+      std::vector<std::string> labels;
+      for (const SymbolId id : joint->first) labels.push_back(symbol_label(analysis_, id));
+      return std::to_string(joint->second) + " works for " + in_words(labels) + " together";
+    }
     for (const Clause& clause : analysis_.contract.clauses) {
       if (clause.assumed || clause.advice.empty() || !fails(clause.condition)) continue;
       if (std::ranges::binary_search(analysis_.algebra.symbols_in(clause.condition), symbol)) return clause.advice;

@@ -139,16 +139,23 @@ class SizeTracer {
     }
   }
 
+  // The same axis of the first operand, unless the size is simply that of a later one, as channels are of a weight.
+  [[nodiscard]] std::vector<SizePlace> fixed_source(SizePlace place, std::span<const SizePlace> before) const {
+    const auto same_axis = std::ranges::find(before, place.axis, &SizePlace::axis);
+    if (same_axis == before.end() || same_axis->value != before[0].value || !is_fixed(same_axis->size) ||
+        analysis_.values[same_axis->value]->dims.size() != analysis_.values[place.value]->dims.size()) {
+      return {};
+    }
+    for (const ValueId id : predecessors(place.value)) {
+      if (id != same_axis->value && std::ranges::count(analysis_.values[id]->dims, place.size) > 0) return {};
+    }
+    return {*same_axis};
+  }
+
   // A few of the operands' sizes that together account for this one's symbols.
   [[nodiscard]] std::vector<SizePlace> sources(SizePlace place) const {
     std::vector<SizePlace> before = sizes_before(place.value);
-    if (is_fixed(place.size)) {
-      const size_t rank = analysis_.values[place.value]->dims.size();
-      const auto same_axis = std::ranges::find(before, place.axis, &SizePlace::axis);
-      const bool continues = same_axis != before.end() && same_axis->value == before[0].value &&
-                             is_fixed(same_axis->size) && analysis_.values[same_axis->value]->dims.size() == rank;
-      return continues ? std::vector{*same_axis} : std::vector<SizePlace>{};
-    }
+    if (is_fixed(place.size)) return fixed_source(place, before);
     // Elements that an op is given are sizes by intent.
     std::ranges::stable_sort(before, {}, [&](SizePlace p) { return p.axis == place.axis ? 0 : p.is_element ? 1 : 2; });
     std::vector<SymbolId> unexplained = analysis_.algebra.symbols_in(place.size);

@@ -82,6 +82,17 @@ TEST(Check, FindsASizeThatIsFarAway) {
   EXPECT_EQ(nearest.above, 1'000'000);
 }
 
+TEST(Check, MovesSizesTogetherThatMustStayEqual) {
+  toy::ToyModel model;
+  model.input("x", {"1", "A"})
+      .input("y", {"1", "B"})
+      .op("concat", {"x", "y"}, "joined")
+      .op("pool", {"joined"}, "z", 1, 9);
+  const Violation violation = check_arguments(*model.infer(), {"x=1,5", "y=1,5"}).violations.at(0);
+  EXPECT_EQ(violation.nearest.at(0).above, std::nullopt);
+  EXPECT_EQ(violation.advice, "9 works for x[1] and y[1] together");
+}
+
 TEST(Check, SaysWhereAnInputIsNotAsDeclaredOrStated) {
   toy::ToyModel model;
   model.input("x", {"N", "3"}).input("y", {"N", "M"}).op("same", {"y"}, "z");

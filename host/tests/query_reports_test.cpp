@@ -83,6 +83,18 @@ axis 1   W                 input x
             "no value is named 'quater'; did you mean 'quarter'?");
 }
 
+TEST(ExplainReport, FollowsAFixedSizeUntilAnotherOperandSetsIt) {
+  toy::ToyModel model;
+  model.input("x", {"8", "1"}).input("w", {"1", "5"}).op("shrink", {"x"}, "half").op("add", {"half", "w"}, "y");
+  const auto analysis = model.infer();
+  EXPECT_EQ(query_report(explain_text, *analysis, core::explain(*analysis, "y")), R"~(
+y  float32[4, 5]  from add #1 (net/y)
+axis 0   8  input x
+         4  shrink #0 (net/half)
+axis 1   5  add #1 (net/y)
+)~");
+}
+
 TEST(ExplainReport, NamesTheOpThatOpenedASize) {
   const auto analysis = filtering_model().infer();
   EXPECT_EQ(query_report(explain_text, *analysis, core::explain(*analysis, "y")), R"~(
