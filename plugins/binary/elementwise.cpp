@@ -1,4 +1,5 @@
 // Functions of two tensors, element by element: most broadcast, and a few need equal shapes.
+#include "common/bitwise.hpp"
 #include "common/complex.hpp"
 #include "common/paddle.hpp"
 #include "common/paddle_numbers.hpp"

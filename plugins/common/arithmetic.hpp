@@ -1,7 +1,8 @@
-// Arithmetic, comparison and logic on single elements, exactly as their dtype does it. Where rounding could change the
-// answer, the result is unknown. Each operation takes the operands' dtype last.
+// Arithmetic on single elements, exactly as their dtype does it. Where rounding could change the answer, the result is
+// unknown. Each operation takes the operands' dtype last.
 #pragma once
 
+#include <algorithm>
 #include <cmath>
 #include <functional>
 #include <optional>
@@ -49,8 +50,24 @@ inline Element negate(const Element& x, DType dtype) {
   }
 }
 
+// Sizes fit int32, so only a huge constant can make int64 wrap around, which no formula would show.
+template <class Operation>
+Element integer_result(const Element& a, const Element& b, DType dtype, Operation operation) {
+  if (!both_whole(a, b)) return {};
+  const auto is_huge = [](const Element& x) { return std::abs(x.constant().value_or(0)) > 0x1p32; };
+  if (is_huge(a) != is_huge(b) && !(a.constant() && b.constant())) {
+    const Bounds size = (is_huge(a) ? b : a).value().bounds();
+    for (const int64_t bound : {size.lower, size.upper}) {
+      const Dim end =
+          bound == INT64_MIN || bound == INT64_MAX ? std::clamp<int64_t>(bound, INT32_MIN, INT32_MAX) : bound;
+      if (!(is_huge(a) ? operation(a.value(), end) : operation(end, b.value())).constant()) return {};
+    }
+  }
+  return held(operation(a.value(), b.value()), dtype);
+}
+
 inline Element add(const Element& a, const Element& b, DType dtype) {
-  if (!is_float(dtype)) return both_whole(a, b) ? held(a.value() + b.value(), dtype) : Element();
+  if (!is_float(dtype)) return integer_result(a, b, dtype, std::plus<>());
   if (const std::optional<Element> folded = fold_floats(a, b, dtype, std::plus<>())) return *folded;
   if (is_constant(a, 0) || is_constant(b, 0)) return is_constant(a, 0) ? b : a;
   const std::optional<Aligned> terms = align(exact_fraction(a), exact_fraction(b));
@@ -59,33 +76,44 @@ inline Element add(const Element& a, const Element& b, DType dtype) {
 
 inline Element subtract(const Element& a, const Element& b, DType dtype) {
   if (is_float(dtype)) return add(a, negate(b, dtype), dtype);
-  return both_whole(a, b) ? held(a.value() - b.value(), dtype) : Element();
+  return integer_result(a, b, dtype, std::minus<>());
+}
+
+// Far from underflow and overflow, where a factor's power of two can move freely.
+inline Element float32_product(Dim value, double factor) {
+  const bool moderate = std::abs(factor) > 0x1p-60 && std::abs(factor) < 0x1p20;
+  return moderate ? Element::product(value, static_cast<float>(factor)) : Element();
+}
+
+// A power of two changes only the exponent, so it does not matter that x was rounded.
+inline Element rescaled(const Element& x, double power_of_two, DType dtype) {
+  const double magnitude = std::abs(power_of_two);
+  if (magnitude <= 0x1p-24 || magnitude >= 0x1p24) return {};
+  if (const std::optional<Fraction> near = nearest_fraction(x)) {
+    const Dim value = power_of_two < 0 ? -near->value : near->value;
+    if (magnitude >= 1) return held_fraction({value * static_cast<int64_t>(magnitude), near->divisor}, dtype);
+    return held_fraction({value, near->divisor * static_cast<int64_t>(1 / magnitude)}, dtype);
+  }
+  return x.kind() == Kind::product ? float32_product(x.value(), x.factor() * power_of_two) : Element();
 }
 
 // A float that depends on sizes, times a constant.
 inline Element scaled(const Element& x, double factor, DType dtype) {
   if (factor == 1) return x;
-  if (factor == -1) return negate(x, dtype);
-  const std::optional<Fraction> near = nearest_fraction(x);
-  // A power of two changes only the exponent, so it does not matter that x was rounded.
-  if (near && is_power_of_two(factor) && std::abs(factor) > 0x1p-24 && std::abs(factor) < 0x1p24) {
-    if (std::abs(factor) > 1) return held_fraction({near->value * static_cast<int64_t>(factor), near->divisor}, dtype);
-    const auto divisor = static_cast<int64_t>(1 / std::abs(factor));
-    return held_fraction({factor < 0 ? -near->value : near->value, near->divisor * divisor}, dtype);
+  if (is_power_of_two(factor)) return rescaled(x, factor, dtype);
+  const std::optional<Fraction> exact = exact_fraction(x);
+  if (!exact) return {};
+  if (dtype == DType::float32 && factor != std::floor(factor)) {
+    return float32_product(exact->value, factor / static_cast<double>(*exact->divisor.constant()));
   }
   const std::optional<Fraction> simple = simple_fraction(factor);
-  if (x.kind() == Kind::integer && dtype == DType::float32 && std::isnormal(factor) && factor != std::floor(factor)) {
-    return Element::product(x.value(), static_cast<float>(factor));
-  }
-  const std::optional<Fraction> exact = exact_fraction(x);
-  if (!exact || !simple) return {};
-  return held_fraction({exact->value * simple->value, exact->divisor * simple->divisor}, dtype);
+  return simple ? held_fraction({exact->value * simple->value, exact->divisor * simple->divisor}, dtype) : Element();
 }
 
 inline Element multiply(const Element& a, const Element& b, DType dtype) {
   if (!is_float(dtype)) {
     if (is_constant(a, 0) || is_constant(b, 0)) return Dim(0);
-    return both_whole(a, b) ? held(a.value() * b.value(), dtype) : Element();
+    return integer_result(a, b, dtype, std::multiplies<>());
   }
   if (const std::optional<Element> folded = fold_floats(a, b, dtype, std::multiplies<>())) return *folded;
   if (a.constant()) return scaled(b, *a.constant(), dtype);
@@ -155,157 +183,9 @@ inline Element power(const Element& base, const Element& exponent, DType dtype) 
   return held(product(Shape::filled(*count, base.value())), dtype);
 }
 
-// a < b. A whole number is compared with the floor or ceiling of the other side.
-inline std::optional<Cond> is_less(const Element& a, const Element& b) {
-  if (both_whole(a, b)) return a.value() < b.value();
-  if (a.kind() == Kind::unknown || b.kind() == Kind::unknown) return std::nullopt;
-  if (a.constant() && b.constant()) return Cond(*a.constant() < *b.constant());
-  // What depends on sizes is far from these, and from the infinities. NaN is neither less nor greater.
-  if (a.constant() && !(std::abs(*a.constant()) <= 0x1p53)) return Cond(*a.constant() < 0);
-  if (b.constant() && !(std::abs(*b.constant()) <= 0x1p53)) return Cond(*b.constant() > 0);
-  const Element low = b.kind() == Kind::integer ? rounded<Rounding::down>(a) : a;
-  const Element high = a.kind() == Kind::integer ? rounded<Rounding::up>(b) : b;
-  if (both_whole(low, high)) return low.value() < high.value();
-  const std::optional<Aligned> sides = align(exact_fraction(a), exact_fraction(b));
-  return sides ? std::optional(sides->a < sides->b) : std::nullopt;
-}
-
-inline bool is_nan(const Element& x) { return x.kind() == Kind::real && std::isnan(x.factor()); }
-
-inline std::optional<Cond> is_at_most(const Element& a, const Element& b) {
-  if (is_nan(a) || is_nan(b)) return Cond(false);
-  const std::optional<Cond> greater = is_less(b, a);
-  return greater ? std::optional(!*greater) : std::nullopt;
-}
-
-inline std::optional<Cond> is_equal(const Element& a, const Element& b) {
-  if (both_whole(a, b)) return a.value() == b.value();
-  const std::optional<Cond> below = is_at_most(a, b);
-  const std::optional<Cond> above = is_at_most(b, a);
-  return below && above ? std::optional(*below && *above) : std::nullopt;
-}
-
-inline Element as_bool(const std::optional<Cond>& condition) {
-  return condition ? from_condition(*condition) : Element();
-}
-
-inline Element less(const Element& a, const Element& b, DType /*dtype*/) { return as_bool(is_less(a, b)); }
-inline Element less_equal(const Element& a, const Element& b, DType /*dtype*/) { return as_bool(is_at_most(a, b)); }
-inline Element greater(const Element& a, const Element& b, DType dtype) { return less(b, a, dtype); }
-inline Element greater_equal(const Element& a, const Element& b, DType dtype) { return less_equal(b, a, dtype); }
-inline Element equal(const Element& a, const Element& b, DType /*dtype*/) { return as_bool(is_equal(a, b)); }
-inline Element not_equal(const Element& a, const Element& b, DType /*dtype*/) {
-  const std::optional<Cond> same = is_equal(a, b);
-  return same ? from_condition(!*same) : Element();
-}
-
-inline Element logical_not(const Element& x, DType /*dtype*/) {
-  const std::optional<Cond> holds = truth(x);
-  return holds ? from_condition(!*holds) : Element();
-}
-
-inline Element logical_and(const Element& a, const Element& b, DType /*dtype*/) {
-  const std::optional<Cond> left = truth(a);
-  const std::optional<Cond> right = truth(b);
-  if (left && right) return from_condition(*left && *right);
-  return left.value_or(right.value_or(true)).refuted() ? Element(Dim(0)) : Element();
-}
-
-inline Element logical_or(const Element& a, const Element& b, DType /*dtype*/) {
-  const std::optional<Cond> left = truth(a);
-  const std::optional<Cond> right = truth(b);
-  if (left && right) return from_condition(*left || *right);
-  return left.value_or(right.value_or(false)).proved() ? Element(Dim(1)) : Element();
-}
-
-inline Element logical_xor(const Element& a, const Element& b, DType /*dtype*/) {
-  const std::optional<Cond> left = truth(a);
-  const std::optional<Cond> right = truth(b);
-  return left && right ? from_condition((*left && !*right) || (!*left && *right)) : Element();
-}
-
-inline Element choose(const std::optional<Cond>& condition, const Element& if_true, const Element& if_false) {
-  if (condition && condition->proved()) return if_true;
-  if (condition && condition->refuted()) return if_false;
-  if (!both_whole(if_true, if_false)) return {};
-  if (if_true.value().is(if_false.value())) return if_true;
-  return condition ? Element(select(*condition, if_true.value(), if_false.value())) : Element();
-}
-
-// Rounding keeps order, so the extreme of two rounded fractions is the rounded extreme.
-template <bool greatest>
-Element extreme(const Element& a, const Element& b, DType dtype) {
-  const auto pick = [](Dim left, Dim right) { return greatest ? max(left, right) : min(left, right); };
-  if (is_nan(a) || is_nan(b)) return {};
-  if (both_whole(a, b) && !(a.constant() && b.constant())) return pick(a.value(), b.value());
-  const Element chosen = choose(greatest ? is_less(b, a) : is_less(a, b), a, b);
-  if (chosen.kind() != Kind::unknown) return chosen;
-  const std::optional<Aligned> sides = align(nearest_fraction(a), nearest_fraction(b));
-  return sides ? held_fraction({pick(sides->a, sides->b), sides->divisor}, dtype) : Element();
-}
-
-inline Element minimum(const Element& a, const Element& b, DType dtype) { return extreme<false>(a, b, dtype); }
-inline Element maximum(const Element& a, const Element& b, DType dtype) { return extreme<true>(a, b, dtype); }
-inline Element relu(const Element& x, DType dtype) { return maximum(x, Dim(0), dtype); }
-
-inline Element absolute(const Element& x, DType dtype) {
-  return traits(dtype).family == 'u' ? x : maximum(x, negate(x, dtype), dtype);
-}
-
-inline Element sign(const Element& x, DType /*dtype*/) {
-  if (is_nan(x)) return {};
-  return choose(is_less(Dim(0), x), Dim(1), choose(is_less(x, Dim(0)), Dim(-1), Dim(0)));
-}
-
 template <Rounding rounding>
 Element round_element(const Element& x, DType /*dtype*/) {
   return rounded<rounding>(x);
-}
-
-inline Element bitwise_not(const Element& x, DType dtype) {
-  return dtype == DType::boolean ? logical_not(x, dtype) : subtract(Dim(-1), x, dtype);
-}
-
-template <class Operation>
-Element fold_bits(const Element& a, const Element& b, DType dtype, Operation operation) {
-  if (!whole_constant(a) || !whole_constant(b)) return {};
-  return held(operation(*whole_constant(a), *whole_constant(b)), dtype);
-}
-
-inline Element bitwise_and(const Element& a, const Element& b, DType dtype) {
-  if (dtype == DType::boolean) return logical_and(a, b, dtype);
-  if (!both_whole(a, b) || (a.constant() && b.constant())) return fold_bits(a, b, dtype, std::bit_and<>());
-  // Sizes are aligned with masks: n & 7 is n % 8, and n & ~7 is the rest.
-  const Dim size = a.constant() ? b.value() : a.value();
-  const std::optional<int64_t> mask = a.constant() ? whole_constant(a) : whole_constant(b);
-  if (!mask) return {};
-  const int64_t low_bits = *mask < 0 ? ~*mask : *mask;
-  if (low_bits == INT64_MAX || (low_bits & (low_bits + 1)) != 0) return {};
-  return *mask < 0 ? size - size % (low_bits + 1) : size % (low_bits + 1);
-}
-
-inline Element bitwise_or(const Element& a, const Element& b, DType dtype) {
-  return dtype == DType::boolean ? logical_or(a, b, dtype) : fold_bits(a, b, dtype, std::bit_or<>());
-}
-
-inline Element bitwise_xor(const Element& a, const Element& b, DType dtype) {
-  return dtype == DType::boolean ? logical_xor(a, b, dtype) : fold_bits(a, b, dtype, std::bit_xor<>());
-}
-
-// 2^count, for a shift that stays inside the type.
-inline Element shift_factor(const Element& count, DType dtype) {
-  const int64_t places = whole_constant(count).value_or(-1);
-  return places >= 0 && places < traits(dtype).bits - 1 && places < 63 ? Element(Dim(int64_t{1} << places)) : Element();
-}
-
-inline Element shift_left(const Element& x, const Element& count, DType dtype) {
-  return multiply(x, shift_factor(count, dtype), dtype);
-}
-
-// Only of numbers that are not negative, where arithmetic and logical shifts agree.
-inline Element shift_right(const Element& x, const Element& count, DType dtype) {
-  if (x.kind() != Kind::integer || !(x.value() >= 0).proved()) return {};
-  return whole_quotient<Rounding::down>(x, shift_factor(count, dtype), dtype);
 }
 
 }  // namespace symshape::numeric

@@ -177,9 +177,14 @@ Element rounded(const Element& x) {
   if (const std::optional<Fraction> near = nearest_fraction(x)) {
     return divide_rounding(near->value, near->divisor, rounding);
   }
-  const bool truncates =
-      rounding == Rounding::toward_zero || (rounding == Rounding::down && x.factor() > 0 && (x.value() >= 0).proved());
-  return truncates ? Element(scale32(x.value(), static_cast<float>(x.factor()))) : Element();
+  const auto factor = static_cast<float>(x.factor());
+  if (rounding == Rounding::toward_zero || (rounding == Rounding::down && factor > 0 && (x.value() >= 0).proved())) {
+    return scale32(x.value(), factor);
+  }
+  if (!(std::abs(factor) > 0x1p-20F && std::abs(factor) < 0x1p20F)) return {};
+  // With the factor scaled past 2^24 the product rounds in the same way, and has no fraction left to truncate.
+  const int shift = 24 - std::ilogb(factor);
+  return divide_rounding(scale32(x.value(), std::ldexp(factor, shift)), int64_t{1} << shift, rounding);
 }
 
 // Whether x is nonzero.

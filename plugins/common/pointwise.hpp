@@ -4,7 +4,7 @@
 #include <algorithm>
 #include <optional>
 
-#include "common/arithmetic.hpp"
+#include "common/comparison.hpp"
 #include "symshape/rules/broadcast.hpp"
 
 namespace symshape::pointwise {

@@ -35,6 +35,7 @@ inline std::optional<Element> neutral(Fold fold) {
 
 // Kernels keep totals of narrow floats in a wider type, or do not.
 inline bool follows(Fold fold, DType dtype) {
+  if (fold == Fold::min || fold == Fold::max) return true;
   return fold != Fold::other && (!is_float(dtype) || numeric::is_wide_float(dtype));
 }
 

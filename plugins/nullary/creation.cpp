@@ -95,8 +95,11 @@ Dim lower_triangle_size(Op& op, Dim rows, Dim columns, Dim offset) {
 }
 
 void tril_indices(Op& op) {
-  const Dim count =
-      lower_triangle_size(op, op.attr("rows").integer(), op.attr("cols").integer(), op.attr("offset").integer(0));
+  const int64_t rows = op.attr("rows").integer();
+  const int64_t columns = op.attr("cols").integer();
+  const int64_t offset = op.attr("offset").integer(0);
+  // The kernel counts one full row even in a matrix that has none.
+  const Dim count = lower_triangle_size(op, rows == 0 && offset >= columns ? 1 : rows, columns, offset);
   op.set_output(0, {2, count}, paddle::dtype_or(op, DType::int64));
 }
 

@@ -1,4 +1,5 @@
 // Arithmetic, comparison, logic and casts: the element-by-element ops that exporters use to compute sizes.
+#include "common/bitwise.hpp"
 #include "common/pointwise.hpp"
 
 namespace symshape::onnx_arithmetic {

@@ -1,4 +1,5 @@
 // Functions of one tensor that exporters use to compute sizes, and the views of complex numbers.
+#include "common/bitwise.hpp"
 #include "common/complex.hpp"
 #include "common/paddle.hpp"
 #include "common/paddle_numbers.hpp"

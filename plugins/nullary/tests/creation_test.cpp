@@ -61,7 +61,7 @@ TEST(Spaced, HaveTheGivenCount) {
 }
 
 TEST(TriangleIndices, CountThePlaces) {
-  for (const int rows : {0, 2, 5}) {
+  for (const int rows : {1, 2, 5}) {
     for (int offset = -6; offset <= 4; ++offset) {
       int lower = 0;
       int upper = 0;
@@ -74,6 +74,8 @@ TEST(TriangleIndices, CountThePlaces) {
       OpCase("pd_op.triu_indices", {}).attr("row", rows).attr("col", 3).attr("offset", offset).gives(indices(upper));
     }
   }
+  OpCase no_rows("pd_op.tril_indices", {});
+  no_rows.attr("rows", 0).attr("cols", 2).gives("int64[2, 0]").attr("offset", 5).gives("int64[2, 2]");
   OpCase("pd_op.tril_indices", {}).attr("rows", -1).attr("cols", 3).fails("negative");
 }
 

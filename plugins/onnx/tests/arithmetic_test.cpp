@@ -128,8 +128,29 @@ TEST(Elements, AreUnknownWhereRoundingCouldMatter) {
   OpCase("ai.onnx.Mul", {"float64[] = {N}", "float64[] = {0.7}"}).gives("float64[] = {?}");
   OpCase("ai.onnx.Add", {"float32[] = {N}", "float32[] = {0.1}"}).gives("float32[] = {?}");
   OpCase("ai.onnx.Add", {"float32[] = {N}", "float32[] = {1000000000}"}).gives("float32[] = {?}");
-  OpCase("ai.onnx.Ceil", {"float32[] = {N * 0.7}"}).gives("float32[] = {?}");
   OpCase("ai.onnx.Pow", {"float32[] = {2}", "float32[] = {0.5}"}).gives("float32[] = {?}");
+}
+
+TEST(Elements, RoundAFloat32ProductEitherWay) {
+  for (const char* name : {"ai.onnx.Floor", "ai.onnx.Ceil", "ai.onnx.Round"}) {
+    GraphCase()
+        .op("ai.onnx.Mul", {"float32[2] = {N, N - 9}", "float32[2] = {0.699999988079071, 0.1428571492433548}"},
+            "product")
+        .op(name, {"product"})
+        .cross_check();
+  }
+  // In float32, 21 times a seventh is a little over 3.
+  OpCase seventh("ai.onnx.Ceil", {"float32[] = {N * 0.14285715}"});
+  GraphCase(seventh).dim("N=8..14").gives("float32[] = {2}");
+  GraphCase(seventh).dim("N=21..27").gives("float32[] = {4}");
+  OpCase("ai.onnx.Div", {"float32[] = {N * 0.7}", "float32[] = {2}"}).gives("float32[] = {N * 0.35}");
+}
+
+TEST(Elements, AreUnknownWhereInt64CouldWrap) {
+  const std::string greatest = "int64[] = {9223372036854775807}";
+  OpCase("ai.onnx.Add", {"int64[N] = {N}", greatest}).gives("int64[N] = {?}");
+  OpCase("ai.onnx.Mul", {"int64[N] = {N}", greatest}).gives("int64[N] = {?}");
+  OpCase("ai.onnx.Sub", {greatest, "int64[] = {N}"}).gives("int64[] = {9223372036854775807 - N}");
 }
 
 TEST(Elements, CarryConditions) {

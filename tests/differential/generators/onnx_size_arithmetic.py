@@ -21,6 +21,10 @@ class Arithmetic:
     def cast(self, value: str, dtype: str) -> str:
         return self.g.node("Cast", value, to=dtype_number(dtype))
 
+    def observe(self, value: str) -> None:
+        size = self.g.node("Add", self.cast(value, "int64"), [OFFSET])
+        self.g.node("ConstantOfShape", self.g.node("Concat", [0], size, axis=0))
+
     def constant(self, dtype: str) -> str:
         return self.g.constant([self.g.choice(*WHOLE, *(FRACTIONS if "float" in dtype else []))], dtype)
 
@@ -65,8 +69,18 @@ class Arithmetic:
 def sizes(g: OnnxCase, _op: str) -> None:
     arithmetic = Arithmetic(g)
     for _ in range(4):
-        value = arithmetic.cast(arithmetic.number(g.choice(*DTYPES), g.integer(1, 4)), "int64")
-        g.node("ConstantOfShape", g.node("Concat", [0], g.node("Add", value, [OFFSET]), axis=0))
+        arithmetic.observe(arithmetic.number(g.choice(*DTYPES), g.integer(1, 4)))
+
+
+@generator("Floor", "Ceil", "Round")
+def rounding(g: OnnxCase, op: str) -> None:
+    """Products and quotients often land on, or one rounding away from, a whole number or a half."""
+    arithmetic = Arithmetic(g)
+    for _ in range(8):
+        x = g.node("Sub", arithmetic.number("float32", 0), [g.choice(0.0, 0.0, 5.0, 0.5)])
+        divisor = g.choice(3.0, 6.0, 7.0, 10.0, 14.0)
+        x = g.node("Div", x, [divisor]) if g.flag(0.3) else g.node("Mul", x, [g.choice(1, 1, 3, 7) / divisor])
+        arithmetic.observe(g.node(op, g.node("Mul", x, [g.choice(1.0, 1.0, -1.0, 0.5, 2.0)])))
 
 
 @generator("Range")
