@@ -1,5 +1,7 @@
 """ai.onnx.ml, and the ops on strings."""
 
+from typing import Any
+
 import numpy as np
 
 from harness.case import Dim
@@ -21,7 +23,7 @@ def words(g: OnnxCase, shape: list[Dim]) -> str:
 
 @generator("Binarizer", "Imputer", "Normalizer", "Scaler", "OneHotEncoder", "CategoryMapper", "LabelEncoder")
 def encoders(g: OnnxCase, op: str) -> None:
-    dtype, attributes = {
+    settings: dict[str, tuple[str, dict[str, Any]]] = {
         "Binarizer": ("float32", {}),
         "Imputer": ("float32", {"imputed_value_floats": [1.0] * g.choice(1, FEATURES)}),
         "Normalizer": ("int64", {"norm": "L1"}),
@@ -29,7 +31,8 @@ def encoders(g: OnnxCase, op: str) -> None:
         "OneHotEncoder": ("int64", {"cats_int64s": [0, 1]}),
         "CategoryMapper": ("int64", {"cats_int64s": [0], "cats_strings": ["a"]}),
         "LabelEncoder": ("int64", {"keys_int64s": [0], "values_floats": [1.0]}),
-    }[op]
+    }
+    dtype, attributes = settings[op]
     g.node(ML + op, g.input([*g.shape(0, 2), g.size(FEATURES, FEATURES)], dtype), **attributes)
 
 
@@ -63,7 +66,7 @@ def support_vectors(g: OnnxCase, op: str) -> None:
     classes = g.integer(2, 4)
     pairs = [0.5] * (classes * (classes - 1) // 2)
     probabilities = g.maybe(pairs)
-    model = g.choice(
+    model: Any = g.choice(
         {"coefficients": [1.0] * classes * FEATURES},
         {
             "coefficients": [1.0] * classes * (classes - 1),

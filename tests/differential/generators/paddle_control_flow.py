@@ -60,7 +60,8 @@ def nested(g: PaddleCase, op: str) -> object:
 
 @generator("array_write_")
 def arrays(g: PaddleCase, _op: str) -> object:
-    x, other = matrices(g)
+    shape = [g.size(), g.size()]
+    x, other = g.input(shape), g.input(shape)
     array = paddle.tensor.create_array("float32", [x])
 
     def append(_counter: Any, carried: Any) -> Any:
