@@ -39,22 +39,28 @@ void solve(Op& op) {
 }
 
 // Residuals are empty unless the system is overdetermined and, for the drivers that find the rank, of full rank.
-Value lstsq_residuals(Op& op, const Shape& x, const Shape& y, DType dtype) {
-  const std::string_view driver = op.attr("driver").text("gels");
+Value lstsq_residuals(std::string_view driver, const Shape& x, const Shape& y, DType dtype) {
   const Cond overdetermined = x[-2] > x[-1];
   if (driver == "gelsy" || overdetermined.refuted()) return Value::tensor({0}, dtype);
   if (driver == "gels" && overdetermined.proved()) return Value::tensor(y.without(-2), dtype);
   return x.size() == 2 ? Value::tensor({unknown_size(0, y[-1])}, dtype) : Value::unranked(dtype);
 }
 
+// The rank and the singular values stay open where the driver never writes them.
 void lstsq(Op& op) {
   const DType dtype = op.input(0).dtype();
   op.set_output(0, Value::unranked(dtype));
   const Shape x = op.input(0).with_rank_at_least(2), y = op.input(1).with_rank(x.size());
   require_same_shape(op, x.without(-1), y.without(-1), "x and y must have the same batch sizes and rows");
-  op.set_output(0, y.with(-2, x[-1]), dtype);
-  op.set_optional_output(1, lstsq_residuals(op, x, y, dtype));
+  // The solution of a single system loses its batch axes, so its rank is open while the batch may or may not be 1.
+  const Cond single = product(batch_of(x)) == 1;
+  if (single.proved()) op.set_output(0, {x[-1], y[-1]}, dtype);
+  if (single.refuted()) op.set_output(0, y.with(-2, x[-1]), dtype);
+  const std::string_view driver = op.attr("driver").text("gels");
+  op.set_optional_output(1, lstsq_residuals(driver, x, y, dtype));
+  if (driver == "gels") leave_open();
   op.set_optional_output(2, batch_of(x), DType::int32);
+  if (driver == "gelsy") leave_open();
   op.set_optional_output(3, batch_of(x) + Shape{min(x[-2], x[-1])}, real_dtype(dtype));
 }
 

@@ -115,8 +115,9 @@ void group_query_attention(Op& op) {
   const Dim cached = cache_length(op, past_key, op.input(4), key, key), total = op.input(6).integer();
   const bool sliding = op.attr("sliding_window_cache").flag(false), ragged = op.input(16).present();
   if (!sliding && !ragged) {
-    op.require(total >= key.length && total <= cached + key.length,
-               "total_sequence_length must count the new keys, and no more old ones than the caches hold");
+    op.require(
+        total >= key.length && (total <= cached || total == cached + key.length),
+        "total_sequence_length must count the new keys, and either fit in the caches or extend them by those keys");
     op.require(query.batch == 1 || query.length == 1 || query.length == total,
                "several queries after a past need a batch of 1");
   }

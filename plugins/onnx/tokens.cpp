@@ -27,20 +27,20 @@ void route_to_experts(Op& op) {
 }
 
 // Each expert widens a token, to twice the inner size if the activation is gated, and narrows it again.
-Cond layers_fit(const Shape& widening, const Shape& narrowing, Dim hidden) {
+Cond layers_fit(Op& op, const Shape& widening, const Shape& narrowing) {
+  const Dim hidden = op.input(0).shape()[-1], inner = narrowing[2];
+  const bool gated = op.attr("activation_type").text("relu").ends_with("glu");
   return widening[2] == hidden && narrowing[1] == hidden &&
-         (widening[1] == narrowing[2] || widening[1] == 2 * narrowing[2]);
+         (widening[1] == inner || (gated && widening[1] == 2 * inner));
 }
 
 // Older models hold the weights transposed.
 void mixture_of_experts(Op& op) {
   route_to_experts(op);
   const Shape first = op.input(2).with_rank(3), second = op.input(4).with_rank(3);
-  const Dim hidden = op.input(0).shape()[-1];
   op.require(first[0] == second[0], "both layers must have the same number of experts");
-  op.require(
-      layers_fit(first, second, hidden) || layers_fit(transpose_if(true, first), transpose_if(true, second), hidden),
-      "the experts' layers must lead from the hidden size back to it");
+  op.require(layers_fit(op, first, second) || layers_fit(op, transpose_if(true, first), transpose_if(true, second)),
+             "the experts' layers must lead from the hidden size back to it");
 }
 
 }  // namespace

@@ -61,10 +61,12 @@ void svd(Op& op) {
   op.set_output(2, x.with(-2, full ? x[-1] : values[-1]), dtype);
 }
 
+// The kernel flattens the batch.
 void svdvals(Op& op) {
   const DType dtype = real_dtype(op.input(0).dtype());
   set_dtypes(op, {dtype});
-  op.set_output(0, diagonal_of(op.input(0).with_rank_at_least(2)), dtype);
+  const Shape values = diagonal_of(op.input(0).with_rank_at_least(2));
+  op.set_output(0, values.size() == 1 ? values : Shape{product(values.without(-1)), values[-1]}, dtype);
 }
 
 void qr(Op& op) {

@@ -58,6 +58,7 @@ TEST(Matmul, TransposesMatricesButNotVectors) {
 TEST(Matmul, WidensItsDtype) {
   OpCase("pd_op.matmul", {"int8[K]", "int8[K]"}).gives("int32[]");
   OpCase("pd_op.matmul", {"float32[K]", "complex64[K]"}).gives("complex64[]");
+  OpCase("pd_op.matmul", {"float64[K]", "complex64[K]"}).gives("complex128[]");
 }
 
 TEST(MatmulGrad, HasItsOperandsShapes) {

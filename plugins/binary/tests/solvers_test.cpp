@@ -42,9 +42,17 @@ TEST(Lstsq, HasResidualsOnlyIfOverdetermined) {
       .bounds("k", "0", "K")
       .needs_only("M == R");
   OpCase tall("pd_op.lstsq", {"float32[B, 5, 3]", "float32[C, 5, K]", "float32[1]"});
-  tall.attr("driver", "gels").gives({"float32[B, 3, K]", "float32[B, K]", "_", "_"}).needs_only("B == C");
-  tall.attr("driver", "gelsy").gives({"_", "float32[0]", "int32[B]", "_"});
+  tall.dim("B=2..")
+      .attr("driver", "gels")
+      .gives({"float32[B, 3, K]", "float32[B, K]", "unknown", "unknown"})
+      .needs_only("B == C");
+  tall.attr("driver", "gelsy").gives({"_", "float32[0]", "int32[B]", "unknown"});
   tall.attr("driver", "gelsd").gives({"_", "float32[...]", "_", "float32[B, 3]"});
+}
+
+TEST(Lstsq, DropsTheBatchOfASingleSystem) {
+  OpCase("pd_op.lstsq", {"float32[1, M, N]", "float32[1, M, K]", "float32[1]"}).gives("float32[N, K]");
+  OpCase("pd_op.lstsq", {"float32[B, M, N]", "float32[B, M, K]", "float32[1]"}).gives("float32[...]");
 }
 
 TEST(LuUnpack, GivesWhatIsAskedFor) {

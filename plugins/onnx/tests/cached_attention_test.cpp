@@ -58,7 +58,7 @@ TEST(GroupQueryAttention, GrowsItsCachesToTheTotalLength) {
                                                          "float32[B, 2, P, 8]", "int32[C]", "int32[] = {T}"});
   attention.attr("num_heads", 4).attr("kv_num_heads", 2);
   attention.gives({"float32[B, S, 32]", "float32[B, 2, max(P, T), 8]", "_", "float32[B, 4, S, T]"})
-      .needs_only("S <= T and T <= P + S and (B == 1 or S == 1 or S == T) and C == B")
+      .needs_only("S <= T and (T <= P or T == P + S) and (B == 1 or S == 1 or S == T) and C == B")
       .cross_check();
   attention.attr("sliding_window_cache", 1).gives({"_", "_", "float32[B, 2, P, 8]"}).needs_only("C == B");
 }

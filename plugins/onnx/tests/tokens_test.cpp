@@ -26,6 +26,8 @@ TEST(MixtureOfExperts, RoutesEachToken) {
 
 TEST(MixtureOfExperts, TakesWeightsInEitherLayout) {
   OpCase("com.microsoft.MoE", {"float32[T, 3]", "float32[T, 2]", "float32[2, M, N]", "none", "float32[E, 3, 2]"})
+      .needs_only("E == 2 and N == 3 and M == 2")
+      .attr("activation_type", "swiglu")
       .needs_only("E == 2 and N == 3 and M in (2, 4)");
   OpCase("com.microsoft.MoE", {"float32[T, H]", "float32[T, 2]", "float32[2, 3, 5]", "none", "float32[2, 5, 3]"})
       .needs_only("H in (3, 5)");

@@ -37,6 +37,7 @@ TEST(Svd, IsReducedOrFull) {
   svd.attr("full_matrices", 1).gives({"complex64[B, M, M]", "_", "complex64[B, N, N]"}).needs_nothing();
   OpCase("pd_op.svd", {"complex64[...]"}).gives({"complex64[...]", "float32[...]", "complex64[...]"});
   OpCase("pd_op.svdvals", {"float32[M, N]"}).gives("float32[min(M, N)]");
+  OpCase("pd_op.svdvals", {"float32[A, B, M, N]"}).gives("float32[A * B, min(M, N)]");
 }
 
 TEST(Qr, FollowsItsMode) {

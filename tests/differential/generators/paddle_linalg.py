@@ -21,7 +21,8 @@ def matrices(g: PaddleCase, shape: Sequence[Dim], dtype: str = "float32") -> Any
 
 @generator("matmul")
 def matmul(g: PaddleCase, op: str) -> object:
-    batch, inner, transposes = g.shape(0, 2), g.dim(0, 4), [g.flag(), g.flag()]
+    """No operand is empty: Paddle then skips its check that the batches broadcast, which symshape keeps."""
+    batch, inner, transposes = g.shape(0, 2), g.dim(), [g.flag(), g.flag()]
     x = [*g.broadcasts_to(batch), *[g.dim(), inner][:: -1 if transposes[0] else 1]] if g.flag(0.8) else [inner]
     y = [*g.broadcasts_to(batch), *[inner, g.dim()][:: -1 if transposes[1] else 1]] if g.flag(0.8) else [inner]
     return g.call(op, g.input(x), g.input(y), *transposes)
@@ -68,7 +69,7 @@ def vector_product(g: PaddleCase, op: str) -> object:
 def cross(g: PaddleCase, op: str) -> object:
     shape = g.shape(1, 3)
     axis = g.axis(len(shape))
-    shape[axis] = g.dim(3, 3)
+    shape[axis] = 3
     return g.call(op, g.input(shape), g.input(shape), g.choice(axis, 9))
 
 
