@@ -34,6 +34,10 @@ void transpose_to(Op& op, int64_t rank, const Shape& requested) {
                  "output_size must be at least what the windows cover, and less than a stride more");
       image.spatial[axis] = requested[axis];
     }
+    if (image.channels_last) {
+      op.require(image.spatial[axis] > 0 || product(op.input(0).with_rank(rank)) == 0,
+                 "with channels last, only an empty input may give an empty result");
+    }
   }
   op.set_output(0, image.shape(), op.input(0).dtype());
 }

@@ -37,9 +37,9 @@ void matmul_integer16(Op& op) {
 
 void qlinear_matmul(Op& op) { multiply(op, 3, op.input(7).dtype(), {4, 5}); }
 
-void matmul_integer_to_float(Op& op) { multiply(op, 1, op.input(2).dtype(), {5}, op.input(6)); }
+void matmul_integer_to_float(Op& op) { multiply(op, 1, op.input(2).dtype(), {3, 5}, op.input(6)); }
 
-void dynamic_quantize_matmul(Op& op) { multiply(op, 1, op.input(0).dtype(), {3}, op.input(4)); }
+void dynamic_quantize_matmul(Op& op) { multiply(op, 1, op.input(0).dtype(), {2, 3}, op.input(4)); }
 
 // The weight is an opaque block of bytes, so attributes give its shape.
 void multiply_packed(Op& op, bool transposed, const Value& bias = Value::absent()) {

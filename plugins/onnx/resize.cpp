@@ -20,8 +20,8 @@ Dim scaled(Op& op, Dim size, const Element& scale) {
   return unknown_size(max(exact - 1, 0), exact + 2);
 }
 
-// size * (target / source), rounded half up. Open where float32 may round either way: at an exact half, and where the
-// numbers are too large to tell one from its neighbours.
+// size * (target / source), rounded half up. Open where float32 may round either way: at a half, unless the ratio is a
+// short binary fraction, and where the numbers are too large to tell a half from its neighbours.
 Dim in_proportion(Dim size, Dim target, Dim source) {
   if (size.is(source)) return target;
   if (size.constant() && target.constant() && source.constant()) {
@@ -31,7 +31,8 @@ Dim in_proportion(Dim size, Dim target, Dim source) {
   }
   constexpr int64_t kExactProducts = 1 << 22;
   const Dim twice = 2 * size * target;
-  const Cond clear = twice % (2 * source) != source && size * target < kExactProducts;
+  const Cond binary_ratio = 4096 * target % source == 0;
+  const Cond clear = (twice % (2 * source) != source || binary_ratio) && size * target < kExactProducts;
   return select(clear, floor_div(twice + source, 2 * source), unknown_size());
 }
 

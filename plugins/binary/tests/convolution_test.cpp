@@ -64,6 +64,14 @@ TEST(ConvTranspose, CoversItsWindows) {
   conv.attr("output_padding", {2, 0}).fails("output_padding");
 }
 
+TEST(ConvTranspose, CannotEmptyAChannelsLastImage) {
+  OpCase("pd_op.conv2d_transpose", {"float32[N, H, W, 2]", "float32[2, 1, 1, 1]", "int64[0]"})
+      .attr("paddings", {1, 0})
+      .attr("data_format", "NHWC")
+      .gives("float32[N, H - 2, W, 1]")
+      .needs_only("H >= 3");
+}
+
 TEST(ConvTranspose, TakesAnOutputSizeWithinOneStride) {
   OpCase("pd_op.depthwise_conv2d_transpose", {"float32[N, 2, H, 4]", "float32[2, 1, 2, 1]", "int64[2] = {S, 4}"})
       .attr("strides", {2, 1})

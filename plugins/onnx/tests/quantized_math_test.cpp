@@ -19,7 +19,9 @@ TEST(QuantizedMatMul, MultipliesAsMatMulDoes) {
          {"uint8[M, K]", "int8[K, N]", "float16[]", "float16[]", "none", "none", "float16[C]"})
       .gives("float16[M, N]")
       .needs_only("C == N");
-  OpCase("com.microsoft.DynamicQuantizeMatMul", {"float32[B, M, K]", "int8[K, N]", kScale}).gives("float32[B, M, N]");
+  OpCase("com.microsoft.DynamicQuantizeMatMul", {"float32[B, M, K]", "int8[K, N]", "float32[S]"})
+      .gives("float32[B, M, N]")
+      .needs_only("S == 1 or S == N");
   OpCase("com.microsoft.MatMulInteger16", {"int16[M, K]", "uint16[K, N]"}).gives("int32[M, N]");
 }
 

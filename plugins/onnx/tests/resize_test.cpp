@@ -45,6 +45,10 @@ TEST(Resize, KeepsTheAspectRatio) {
   OpCase resize("ai.onnx.Resize", {"float32[N, 10, 5]", "none", "none", "int64[2] = {7, 7}"});
   resize.attr("axes", {1, 2}).attr("keep_aspect_ratio_policy", "not_larger").gives("float32[N, 7, 4]");
   resize.attr("keep_aspect_ratio_policy", "not_smaller").gives("float32[N, 14, 7]");
+  OpCase("ai.onnx.Resize", {"float32[2, W]", "none", "none", "int64[2] = {1, 1000}"})
+      .dim("W=1..100")
+      .attr("keep_aspect_ratio_policy", "not_larger")
+      .gives("float32[_, (W + 1) // 2]");
   // Float32 takes 11 * 13 / 22 for less than 6.5.
   OpCase("ai.onnx.Resize", {"float32[22, 11]", "none", "none", "int64[2] = {13, 100}"})
       .attr("keep_aspect_ratio_policy", "not_larger")

@@ -7,7 +7,7 @@ from harness.registry import generator
 @generator("roi_align", "roi_pool", "psroi_pool")
 def regions(g: PaddleCase, op: str) -> object:
     height, width = g.integers(2, 1, 3)
-    x, boxes = g.input([1, g.size(2, 2) * (height * width), *g.dims(2)]), g.input([g.dim(), g.size(4, 4)])
+    x, boxes = g.input([1, 2 * height * width, *g.dims(2)]), g.input([g.dim(), 4])
     counts = paddle.shape(boxes)[:1].astype("int32")
     rest = {"roi_align": [0.5, -1, True], "roi_pool": [0.5], "psroi_pool": [2, 0.5]}[op]
     return g.call(op, x, boxes, counts, height, width, *rest)
@@ -32,7 +32,7 @@ def prior_box(g: PaddleCase, op: str) -> object:
 @generator("yolo_box")
 def yolo_box(g: PaddleCase, op: str) -> object:
     batch, anchors, classes, aware = g.dim(), g.integer(1, 3), g.integer(1, 3), g.flag()
-    x = g.input([batch, g.size(anchors, anchors) * (classes + 5 + aware), *g.dims(2)])
+    x = g.input([batch, anchors * (classes + 5 + aware), *g.dims(2)])
     return g.call(op, x, g.input([batch, 2], "int32"), [10, 13] * anchors, classes, 0.1, 8, True, 1.0, aware, 0.5)
 
 
@@ -55,9 +55,21 @@ def fake_quantize(g: PaddleCase, op: str) -> object:
 def linear(g: PaddleCase, op: str) -> object:
     shape, axis = g.shape(2, 3), g.integer(-1, 1)
     scales = [1 if axis < 0 else shape[axis]]
-    return g.call(op, g.input(shape), g.input(scales), g.input(scales), None, None, axis, 8, -128, 127, 0, True, False)[
-        0
-    ]
+    return g.call(
+        op,
+        g.input(shape),
+        g.input(scales),
+        g.input(scales),
+        g.input([1]),
+        g.input([1]),
+        axis,
+        8,
+        -128,
+        127,
+        0,
+        True,
+        False,
+    )[0]
 
 
 @generator("weight_quantize")

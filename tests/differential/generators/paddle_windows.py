@@ -60,7 +60,8 @@ def pool(g: PaddleCase, op: str) -> object:
 @generator("max_pool2d_with_index", "max_pool3d_with_index")
 def pool_with_index(g: PaddleCase, op: str) -> object:
     axes = 3 if "3d" in op else 2
-    window = g.integers(axes, 2, 5), g.integers(axes, 1, 3), g.integers(axes, 0, 1)
+    # With these strides no size is negative: the kernel lets one through where another is 0.
+    window = g.integers(axes, 2, 4), g.integers(axes, 2, 3), g.integers(axes, 0, 1)
     return g.call(op, g.input(image(g, g.dim(), axes)), *window, g.flag(0.1), g.flag(0.1), g.flag())
 
 
@@ -80,7 +81,7 @@ def unfold(g: PaddleCase, op: str) -> object:
 def fold(g: PaddleCase, op: str) -> object:
     kernel, counts, strides, pad = g.integers(2, 2, 3), g.integers(2, 2, 3), g.integers(2, 1, 2), g.integer(0, 1)
     sizes = [(n - 1) * stride + size - 2 * pad for n, stride, size in zip(counts, strides, kernel, strict=True)]
-    columns = g.input([g.dim(), g.dim() * math.prod(kernel), g.size(1, 1) * math.prod(counts)])
+    columns = g.input([g.dim(), g.integer(1, 3) * math.prod(kernel), math.prod(counts)])
     return g.call(op, columns, sizes, kernel, strides, [pad] * 4, [1, 1])
 
 
@@ -119,7 +120,9 @@ def layer_norm(g: PaddleCase, op: str) -> object:
 @generator("pixel_shuffle", "pixel_unshuffle", "channel_shuffle")
 def shuffle(g: PaddleCase, op: str) -> object:
     block = g.integer(1, 3)
-    x = g.input([g.dim(), *(g.dim(1, 2) * (block * block) for _ in range(3))])
+    # Paddle cannot build pixel_unshuffle on a dynamic height or width.
+    draw = g.integer if op == "pixel_unshuffle" else g.dim
+    x = g.input([g.dim(), *(draw(1, 2) * (block * block) for _ in range(3))])
     return g.call(op, x, block, layout(2, last=g.flag()))
 
 
