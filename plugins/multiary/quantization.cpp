@@ -16,16 +16,12 @@ void fake_quantize_range_abs_max(Op& op) {
   op.set_optional_output(2, {op.attr("window_size").integer(10000)}, op.input(0).dtype());
 }
 
-void require_scale_for_each(Op& op, const Value& scales, int64_t axis) {
-  op.require(product(scales.shape()) == op.input(0).shape()[axis], "there must be a scale for each channel");
-}
-
 void fake_channel_wise_dequantize_max_abs(Op& op) {
   op.set_output(0, op.input(0).like());
   const List<Value> scales = op.input(1).items();
   const bool twice = scales.size() == 2;
-  require_scale_for_each(op, scales[0],
-                         twice ? op.attr("x_num_col_dims").integer(1) : op.attr("quant_axis").integer(0));
+  const int64_t axis = twice ? op.attr("x_num_col_dims").integer(1) : op.attr("quant_axis").integer(0);
+  op.require(product(scales[0].shape()) == op.input(0).shape()[axis], "there must be a scale for each channel");
   if (twice) op.require(product(scales[1].shape()) == 1, "the second scale must be a single number");
 }
 
@@ -38,11 +34,7 @@ void set_linear_results(Op& op, DType dtype) {
 // The whole numbers that it gives are stored as floats.
 void quantize_linear(Op& op) { set_linear_results(op, op.input(0).dtype()); }
 
-void dequantize_linear(Op& op) {
-  set_linear_results(op, op.input(1).dtype());
-  const int64_t axis = op.attr("quant_axis").integer(0);
-  if (axis >= 0 && !op.attr("only_observer").flag(false)) require_scale_for_each(op, op.input(1), axis);
-}
+void dequantize_linear(Op& op) { set_linear_results(op, op.input(1).dtype()); }
 
 // The weight is transposed, and may pack several columns into a row, so the scales give the result's width.
 void set_product(Op& op, Dim columns) {

@@ -18,9 +18,10 @@ TEST(Dequantize, NeedsAScaleForEachChannel) {
   const char* op = "pd_op.fake_channel_wise_dequantize_max_abs";
   OpCase(op, {"float32[N, C]", "(float32[S])"}).gives("float32[N, C]").needs_only("S == N");
   OpCase(op, {"float32[N, C]", "(float32[S], float32[T])"}).needs_only("S == C and T == 1");
-  OpCase linear("pd_op.dequantize_linear", {"int8[N, C]", "float32[S]", "float32[S]"});
-  linear.attr("quant_axis", 1).gives("float32[N, C]").needs_only("S == C");
-  linear.attr("quant_axis", -1).needs_nothing();
+}
+
+TEST(QuantizeLinear, KeepsTheShape) {
+  OpCase("pd_op.dequantize_linear", {"int8[N, C]", "float32[S]", "float32[S]"}).gives("float32[N, C]").needs_nothing();
   OpCase("pd_op.quantize_linear", {"float32[N, C]", "float32[1]", "float32[1]"}).gives("float32[N, C]");
 }
 

@@ -60,8 +60,7 @@ def pool(g: PaddleCase, op: str) -> object:
 @generator("max_pool2d_with_index", "max_pool3d_with_index")
 def pool_with_index(g: PaddleCase, op: str) -> object:
     axes = 3 if "3d" in op else 2
-    # With these strides no size is negative: the kernel lets one through where another is 0.
-    window = g.integers(axes, 2, 4), g.integers(axes, 2, 3), g.integers(axes, 0, 1)
+    window = g.integers(axes, 2, 5), g.integers(axes, 1, 3), g.integers(axes, 0, 1)
     return g.call(op, g.input(image(g, g.dim(), axes)), *window, g.flag(0.1), g.flag(0.1), g.flag())
 
 
@@ -120,10 +119,12 @@ def layer_norm(g: PaddleCase, op: str) -> object:
 @generator("pixel_shuffle", "pixel_unshuffle", "channel_shuffle")
 def shuffle(g: PaddleCase, op: str) -> object:
     block = g.integer(1, 3)
-    # Paddle cannot build pixel_unshuffle on a dynamic height or width.
-    draw = g.integer if op == "pixel_unshuffle" else g.dim
-    x = g.input([g.dim(), *(draw(1, 2) * (block * block) for _ in range(3))])
-    return g.call(op, x, block, layout(2, last=g.flag()))
+    # Paddle cannot build these ops on a dynamic size that they divide.
+    channels = [g.dim() if op == "pixel_unshuffle" else g.integer(1, 2) * block * block]
+    spatial = [g.integer(1, 2) * block if op == "pixel_unshuffle" else g.dim() for _ in range(2)]
+    last = g.flag()
+    x = g.input([g.dim(), *(spatial + channels if last else channels + spatial)])
+    return g.call(op, x, block, layout(2, last=last))
 
 
 @generator("grid_sample")

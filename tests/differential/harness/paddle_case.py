@@ -40,6 +40,8 @@ def _step(op: Any, saved: dict[str, Any]) -> Step:
 
 
 def _observe(tensor: Any) -> Observed:
+    if any(size < 0 for size in tensor.shape()):
+        raise ValueError("a size is negative")  # convolutions and pools let one through when they have nothing to write
     dtype = str(tensor._dtype()).rpartition(".")[2].lower()
     return dtype.replace("fp", "float").replace("bf16", "bfloat16"), tuple(tensor.shape())
 
