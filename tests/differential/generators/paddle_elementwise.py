@@ -6,12 +6,12 @@ from harness.case import Dim
 from harness.paddle_case import PaddleCase, paddle
 from harness.registry import generator
 
-UNARY = """abs acos acosh angle asin asinh assign atan atanh bernoulli ceil conj cos cosh digamma erf erfinv exp expm1 floor
-gammaln hardswish i0 i0e i1 i1e is_empty isfinite isinf isnan l1_norm lgamma log log10 log1p log2 logical_not logsigmoid
-mean_all numel poisson reciprocal relu relu6 rint rsqrt shape shape64 sigmoid sign silu sin sinh softsign sqrt square
-squared_l2_norm standard_gamma swish tan tanh tanh_shrink trunc"""
-FLOAT_BINARY = """add subtract multiply divide elementwise_pow minimum maximum fmin fmax copysign heaviside nextafter complex
-gammaincc equal not_equal less_than less_equal greater_than greater_equal logical_and logical_or logical_xor"""
+UNARY = """abs acos acosh angle asin asinh assign atan atanh bernoulli ceil conj cos cosh digamma erf erfinv exp expm1
+floor gammaln hardswish i0 i0e i1 i1e is_empty isfinite isinf isnan l1_norm lgamma log log10 log1p log2 logical_not
+logsigmoid mean_all numel poisson reciprocal relu relu6 rint rsqrt shape shape64 sigmoid sign silu sin sinh softsign
+sqrt square squared_l2_norm standard_gamma swish tan tanh tanh_shrink trunc"""
+FLOAT_BINARY = """add subtract multiply divide elementwise_pow minimum maximum fmin fmax copysign heaviside nextafter
+complex gammaincc equal not_equal less_than less_equal greater_than greater_equal logical_and logical_or logical_xor"""
 INTEGER_BINARY = "floor_divide trunc_divide remainder bitwise_and bitwise_or bitwise_xor"
 # What follows x and the axes, with None for keepdim.
 REDUCTIONS: dict[str, list[Any]] = {
