@@ -16,11 +16,19 @@ Value index_vector(Op& op, const Value& index) {
   return reshaped(index, {product(shape)});
 }
 
+// Paddle sizes the result as if the axis were 0, and corrects that only if both operands have elements.
 Value gather(Op& op, const Value& x) {
   const Value index = index_vector(op, op.input(1));
   const int64_t axis = normalize_axis(op, op.input(2).present() ? op.input(2).constant() : 0, x.rank());
-  require_indices(op, index, {x.shape()[axis]}, is_empty(x.shape()));
-  return gathered(x, index, axis);
+  const Cond no_input = is_empty(x.shape());
+  require_indices(op, index, {x.shape()[axis]}, no_input);
+  const Value result = gathered(x, index, axis);
+  const Cond uncorrected = axis == 0 ? Cond(false) : no_input || is_empty(index.shape());
+  if (uncorrected.refuted()) return result;
+  Shape shape = index.shape() + x.shape().slice(1);
+  const Shape usual = result.shape();
+  for (int64_t i = 0; i < shape.size(); ++i) shape[i] = select(uncorrected, shape[i], usual[i]);
+  return Value::tensor(shape, x.dtype());
 }
 
 Value index_select(Op& op, const Value& x) {
@@ -48,7 +56,7 @@ Value take_along_axis(Op& op, const Value& x) {
   const Value indices = op.input(1);
   if (!x.has_rank()) return indices.like(x.dtype());
   const int64_t axis = normalize_axis(op, op.attr("axis").integer(), x.rank());
-  require_indices(op, indices, {x.shape()[axis]}, is_empty(x.shape()));
+  require_indices(op, indices, {x.shape()[axis]});
   return indices.rank() == x.rank() ? moved(x, indices.shape(), along_axis(x, indices, axis)) : indices.like(x.dtype());
 }
 

@@ -16,13 +16,9 @@ inline void require_unless(Op& op, Cond skipped, Cond condition, const char* mes
 }
 
 inline Integers distinct_axes(Op& op, const Integers& axes, int64_t rank) {
-  Integers result;
-  result.reserve(axes.size());
-  for (const int64_t given : axes) {
-    const int64_t axis = normalize_axis(op, given, rank);
-    op.require(!contains(result, axis), "an axis must not be named twice");
-    result.push_back(axis);
-  }
+  Integers result = normalize_axes(op, axes, rank);
+  Integers uses = Integers::filled(rank, 0);
+  for (const int64_t axis : result) op.require(++uses[axis] == 1, "an axis must not be named twice");
   return result;
 }
 

@@ -59,7 +59,7 @@ Value crop(Op& op, const Value& x) {
   for (int64_t axis = 0; axis < shape.size(); ++axis) {
     slices.push_back({offsets[axis], select(sizes[axis] == -1, shape[axis] - offsets[axis], sizes[axis]), 1});
   }
-  const Cond empty = is_empty(slice_counts(slices));
+  const Cond empty = is_empty(sizes);
   for (int64_t axis = 0; axis < shape.size(); ++axis) {
     require_unless(op, empty, offsets[axis] >= 0 && offsets[axis] + slices[axis].count <= shape[axis],
                    "the crop must lie within the input");

@@ -16,6 +16,14 @@ TEST(Gather, TakesAScalarAVectorOrAColumn) {
       .needs_only("A >= 4 or B == 0");
 }
 
+TEST(Gather, IgnoresItsAxisWhenAnOperandIsEmpty) {
+  OpCase("pd_op.gather", {"float32[A, B]", "int64[N]", "int32[1] = {1}"})
+      .dim("N=0..")
+      .gives("float32[0 if N == 0 else A, B if N == 0 else N]")
+      .cross_check();
+  OpCase("pd_op.gather", {"float32[3, 0, 5]", "int64[2]", "int32[1] = {-1}"}).gives("float32[2, 0, 5]");
+}
+
 TEST(IndexSelect, ReplacesAnAxis) {
   OpCase("pd_op.index_select", {"float32[A, B]", "int64[2] = {-3, 1}"})
       .attr("axis", 1)
@@ -41,6 +49,7 @@ TEST(TakeAlongAxis, HasTheIndicesShape) {
       .gives("float32[M, N]")
       .needs_only("B >= 2")
       .cross_check();
+  OpCase("pd_op.take_along_axis", {"float32[A, B]", "int64[M, N]"}).attr("axis", 0).dim("A=0..").needs_only("A >= 1");
   OpCase("pd_op.index_sample", {"float32[A, B]", "int64[M, N]"})
       .gives("float32[A, N]")
       .needs_only("A == M")

@@ -15,7 +15,7 @@ TEST(ExpandAs, WidensOnlyOnes) {
 
 TEST(MaskedSelect, IsBoundedByTheBroadcast) {
   OpCase("pd_op.masked_select", {"float32[A, 1]", "bool[B]"}).gives("float32[k]").bounds("k", "0", "A*B");
-  OpCase("pd_op.masked_select", {"float32[A]", "bool[B]"}).needs_only("broadcastable(A, B)");
+  OpCase("pd_op.masked_select", {"float32[A]", "bool[3]"}).needs_only("A == 1 or A == 3");
   OpCase("pd_op.masked_select", {"int64[3] = {A, B, C}", "bool[3] = {1, 0, 1}"}).gives("int64[2] = {A, C}");
 }
 

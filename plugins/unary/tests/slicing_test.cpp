@@ -41,6 +41,7 @@ TEST(Crop, StaysWithinTheInput) {
   OpCase("pd_op.crop", {"float32[A]", "int64[1] = {-1}", "int64[1] = {2}"})
       .gives("float32[A - 2]")
       .needs_only("A >= 2");
+  OpCase("pd_op.crop", {"float32[1, B]", "int64[2] = {-1, 2}", "int64[2] = {1, 1}"}).needs_only("B >= 3");
   OpCase("pd_op.view_slice", "float32[A, B]")
       .attr("begin_idx", 1)
       .attr("end_idx", 3)

@@ -23,7 +23,7 @@ def sizes(g: PaddleCase, count: int, low: int, high: int) -> list[Any]:
 
 
 def data(g: PaddleCase, shape: list[Dim]) -> Any:
-    """Sometimes a slice that may be empty."""
+    """Sometimes a slice that may be empty. Not for topk, crop or expand_as, which then give a size of -1."""
     if not shape or g.flag(0.8):
         return g.input(shape)
     return g.input([shape[0] + 1, *shape[1:]])[g.integer(1, 3) :]
@@ -122,7 +122,7 @@ def join(g: PaddleCase, op: str) -> object:
 def grow(g: PaddleCase, op: str) -> object:
     shape = g.dims(g.integer(1, 3), 1, 2)
     if op == "expand_as":
-        return paddle.expand_as(data(g, g.broadcasts_to(shape)), data(g, shape))
+        return paddle.expand_as(g.input(g.broadcasts_to(shape)), g.input(shape))
     entries = sizes(g, g.integer(1, 3), -1 if op == "expand" else 0, 2)
     return getattr(paddle, op)(data(g, shape), entries)
 
@@ -145,7 +145,7 @@ def border(g: PaddleCase, op: str) -> object:
         return g.call(op, g.input(g.dims(2)), g.integers(4, 0, 3), 0.0)
     if op == "crop":
         return paddle.crop(
-            g.input(g.dims(2)), [g.choice(-1, 1, 3), size(g, 1, 3)], sizes(g, 2, 0, 2)
+            g.input(g.dims(2)), [g.choice(-1, 1, 3) for _ in "hw"], g.integers(2, 0, 2)
         )
     mode = g.choice("constant", "reflect", "replicate", "circular")
     return g.call(
@@ -205,7 +205,7 @@ def write(g: PaddleCase, op: str) -> object:
             x,
             g.constant(corner),
             g.constant(corner * 1.0),
-            g.axis(len(shape)),
+            g.integer(0, len(rest)),
             "assign",
             True,
         )
@@ -242,7 +242,7 @@ def diagonal(g: PaddleCase, op: str) -> object:
 @generator("topk")
 def topk(g: PaddleCase, _: str) -> object:
     shape = g.shape(1, 3)
-    return paddle.topk(data(g, shape), size(g, 0, 3), g.axis(len(shape)))
+    return paddle.topk(g.input(shape), size(g, 0, 3), g.axis(len(shape)))
 
 
 @generator("nonzero", "masked_select", "unique", "unique_consecutive")

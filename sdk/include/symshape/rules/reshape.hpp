@@ -110,9 +110,11 @@ inline Dim resolve_zero(Op& op, const Shape& input, int64_t axis, Dim entry, Zer
 // For a target in which any of the `undecided` entries may turn out to be the -1.
 inline Shape reshape_undecided(Op& op, const Shape& input, const Shape& sizes, const Integers& undecided) {
   Shape result = sizes;
-  const bool bounded = std::all_of(undecided.begin(), undecided.end(), [&](int64_t axis) {
-    return sizes[axis].bounds().lower != INT64_MIN && is_empty(input).refuted();
-  });
+  // An entry without a lower bound comes from data. For those, and for many at once, a formula would say nothing.
+  constexpr int64_t kMaxChoices = 4;
+  const bool bounded = undecided.size() <= kMaxChoices && is_empty(input).refuted() &&
+                       std::all_of(undecided.begin(), undecided.end(),
+                                   [&](int64_t axis) { return sizes[axis].bounds().lower != INT64_MIN; });
   for (const int64_t axis : undecided) {
     if (!bounded) {
       result[axis] = unknown_size();
