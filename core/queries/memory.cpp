@@ -5,6 +5,7 @@
 #include <unordered_map>
 
 #include "core/base/checked.hpp"
+#include "core/base/error.hpp"
 
 namespace symshape::core {
 
@@ -70,26 +71,35 @@ Peak MemoryProfile::peak(const Box& limits) {
 std::optional<BudgetFit> MemoryProfile::fit(SymbolId symbol, int64_t budget, Box limits) {
   const Expr size = analysis_.symbols[symbol].expr;
   const int64_t stated = limits[symbol].has_upper() ? limits[symbol].upper : SizeSpace::kUnstatedLimit;
-  int64_t fitting = space_.extreme(Goal::least, size, limits).value().bound;
-  limits[symbol].upper = fitting;
+  // A valid value, as near that end as the search gets.
+  const auto valid_end = [&](Goal goal) {
+    const std::optional<Extreme> found = space_.extreme(goal, size, limits);
+    return found && found->at ? std::optional((*found->at)[symbol].lower) : std::nullopt;
+  };
+  const std::optional<int64_t> least = valid_end(Goal::least);
+  if (!least) throw Error(Fault::over_limit, "the search found no valid sizes for --budget; narrow the --dim ranges");
+  limits[symbol].upper = *least;
   const std::optional<int64_t> least_peak = peak(limits).bytes;
   if (!least_peak) return std::nullopt;
   if (*least_peak > budget) return BudgetFit{symbol, std::nullopt, *least_peak};
 
   // The peak over all values up to a limit never falls as the limit rises, so bisection finds the last that fits.
+  const auto peak_up_to = [&](int64_t limit) {
+    limits[symbol].upper = limit;
+    return space_.extreme(Goal::greatest, measure(), limits).value().bound;
+  };
+  int64_t fitting = *least;
   for (int64_t most = stated; fitting < most;) {
-    limits[symbol].upper = std::midpoint(most, fitting);
-    if (space_.extreme(Goal::greatest, measure(), limits).value().bound <= budget) {
-      fitting = limits[symbol].upper;
+    const int64_t middle = std::midpoint(most, fitting);
+    if (peak_up_to(middle) <= budget) {
+      fitting = middle;
     } else {
-      most = limits[symbol].upper - 1;
+      most = middle - 1;
     }
   }
   limits[symbol].upper = fitting;
-  const std::optional<Box> largest = space_.extreme(Goal::greatest, size, limits).value().at;
-  if (!largest) return BudgetFit{symbol, std::nullopt, *least_peak};
-  limits[symbol].upper = (*largest)[symbol].upper;
-  return BudgetFit{symbol, limits[symbol].upper, space_.extreme(Goal::greatest, measure(), limits).value().bound};
+  const int64_t largest = valid_end(Goal::greatest).value_or(*least);
+  return BudgetFit{symbol, largest, peak_up_to(largest)};
 }
 
 }  // namespace symshape::core

@@ -61,8 +61,10 @@ class RangeFinder {
     const std::optional<Extreme> greatest = space_.greatest_or_unlimited(size, limits_);
     // Only a formula in a region that does not run at these sizes has no value, or a negative one.
     if (!least || !greatest) return {0, 0, false};
-    SizeRange range{std::max<int64_t>(least->bound, 0), {}, least->reached && least->bound >= 0 && greatest->reached};
-    if (greatest->bound != INT64_MAX) range.greatest = std::max<int64_t>(greatest->bound, 0);
+    SizeRange range{std::max<int64_t>(least->bound, 0), {}, least->reached && least->bound >= 0};
+    if (greatest->bound == INT64_MAX) return range;
+    range.greatest = std::max<int64_t>(greatest->bound, 0);
+    range.exact &= greatest->reached;
     return range;
   }
 

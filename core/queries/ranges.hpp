@@ -18,7 +18,7 @@ struct RangeOptions {
 struct SizeRange {
   int64_t least = 0;
   std::optional<int64_t> greatest;  // none if nothing limits it
-  bool exact = false;               // valid sizes reach both ends; otherwise they are bounds
+  bool exact = false;               // valid sizes reach each end that it has; otherwise they are bounds
 };
 
 // Of activations that are live at once, in execution order, unfused and without workspace.

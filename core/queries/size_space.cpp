@@ -1,6 +1,7 @@
 #include "core/queries/size_space.hpp"
 
 #include <algorithm>
+#include <array>
 #include <numeric>
 #include <queue>
 #include <set>
@@ -15,7 +16,7 @@ namespace {
 // Each search that runs out halves the allowance of the next, so that many hard formulas cannot add up to a hang.
 constexpr size_t kFirstAllowance = 2'000'000;
 constexpr size_t kLeastAllowance = 20'000;
-constexpr size_t kLeastRuns = 200;
+constexpr size_t kLeastRuns = 500;
 
 }  // namespace
 
@@ -37,16 +38,14 @@ class SizeSpace::Search {
   }
 
   std::optional<Extreme> run() && {
-    std::vector<Interval> root;
-    root.reserve(free_.size());
-    for (const SymbolId symbol : free_) root.push_back(limits_[symbol]);
-    if (!tighten(root)) return std::nullopt;
+    for (const SymbolId symbol : free_) root_.push_back(limits_[symbol]);
+    if (!tighten(root_)) return std::nullopt;
     for (int64_t Interval::*end : {&Interval::lower, &Interval::upper}) {
-      std::vector<Interval> corner = root;
+      std::vector<Interval> corner = root_;
       for (Interval& range : corner) range = {range.*end, range.*end};
-      visit(std::move(corner));
+      assess(std::move(corner));
     }
-    visit(std::move(root));
+    keep(assess(root_));
 
     const size_t cost = measure_.cost + measure_.evaluator.program().cell_count() + kCostOfVisit;
     const size_t most_runs = std::max(space_.allowance_ / cost, kLeastRuns);
@@ -60,6 +59,7 @@ class SizeSpace::Search {
 
  private:
   static constexpr size_t kCostOfVisit = 20;
+  static constexpr size_t kMostTried = 8;
 
   struct Part {
     Wide score;    // the most that it can hold
@@ -67,11 +67,13 @@ class SizeSpace::Search {
     std::vector<Interval> ranges;
     bool operator<(const Part& other) const { return std::tie(score, order) < std::tie(other.score, other.order); }
   };
+  using Halves = std::array<std::optional<Part>, 2>;
 
   [[nodiscard]] int64_t unscored(Wide score) const {
     return static_cast<int64_t>(goal_ == Goal::greatest ? score : -score);
   }
-  [[nodiscard]] bool can_improve() const { return !pending_.empty() && (!best_at_ || pending_.top().score > best_); }
+  [[nodiscard]] bool beats_best(Wide score) const { return !best_at_ || score > best_; }
+  [[nodiscard]] bool can_improve() const { return !pending_.empty() && beats_best(pending_.top().score); }
 
   // Moves each range's ends to values that the symbol can take. False if there are none.
   bool tighten(std::vector<Interval>& ranges) const {
@@ -84,42 +86,68 @@ class SizeSpace::Search {
     return true;
   }
 
-  void visit(std::vector<Interval> ranges) {
+  // Nothing if it holds no valid sizes. A point that beats the best so far takes its place.
+  std::optional<Part> assess(std::vector<Interval> ranges) {
     ++runs_;
-    if (!tighten(ranges)) return;
+    if (!tighten(ranges)) return std::nullopt;
     Evaluator& cells = measure_.evaluator;
     for (size_t i = 0; i < free_.size(); ++i) box_[free_[i]] = ranges[i];
     cells.run(box_);
-    if (std::ranges::any_of(conditions_, [&](Slot slot) { return is_unmet(cells[slot]); })) return;
+    if (std::ranges::any_of(conditions_, [&](Slot slot) { return is_unmet(cells[slot]); })) return std::nullopt;
     for (const Compiler::Parameter entry : symbols_) {
-      if (intersect(cells[entry.slot], limits_[entry.symbol]).empty()) return;
+      if (intersect(cells[entry.slot], limits_[entry.symbol]).empty()) return std::nullopt;
     }
     const Interval reading = measure_.read();
     const Interval value = intersect(reading == kOverflowed ? Interval{} : reading, measure_.known);
-    if (value.empty()) return;
+    if (value.empty()) return std::nullopt;
     const Wide score = goal_ == Goal::greatest ? Wide{value.upper} : -Wide{value.lower};
-    if (best_at_ && score <= best_) return;
-    if (!std::ranges::all_of(ranges, is_exact)) {
-      pending_.push({score, runs_, std::move(ranges)});
-      return;
+    if (beats_best(score) && std::ranges::all_of(ranges, is_exact)) {
+      best_ = score;
+      best_is_exact_ = is_exact(reading);
+      best_at_ = box_;
+      for (const Compiler::Parameter entry : symbols_) (*best_at_)[entry.symbol] = cells[entry.slot];
     }
-    best_ = score;
-    best_is_exact_ = is_exact(reading);
-    best_at_ = box_;
-    for (const Compiler::Parameter entry : symbols_) (*best_at_)[entry.symbol] = cells[entry.slot];
+    return Part{score, runs_, std::move(ranges)};
   }
 
-  void split_best() {
-    std::vector<Interval> low = pending_.top().ranges;
-    pending_.pop();
-    const auto width = [](Interval range) { return Wide{range.upper} - range.lower; };
-    const size_t widest = std::ranges::max_element(low, {}, width) - low.begin();
-    std::vector<Interval> high = low;
-    low[widest].upper = std::midpoint(low[widest].lower, low[widest].upper);
-    high[widest].lower = low[widest].upper + 1;
+  void keep(std::optional<Part> part) {
+    if (part && beats_best(part->score)) pending_.push(std::move(*part));
+  }
+
+  // The half that is likelier to hold the extreme comes last.
+  Halves halve(const Part& part, size_t symbol) {
+    std::vector<Interval> low = part.ranges, high = part.ranges;
+    low[symbol].upper = std::midpoint(low[symbol].lower, low[symbol].upper);
+    high[symbol].lower = low[symbol].upper + 1;
     if (goal_ == Goal::least) low.swap(high);
-    visit(std::move(low));
-    visit(std::move(high));
+    return {assess(std::move(low)), assess(std::move(high))};
+  }
+
+  // Splitting a symbol that changes nothing only doubles the work. So this tries a few, from the least split on, and
+  // takes one that rules a half out, or else one that lowers a half's score.
+  void split_best() {
+    const Part part = pending_.top();
+    pending_.pop();
+    const auto width = [](Interval range) { return static_cast<double>(Wide{range.upper} - range.lower); };
+    std::vector<size_t> symbols;
+    for (size_t i = 0; i < free_.size(); ++i) {
+      if (!is_exact(part.ranges[i])) symbols.push_back(i);
+    }
+    std::ranges::stable_sort(symbols, std::greater(),
+                             [&](size_t i) { return width(part.ranges[i]) / width(root_[i]); });
+    symbols.resize(std::min(symbols.size(), kMostTried));
+
+    Halves chosen;
+    int most_gained = -1;
+    for (const size_t symbol : symbols) {
+      Halves halves = halve(part, symbol);
+      const bool rules_out = !halves[0] || !halves[1];
+      const int gained = rules_out ? 2 : std::min(halves[0]->score, halves[1]->score) < part.score ? 1 : 0;
+      if (gained > most_gained) chosen = std::move(halves);
+      most_gained = std::max(most_gained, gained);
+      if (rules_out) break;
+    }
+    for (std::optional<Part>& half : chosen) keep(std::move(half));
   }
 
   SizeSpace& space_;
@@ -130,6 +158,7 @@ class SizeSpace::Search {
   std::vector<Slot> conditions_;
   std::vector<Compiler::Parameter> symbols_;
   std::vector<SymbolId> free_;  // those that are split; the rest follow from them
+  std::vector<Interval> root_;
   std::priority_queue<Part> pending_;
   size_t runs_ = 0;
   Wide best_ = 0;

@@ -100,6 +100,15 @@ TEST(Ranges, StayExactOverWideRangesAndTiedSizes) {
   EXPECT_TRUE(found.unlimited.empty());
 }
 
+TEST(Ranges, AreExactBesideASizeThatHasNoLimit) {
+  toy::ToyModel model;
+  model.input("x", {"A", "1"}).input("y", {"B", "1"}).op("add", {"x", "y"}, "sum");
+  const auto analysis = model.infer({{"A=1..64"}, {}, {}});
+  const SizeRange range = ranges(*analysis, {}).of(analysis->symbols[0].expr);
+  EXPECT_EQ(range.greatest, 64);
+  EXPECT_TRUE(range.exact);
+}
+
 TEST(Ranges, TellAMissingLimitFromARealOne) {
   toy::ToyModel model;
   model.input("x", {"N", "M"}).op("shrink", {"x"}, "half").op("clip", {"half"}, "clipped", 0, 100);

@@ -36,7 +36,9 @@ std::string shell_word(const std::string& text) {
 class RangesReport {
  public:
   RangesReport(const core::Analysis& analysis, const core::Ranges& ranges)
-      : analysis_(analysis), graph_(*analysis.graph), ranges_(ranges) {}
+      : analysis_(analysis), graph_(*analysis.graph), ranges_(ranges), is_nested_(graph_.nodes.size(), true) {
+    for (const core::NodeId node : graph_.regions[core::kMainRegion].nodes) is_nested_[node] = false;
+  }
 
   // The summary comes last, where a terminal leaves it in view.
   void write_text(Output& out) const {
@@ -79,10 +81,16 @@ class RangesReport {
     return !graph_.values[id].name.empty() && graph_.values[id].producer != core::kNoNode;
   }
 
-  [[nodiscard]] bool is_exact(const core::Value& value) const {
-    return std::ranges::all_of(value.dims,
-                               [&](core::Expr dim) { return ranges_.of(dim).exact || !ranges_.of(dim).greatest; }) &&
-           std::ranges::all_of(value.items, [&](const core::Value* item) { return is_exact(*item); });
+  // Ranges are over all valid sizes, and a region may run at only some of them.
+  [[nodiscard]] bool is_exact(core::ValueId id, const core::Value& value) const {
+    const core::NodeId producer = graph_.values[id].producer;
+    const auto is_reached = [&](core::Expr dim) {
+      const core::SizeRange& range = ranges_.of(dim);
+      const bool always_exists = producer == core::kNoNode || !is_nested_[producer];
+      return range.exact && (always_exists || range.least == range.greatest);
+    };
+    return std::ranges::all_of(value.dims, is_reached) &&
+           std::ranges::all_of(value.items, [&](const core::Value* item) { return is_exact(id, *item); });
   }
 
   [[nodiscard]] core::SizedValue sized(const core::Value& value) const {
@@ -96,15 +104,15 @@ class RangesReport {
 
   [[nodiscard]] TextRow value_row(std::string_view name, core::ValueId id) const {
     const core::Value& value = *analysis_.values[id];
-    return {core::printable(name), core::type_text(sized(value)) + (is_exact(value) ? "" : " (bounds)") +
+    return {core::printable(name), core::type_text(sized(value)) + (is_exact(id, value) ? "" : " (bounds)") +
                                        (analysis_.assumed[id] ? " (assumed)" : "")};
   }
 
-  [[nodiscard]] Entry type_entry(const core::Value& value) const {
-    if (value.kind == core::Value::Kind::pattern_list) return {{"item", type_entry(*value.items[0])}};
+  [[nodiscard]] Entry type_entry(core::ValueId id, const core::Value& value) const {
+    if (value.kind == core::Value::Kind::pattern_list) return {{"item", type_entry(id, *value.items[0])}};
     if (value.kind == core::Value::Kind::list) {
       Entry items = Entry::array();
-      for (const core::Value* item : value.items) items.push_back(type_entry(*item));
+      for (const core::Value* item : value.items) items.push_back(type_entry(id, *item));
       return {{"items", items}};
     }
     if (!value.has_rank) return {{"min", nullptr}, {"max", nullptr}};
@@ -113,12 +121,12 @@ class RangesReport {
       entry["min"].push_back(ranges_.of(dim).least);
       entry["max"].push_back(or_null(ranges_.of(dim).greatest));
     }
-    if (!is_exact(value)) entry["exact"] = false;
+    if (!is_exact(id, value)) entry["exact"] = false;
     return entry;
   }
 
   [[nodiscard]] Entry value_entry(core::ValueId id) const {
-    Entry entry = type_entry(*analysis_.values[id]);
+    Entry entry = type_entry(id, *analysis_.values[id]);
     if (analysis_.assumed[id]) entry["assumed"] = true;
     return entry;
   }
@@ -205,6 +213,7 @@ class RangesReport {
   const core::Analysis& analysis_;
   const core::Graph& graph_;
   const core::Ranges& ranges_;
+  std::vector<bool> is_nested_;  // by NodeId
 };
 
 }  // namespace
