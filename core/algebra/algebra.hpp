@@ -130,6 +130,7 @@ class Algebra {
   Expr from_sorted(const Linear& linear);
   Expr multiply_monomials(Expr a, Expr b);
   std::optional<Expr> merge_nested_floor(const Linear& dividend, int64_t divisor);
+  std::optional<Expr> divide_extremum(const Linear& dividend, int64_t divisor);
   [[nodiscard]] bool is_clamp(const Linear& form) const;
   Expr extremum(Kind which, std::span<const Expr> candidates);
   std::vector<Expr> sizes_other_than_one(std::span<const Expr> sizes);

@@ -26,6 +26,21 @@ std::optional<Expr> Algebra::merge_nested_floor(const Linear& dividend, int64_t 
   return floor_div(sum(offset, terms), inner_divisor * divisor);
 }
 
+// max(x, 1) // 2 is max(x // 2, 0), where the division can merge with x's own; min(3*x, 3*y) // 3 is min(x, y).
+std::optional<Expr> Algebra::divide_extremum(const Linear& dividend, int64_t divisor) {
+  const auto [extreme, factor] = dividend.terms[0];
+  if (dividend.terms.size() != 1 || (kind(extreme) != Kind::min && kind(extreme) != Kind::max)) return std::nullopt;
+  const std::span<const Expr> parts = operands(extreme);
+  const auto stays_divided = [&](Expr part) { return common_factor(linear(part)) % divisor != 0; };
+  if (factor % divisor == 0 ||
+      std::count_if(parts.begin(), parts.end(), stays_divided) > (is_clamp(dividend) ? 1 : 0)) {
+    return std::nullopt;
+  }
+  std::vector<Expr> divided;
+  for (const Expr part : parts) divided.push_back(floor_div(sum(dividend.constant, {{Term{part, factor}}}), divisor));
+  return extremum((kind(extreme) == Kind::max) == (factor > 0) ? Kind::max : Kind::min, divided);
+}
+
 Expr Algebra::floor_div(Expr a, int64_t b) {
   if (b == 0) throw Unrepresentable();
   if (b == 1) return a;
@@ -35,15 +50,7 @@ Expr Algebra::floor_div(Expr a, int64_t b) {
   if (b < 0) return floor_div(multiply(a, -1), exact_product(b, -1));
 
   Linear inside = linear(a);
-  if (is_clamp(inside)) {  // max(x, 1) // 2 is max(x // 2, 0), where the division can merge with x's own
-    const Term clamp = inside.terms[0];
-    const auto divided = [&](Expr part) {
-      return floor_div(sum(inside.constant, {{Term{part, clamp.coefficient}}}), b);
-    };
-    const std::span<const Expr> parts = operands(clamp.monomial);
-    const bool is_max = (kind(clamp.monomial) == Kind::max) == (clamp.coefficient > 0);
-    return extremum(is_max ? Kind::max : Kind::min, {{divided(parts[0]), divided(parts[1])}});
-  }
+  if (const std::optional<Expr> distributed = divide_extremum(inside, b)) return *distributed;
   std::vector<Term> outside;
   std::erase_if(inside.terms, [&](const Term& term) {
     if (term.coefficient % b != 0) return false;

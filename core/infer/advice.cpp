@@ -76,9 +76,28 @@ std::string multiples_advice(Analysis& analysis, Solver& solver, Cond condition)
   return solver.decide(condition) == Truth::proved ? "any multiple of " + std::to_string(step) + " for " + names : "";
 }
 
+// For a clause on several sizes, such as an image's height and width: tries making them all the same.
+std::string equal_sizes_advice(Analysis& analysis, Cond condition) {
+  constexpr int64_t kLargestTried = 2'048;
+  Algebra& algebra = analysis.algebra;
+  const std::vector<SymbolId> symbols = algebra.symbols_in(condition);
+  if (symbols.size() < 2 || common_period(algebra, condition) == 1) return "";
+  Interval tried{1, kLargestTried};
+  std::string names;
+  for (const SymbolId id : symbols) {
+    condition = algebra.substitute(condition, analysis.symbols[id].expr, analysis.symbols[symbols[0]].expr);
+    tried = intersect(tried, analysis.symbols[id].range);
+    names += (names.empty() ? "" : " = ") + analysis.symbol_names[id];
+  }
+  const std::optional<IntegerSet> valid = members_where(algebra, condition, IntegerSet(tried));
+  if (!valid || valid->empty() || valid->period() != 1) return "";
+  const IntegerSet::Run run = valid->runs().back();
+  return names + " from " + std::to_string(run.first) + " to " + std::to_string(run.last);
+}
+
 }  // namespace
 
-std::string advice_for(Analysis& analysis, Solver& solver, const Clause& clause, bool stands_alone) {
+std::string advice_for(Analysis& analysis, Solver& solver, const Clause& clause, bool stands_alone) try {
   const SymbolId symbol = analysis.algebra.sole_symbol(clause.condition);
   std::optional<IntegerSet> valid;
   if (symbol < Algebra::kManySymbols) {
@@ -86,10 +105,12 @@ std::string advice_for(Analysis& analysis, Solver& solver, const Clause& clause,
   }
   if (valid && valid->period() == 1 && valid->runs().size() == 1)
     return range_advice(analysis, clause, symbol, valid->hull());
-  const std::string sizes =
-      valid ? residue_advice(analysis.algebra, clause.condition, *valid, analysis.symbols[symbol].range)
-            : multiples_advice(analysis, solver, clause.condition);
+  std::string sizes = valid ? residue_advice(analysis.algebra, clause.condition, *valid, analysis.symbols[symbol].range)
+                            : multiples_advice(analysis, solver, clause.condition);
+  if (sizes.empty()) sizes = equal_sizes_advice(analysis, clause.condition);
   return sizes.empty() ? "" : sizes + (stands_alone ? " works" : " meets this");
+} catch (const Unrepresentable&) {
+  return "";
 }
 
 }  // namespace symshape::core

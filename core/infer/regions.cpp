@@ -119,13 +119,12 @@ const Value* Walk::joined(const Value* a, const Value* b, NodeId origin) {
   if (a->kind != Value::Kind::tensor || b->kind != Value::Kind::tensor) return context_.unknown();
   const symshape_dtype dtype = a->dtype == b->dtype ? a->dtype : SYMSHAPE_DTYPE_UNKNOWN;
   if (!a->has_rank || !b->has_rank || a->dims.size() != b->dims.size()) return context_.unranked(dtype);
-  Algebra& algebra = context_.algebra();
   std::vector<Expr> dims(a->dims.begin(), a->dims.end());
   for (size_t axis = 0; axis < dims.size(); ++axis) {
-    const bool is_joined = algebra.kind(dims[axis]) == Kind::symbol && join_symbols_.contains(dims[axis].id);
-    if (dims[axis] == b->dims[axis] || is_joined) continue;
-    dims[axis] = context_.open_symbol(origin, {0, INT64_MAX});
-    join_symbols_.insert(dims[axis].id);
+    if (dims[axis] == b->dims[axis]) continue;
+    const auto [known, is_new] = join_symbols_.try_emplace({origin, dims[axis], b->dims[axis]});
+    if (is_new) known->second = context_.open_symbol(origin, {0, INT64_MAX});
+    dims[axis] = known->second;
   }
   return context_.tensor(dtype, dims);
 }

@@ -1,6 +1,8 @@
 // Visits the ops in order and asks each one's rule for its results.
 #pragma once
 
+#include <map>
+#include <tuple>
 #include <vector>
 
 #include "core/abi/rule_table.hpp"
@@ -71,7 +73,7 @@ class Walk {
   // In a region, `current_` is what this pass found and Analysis::values is what holds in every pass.
   std::vector<const Value*> current_;
   std::vector<Recorded> trail_;
-  std::unordered_set<uint32_t> join_symbols_;  // by Expr::id
+  std::map<std::tuple<NodeId, Expr, Expr>, Expr> join_symbols_;  // sizes that change alike share a symbol
 
   std::vector<bool> visited_;  // by NodeId
   std::vector<bool> is_left_open_;

@@ -35,10 +35,11 @@ Cond Reasoner::simplify_condition(Cond condition) {
 
   const SymbolId symbol = algebra_.sole_symbol(condition);
   const bool has_one_symbol = symbol != Algebra::kManySymbols && !facts_.replacement(symbol);
-  if (has_one_symbol) {
+  if (has_one_symbol && --fuel_ > -kFuel) {
     if (const auto truth = constant_truth(algebra_, condition, facts_.domain(symbol))) return *truth ? kTrue : kFalse;
   }
   if (const Cond rebuilt = with_simplified_operands(condition); rebuilt != condition) return simplify(rebuilt);
+  if (--fuel_ < 0) return by_bounds_alone(condition);
   if (const Cond simplest = has_one_symbol ? simplest_for_one_symbol(condition) : condition; simplest != condition) {
     return simplify(simplest);
   }
@@ -48,6 +49,14 @@ Cond Reasoner::simplify_condition(Cond condition) {
     case Kind::broadcastable: return simplify_broadcastable(condition);
     default: return has_one_symbol && !facts_.is_related(symbol) ? condition : simplify_junction(condition);
   }
+}
+
+Cond Reasoner::by_bounds_alone(Cond condition) {
+  const Kind kind = algebra_.kind(condition);
+  if (kind != Kind::is_zero && kind != Kind::is_nonnegative) return condition;
+  const Interval range = bounds(algebra_.operands(condition)[0]);
+  if (kind == Kind::is_zero) return range.contains(0) ? condition : kFalse;
+  return range.lower >= 0 ? kTrue : range.upper < 0 ? kFalse : condition;
 }
 
 Cond Reasoner::simplify_equality(Cond is_zero) {
@@ -93,6 +102,18 @@ Cond Reasoner::simplify_broadcastable(Cond broadcastable) {
     const std::span<const Expr> known = algebra_.operands(fact);
     const bool covers = std::includes(known.begin(), known.end(), sizes.begin(), sizes.end());
     if (covers && algebra_.kind(fact) == Kind::broadcastable) return kTrue;
+  }
+  // Two sizes of one symbol make a condition of their own, under which they are often the same.
+  for (size_t i = 1; i < sizes.size() && sizes.size() > 2 && sizes.size() <= 8; ++i) {
+    const SymbolId symbol = algebra_.sole_symbol(sizes[i]);
+    const auto twin =
+        std::find_if(sizes.begin(), sizes.end(), [&](Expr size) { return algebra_.sole_symbol(size) == symbol; });
+    if (symbol == Algebra::kManySymbols || *twin == sizes[i] || !may_suppose()) continue;
+    const Cond pair = simplify(algebra_.broadcastable({{*twin, sizes[i]}}));
+    const Supposition supposition(*this, pair);
+    if (!supposition.possible()) return kFalse;
+    if (const Cond rest = with_simplified_operands(broadcastable); rest != broadcastable)
+      return algebra_.both(pair, rest);
   }
   const Expr one = algebra_.constant(1);
   const auto is_never_one = [&](Expr size) { return proves(algebra_.not_equal(size, one)); };
@@ -151,15 +172,20 @@ Cond Reasoner::by_cases(Cond comparison) {
   } else if (algebra_.kind(*choice) != Kind::select) {
     split = algebra_.at_least(parts[0], parts[1]);
   }
-  std::optional<Cond> verdict;
-  for (const Cond side : {split, algebra_.negate(split)}) {
-    const Supposition supposition(*this, side);
-    if (!supposition.possible()) continue;
-    const Cond here = simplify(comparison);
-    if (algebra_.kind(here) != Kind::truth || here != verdict.value_or(here)) return comparison;
-    verdict = here;
+  const std::array<Cond, 2> sides{split, algebra_.negate(split)};
+  std::array<Cond, 2> results{};
+  for (size_t side = 0; side < 2; ++side) {
+    const Supposition supposition(*this, sides[side]);
+    results[side] = supposition.possible() ? simplify(comparison) : kFalse;
   }
-  return verdict.value_or(comparison);
+  // Where one side settles it, the other is all that is left to say.
+  for (size_t side = 0; side < 2; ++side) {
+    if (algebra_.kind(results[side]) != Kind::truth) continue;
+    const Cond rest = results[side] == kTrue ? algebra_.either(sides[side], results[1 - side])
+                                             : algebra_.both(sides[1 - side], results[1 - side]);
+    if (algebra_.written_size(rest) < algebra_.written_size(comparison)) return simplify(rest);
+  }
+  return comparison;
 }
 
 // broadcast(a, b) is defined in three cases. Listing those where the comparison holds is often plainer than it is.

@@ -23,6 +23,7 @@ Rhythm rhythm_of(const Algebra& algebra, Expr e) {
     const Wide product = change * (factor < 0 ? -factor : factor);
     return product < (Wide{1} << 40) ? static_cast<int64_t>(product) : change;
   };
+  if (algebra.kind(e) == Kind::product) return {};  // no period makes it linear, so it goes from step to step
   Rhythm all;
   const std::span<const Expr> operands = algebra.operands(e);
   for (size_t i = 0; i < operands.size(); ++i) {

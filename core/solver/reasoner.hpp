@@ -105,6 +105,7 @@ class Reasoner {
 
   // decide.cpp
   Cond simplify_condition(Cond condition);
+  Cond by_bounds_alone(Cond condition);
   Cond simplify_equality(Cond is_zero);
   Cond simplify_inequality(Cond is_nonnegative);
   Cond simplify_broadcastable(Cond broadcastable);

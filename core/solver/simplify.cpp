@@ -70,6 +70,7 @@ Expr Reasoner::simplify_afresh(Expr e) {
   }
   if (const Expr rebuilt = with_simplified_operands(e); rebuilt != e) return simplify(rebuilt);
   if (const Interval range = bounds(e); range.is_point()) return algebra_.constant(range.lower);
+  if (kind == Kind::symbol || --fuel_ < 0) return e;
   if (const Expr fitted = simplest_staircase(e); fitted != e) return simplify(fitted);
 
   switch (kind) {

@@ -64,6 +64,7 @@ TEST(Algebra, WritesFormulasAsAPersonWould) {
       {"5 - a", "5 - a"},
       {"a*b + a*c + 2*b + 2*c", "(b + c)*(a + 2)"},
       {"max(max(a // 2, 1) // 2, 1)", "max(a // 4, 1)"},
+      {"min(3*a, 3*b) // 3", "min(a, b)"},
       {"a if a >= b else b", "max(a, b)"},
       {"b if a == b else a", "a"},
       {"broadcast(broadcast(a, b), a, 1)", "broadcast(a, b)"},
