@@ -45,3 +45,5 @@ add_subdirectory(plugins)
 if(SYMSHAPE_TESTS)
   add_subdirectory(tests)
 endif()
+
+add_custom_target(symshape_program DEPENDS symshape_cli symshape_packs)

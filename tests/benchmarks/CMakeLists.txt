@@ -1,2 +1,5 @@
 add_executable(plan_benchmark plan_benchmark.cpp)
 target_link_libraries(plan_benchmark PRIVATE symshape::symshape)
+
+add_executable(model_benchmark model_benchmark.cpp)
+target_link_libraries(model_benchmark PRIVATE symshape::symshape)

@@ -1,0 +1,33 @@
+// Prints the least seconds that loading a model took, and that inferring it took, over some runs in this process.
+//
+//   model_benchmark RUNS MODEL [--dim RANGE]...
+#include <algorithm>
+#include <chrono>
+#include <iostream>
+
+#include "symshape/symshape.hpp"
+
+int main(int argc, char** argv) try {
+  if (argc < 3) throw std::invalid_argument("usage: model_benchmark RUNS MODEL [--dim RANGE]...");
+  symshape::Options options;
+  options.add({"ignore-declared"});
+  for (int i = 3; i + 1 < argc; i += 2) options.add({std::string(argv[i]).substr(2), argv[i + 1]});
+
+  using Clock = std::chrono::steady_clock;
+  const symshape::Engine engine;
+  std::chrono::duration<double> load = std::chrono::hours(1);
+  std::chrono::duration<double> infer = load;
+  for (int run = std::stoi(argv[1]); run > 0; --run) {
+    const Clock::time_point start = Clock::now();
+    const symshape::Model model = symshape::Model::from_path(argv[2]);
+    const Clock::time_point loaded = Clock::now();
+    const symshape::Analysis analysis = engine.infer(model, options);
+    infer = std::min<std::chrono::duration<double>>(infer, Clock::now() - loaded);
+    load = std::min<std::chrono::duration<double>>(load, loaded - start);
+  }
+  std::cout << load.count() << " " << infer.count() << "\n";
+  return 0;
+} catch (const std::exception& error) {
+  std::cerr << error.what() << "\n";
+  return 2;
+}
