@@ -44,9 +44,9 @@ symshape_dtype parse_dtype(std::string_view name) {
 }
 
 Type parse_tensor(std::string_view text) {
-  const size_t bracket = text.find('[');
-  if (bracket == std::string_view::npos) throw std::invalid_argument("'" + std::string(text) + "' is not a type");
   const size_t equals = find_outside_brackets(text, "=");
+  const size_t bracket = text.substr(0, equals).find('[');
+  if (bracket == std::string_view::npos) throw std::invalid_argument("'" + std::string(text) + "' is not a type");
   const std::string_view shape = trimmed(text.substr(0, equals).substr(bracket));
   Type type{Type::Kind::tensor, parse_dtype(text.substr(0, bracket)), shape != "[...]"};
   if (type.has_rank) type.dims = parse_bracketed(shape, "[]", parse_formula);
