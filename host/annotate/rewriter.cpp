@@ -40,6 +40,9 @@ class Rewriter {
         out_(out),
         lacks_rule_(graph_.op_types.size()) {
     for (const core::MissingRule& missing : analysis.missing_rules) lacks_rule_[missing.type] = true;
+    for (const core::ValueSlot& value : graph_.values) {
+      if (value.declared != nullptr && lacks_rule(value.producer)) types_.reserve_names(*value.declared);
+    }
     has_optionals_ = std::ranges::any_of(
         graph_.op_types, [](const core::OpType& type) { return type.name.starts_with("ai.onnx.Optional"); });
     for_each_field(find_bytes(model, ModelProto::graph), [&](const Field& field) {
@@ -111,12 +114,16 @@ class Rewriter {
   bool write_value_info(uint32_t key, std::string_view old, core::ValueId value) {
     const core::NodeId producer = graph_.values[value].producer;
     // What the file says of such a result is all that is known of it.
-    if (producer != core::kNoNode && lacks_rule_[graph_.nodes[producer].type]) return false;
+    if (lacks_rule(producer)) return false;
     const std::string_view old_type = find_bytes(old, ValueInfoProto::type);
     if (old_type.empty() && may_be_optional(producer)) return false;
     const std::string type = types_.write(*analysis_.values[value], old_type);
     if (!type.empty()) out_.add(make_field(key, set_field(old, ValueInfoProto::type, type)));
     return !type.empty();
+  }
+
+  [[nodiscard]] bool lacks_rule(core::NodeId node) const {
+    return node != core::kNoNode && lacks_rule_[graph_.nodes[node].type];
   }
 
   // An analysis does not tell an optional from its contents, and the wrong one of the two makes a model invalid.

@@ -46,10 +46,13 @@ TypeWriter::TypeWriter(const core::Analysis& analysis)
   named.erase(std::unique(named.begin(), named.end()), named.end());
   for (size_t i = 0; i < named.size(); ++i) {
     const auto [name, symbol] = named[i];
-    const bool is_shared =
-        !input_dim_names_.insert(name).second || (i + 1 < named.size() && named[i + 1].first == name);
+    const bool is_shared = !reserved_names_.insert(name).second || (i + 1 < named.size() && named[i + 1].first == name);
     if (!is_shared && !core::is_placeholder(name)) dim_fields_.emplace(symbol.id, make_field(DimProto::name, name));
   }
+}
+
+void TypeWriter::reserve_names(const core::DeclaredType& type) {
+  for (const core::DeclaredDim& dim : type.dims) reserved_names_.insert(dim.name);
 }
 
 std::string TypeWriter::write(const Value& value, std::string_view old) {
@@ -116,7 +119,7 @@ const std::string& TypeWriter::dim_field(core::Expr dim) {
   }
   // Runtimes take equal names for equal sizes, and an input's dimension may be named "past + 1" without being that.
   std::string formula = print_(dim);
-  while (input_dim_names_.contains(formula)) formula.insert(0, "(").append(")");
+  while (reserved_names_.contains(formula)) formula.insert(0, "(").append(")");
   return entry->second = make_field(DimProto::name, formula);
 }
 

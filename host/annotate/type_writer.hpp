@@ -15,6 +15,9 @@ class TypeWriter {
  public:
   explicit TypeWriter(const core::Analysis& analysis);
 
+  // Keeps formulas from taking the names in a type that stays in the file. Call it before any write.
+  void reserve_names(const core::DeclaredType& type);
+
   // `old`, which may be empty, with the value's dtype and shape where those are known. Empty if there is nothing to
   // write, or if `old` is another kind of type.
   std::string write(const core::Value& value, std::string_view old);
@@ -28,7 +31,7 @@ class TypeWriter {
 
   const core::Algebra& algebra_;
   core::Printer print_;
-  std::unordered_set<std::string_view> input_dim_names_;
+  std::unordered_set<std::string_view> reserved_names_;
   std::unordered_map<uint32_t, std::string> dim_fields_;  // by Expr::id
 };
 

@@ -62,6 +62,12 @@ TEST(Annotate, EqualNamesMeanEqualSizes) {
             value_info("r", tensor_type({"(2*N)"})) + value_info("s", tensor_type({"2*N"}))));
 }
 
+TEST(Annotate, NoFormulaTakesANameThatAnOpWithoutARuleKeeps) {
+  const Bytes graph = input("x", tensor_type({"N"})) + join({"x", "x"}, "y") + node("Odd", {"x"}, {"a"}) +
+                      value_info("a", tensor_type({"2*N"}));
+  expect_annotation(model(graph), model(graph + value_info("y", tensor_type({"(2*N)"}))));
+}
+
 TEST(Annotate, FollowsTheOptionsAndLeavesTheInputs) {
   const Bytes graph = input("x", tensor_type({"N"})) + join({"x", "x"}, "y");
   expect_annotation(model(graph + output("y")), model(graph + output("y", tensor_type({"16"}))), {{"dim", "N=8"}});

@@ -16,7 +16,7 @@ std::vector<Bytes> onnx_features() {
   const Bytes axis = int_attribute("axis", 0);
   const Bytes branch = node("Concat", {"x", "x"}, {"t"}, axis) + output("t");
   const Bytes body = input("i") + input("go") + input("x") + branch;
-  const Bytes sparse = field(1, int64_vector("s", {2, 3})) + field(2, int64_vector("", {0, 1})) + number_field(3, 2);
+  const Bytes sparse = field(1, int64_vector("s", {3, 2})) + field(2, int64_vector("", {0, 1})) + number_field(3, 2);
   const Bytes half = tensor("", SYMSHAPE_FLOAT16, {2}, packed_field(5, {0x3c00, 0x4000}));
   return {
       pyramid_model(),

@@ -11,6 +11,12 @@ void expect_printable(const std::string& text) {
   expect(std::none_of(text.begin(), text.end(), is_control), "a control character is in: " + text);
 }
 
+// The host cannot tell an op with too few or too many results from a rule that miscounts them, and names the rule.
+bool is_about_output_count(std::string_view message) {
+  return message.find(" set output ") != std::string_view::npos ||
+         message.find(" left output ") != std::string_view::npos;
+}
+
 }  // namespace
 
 const Engine& engine() {
@@ -22,9 +28,8 @@ void attempt(const std::function<void()>& step) {
   try {
     step();
   } catch (const Error& error) {
-    expect(error.status() != SYMSHAPE_INTERNAL_ERROR && error.status() != SYMSHAPE_OUT_OF_MEMORY &&
-               error.status() != SYMSHAPE_BAD_PACK,
-           error.what());
+    expect(error.status() != SYMSHAPE_INTERNAL_ERROR && error.status() != SYMSHAPE_OUT_OF_MEMORY, error.what());
+    expect(error.status() != SYMSHAPE_BAD_PACK || is_about_output_count(error.what()), error.what());
     expect_printable(error.what());
   }
 }
