@@ -58,7 +58,10 @@ void max_unpool(Op& op) {
   const Shape x = op.input(0).with_rank(windows.size() + 2);
   require_same_shape(op, x, op.input(1).with_rank(x.size()), "the input and the indices must have the same shape");
   Shape result = x;
-  for (int64_t axis = 2; axis < x.size(); ++axis) result[axis] = cover_windows(op, x[axis], windows[axis - 2]);
+  for (int64_t axis = 2; axis < x.size(); ++axis) {
+    result[axis] = cover_windows(op, x[axis], windows[axis - 2]);
+    op.require(result[axis] > 0, "the windows must cover more than the padding");
+  }
   if (const Value target = op.input(2); target.present()) {
     const Shape requested = target.small_size() ? target.integers() : unknown_shape(x.size());
     op.require(requested.size() == x.size(), "output_shape must have one entry for each axis");

@@ -37,9 +37,14 @@ void matmul_integer16(Op& op) {
 
 void qlinear_matmul(Op& op) { multiply(op, 3, op.input(7).dtype(), {4, 5}); }
 
-void matmul_integer_to_float(Op& op) { multiply(op, 1, op.input(2).dtype(), {3, 5}, op.input(6)); }
-
-void dynamic_quantize_matmul(Op& op) { multiply(op, 1, op.input(0).dtype(), {2, 3}, op.input(4)); }
+// Takes the positions of the weight's scale and zero point. The bias follows the zero point.
+template <int64_t scale, int64_t zero_point>
+void matmul_to_float(Op& op) {
+  multiply(op, 1, op.input(scale).dtype(), {zero_point}, op.input(zero_point + 1));
+  const Shape scales = op.input(scale).shape();
+  if (scales.empty()) return;
+  op.require(broadcastable(scales[-1], op.input(1).shape()[-1]), "the scales must broadcast with the columns");
+}
 
 // The weight is an opaque block of bytes, so attributes give its shape.
 void multiply_packed(Op& op, bool transposed, const Value& bias = Value::absent()) {
@@ -104,8 +109,8 @@ void add_rules(Registry& registry) {
   registry.add("ai.onnx.MatMulInteger", matmul_integer);
   registry.add("ai.onnx.QLinearMatMul", qlinear_matmul);
   registry.add("com.microsoft.MatMulInteger16", matmul_integer16);
-  registry.add("com.microsoft.MatMulIntegerToFloat", matmul_integer_to_float);
-  registry.add("com.microsoft.DynamicQuantizeMatMul", dynamic_quantize_matmul);
+  registry.add("com.microsoft.MatMulIntegerToFloat", matmul_to_float<3, 5>);
+  registry.add("com.microsoft.DynamicQuantizeMatMul", matmul_to_float<2, 3>);
   registry.add("com.microsoft.MatMulNBits", matmul_nbits);
   registry.add("com.microsoft.MatMulBnb4", matmul_bnb4);
   registry.add("com.microsoft.MatMulFpQ4", matmul_fpq4);

@@ -58,6 +58,11 @@ TEST(MaxUnpool, CoversItsWindowsOrTheRequestedShape) {
       .attr("kernel_shape", {2})
       .gives("float32[N, C, S]")
       .needs_only("M == N and S > L");
+  OpCase("ai.onnx.MaxUnpool", {"float32[N, C, L]", "int64[N, C, L]"})
+      .attr("kernel_shape", {3})
+      .attr("pads", {1, 2})
+      .gives("float32[N, C, L - 1]")
+      .needs_only("L >= 2");
 }
 
 TEST(Col2Im, NeedsAColumnForEachPlace) {

@@ -21,7 +21,7 @@ TEST(QuantizedMatMul, MultipliesAsMatMulDoes) {
       .needs_only("C == N");
   OpCase("com.microsoft.DynamicQuantizeMatMul", {"float32[B, M, K]", "int8[K, N]", "float32[S]"})
       .gives("float32[B, M, N]")
-      .needs_only("S == 1 or S == N");
+      .needs_only("broadcastable(S, N)");
   OpCase("com.microsoft.MatMulInteger16", {"int16[M, K]", "uint16[K, N]"}).gives("int32[M, N]");
 }
 

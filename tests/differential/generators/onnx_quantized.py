@@ -1,6 +1,7 @@
 """What ONNX Runtime's quantizers emit, other than convolutions and pools."""
 
 import numpy as np
+from harness.case import Dim
 from harness.onnx_case import OnnxCase
 from harness.registry import generator
 
@@ -12,7 +13,7 @@ UNIT = 1.0, np.uint8(0)  # a scale and a zero point
 def linear(g: OnnxCase, op: str) -> None:
     shape, dtype, block = g.shape(1, 3), g.choice("uint8", "int8"), g.choice(0, 0, 2, 3)
     axis = g.axis(len(shape))
-    scales = g.choice([], [1], [shape[axis]])
+    scales: list[Dim] = g.choice([], [1], [shape[axis]])
     if block:
         shape[axis] += block
         scales = list(shape)
@@ -31,7 +32,7 @@ def matmul(g: OnnxCase, op: str) -> None:
     inner, columns = g.dims(2)
     a = g.input([*g.shape(0, 3), inner], "float32" if "Dynamic" in op else "uint8")
     b = g.input([inner, columns], "uint8")
-    each = g.choice([], [columns])
+    each: list[Dim] = g.choice([], [columns])
     if op == "MatMulInteger":
         g.node(op, a, b, None, g.input(each, "uint8"))
     elif op == "QLinearMatMul":

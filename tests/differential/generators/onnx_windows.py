@@ -31,7 +31,7 @@ def image(g: OnnxCase, channels: Dim, axes: int, *, last: bool = False) -> list[
 def conv(g: OnnxCase, op: str) -> None:
     kernel, groups, depth, width = g.integers(g.integer(1, 3), 1, 4), g.integer(1, 2), g.dim(1, 3), g.dim(1, 3)
     settings = window(g, kernel) | {"group": groups, "kernel_shape": g.maybe(kernel)}
-    if "SAME" in (settings["auto_pad"] or ""):
+    if "SAME" in str(settings["auto_pad"]):
         settings["dilations"] = None
     last, filters = op == MS + "QLinearConv" and g.flag(), width * groups
     dtype = "float32" if op in ("Conv", MS + "FusedConv") else "uint8"

@@ -107,7 +107,8 @@ def channel_norm(g: PaddleCase, op: str) -> object:
     weights = [g.input([channels]) for _ in range(4 if op == "batch_norm" else 2)]
     if op == "batch_norm":
         return g.call(op, x, *weights, True, 0.9, 1e-5, form, True, False)[0]
-    return g.call(op, x, *weights, *{"group_norm": [1e-5, 2, form], "instance_norm": [1e-5]}.get(op, [form]))
+    rest: dict[str, list[object]] = {"group_norm": [1e-5, 2, form], "instance_norm": [1e-5], "affine_channel": [form]}
+    return g.call(op, x, *weights, *rest[op])
 
 
 @generator("layer_norm")
