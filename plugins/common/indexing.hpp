@@ -27,8 +27,9 @@ inline void require_indices(Op& op, const Value& indices, const Shape& sizes, Co
       require(lowest >= (negatives == Negatives::refused ? 0 : -size));
       require(highest < size);
     };
-    // Of the constants only the extremes matter. Any index at all needs an axis on which 0 is one.
-    Bounds extremes{0, 0};
+    // Of the constants only the extremes matter. Any index at all needs an axis on which 0 is one, which is worth
+    // saying only if the check is sure to happen.
+    Bounds extremes = unchecked.refuted() ? Bounds{0, 0} : Bounds{INT64_MAX, INT64_MIN};
     for (int64_t flat = column; flat < elements.size(); flat += sizes.size()) {
       const std::optional<Dim> index = elements[flat].integer();
       if (!index) continue;
@@ -39,7 +40,7 @@ inline void require_indices(Op& op, const Value& indices, const Shape& sizes, Co
         require_between(*index, *index);
       }
     }
-    require_between(extremes.lower, extremes.upper);
+    if (extremes.lower <= extremes.upper) require_between(extremes.lower, extremes.upper);
   }
 }
 

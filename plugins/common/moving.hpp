@@ -22,6 +22,17 @@ inline Integers distinct_axes(Op& op, const Integers& axes, int64_t rank) {
   return result;
 }
 
+// Axes that are given as an operand, if all are known. The rank of a result often does not depend on them.
+inline std::optional<Integers> known_axes(const Value& operand) {
+  Integers axes;
+  for (const Dim axis : operand.integers()) {
+    const Bounds bounds = axis.bounds();
+    if (bounds.lower != bounds.upper) return std::nullopt;
+    axes.push_back(bounds.lower);
+  }
+  return axes;
+}
+
 inline Value reshape_to(Op& op, const Value& x, Shape target, ZeroEntry zero) {
   if (x.has_rank() || x.is_list()) return reshaped(x, reshape_sizes(op, x.shape(), target, zero));
   for (Dim& entry : target) {

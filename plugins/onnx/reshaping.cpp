@@ -45,7 +45,9 @@ Value with_new_axes(Op& op, const Value& x, const Integers& axes) {
 }
 
 Value unsqueeze(Op& op, const Value& x) {
-  return with_new_axes(op, x, op.version() < 13 ? op.attr("axes").integers() : op.input(1).constants());
+  const std::optional<Integers> axes = op.version() < 13 ? op.attr("axes").integers() : known_axes(op.input(1));
+  if (!axes) return Value::tensor(unknown_shape(x.rank() + op.input(1).integers().size()), x.dtype());
+  return with_new_axes(op, x, *axes);
 }
 
 Value expand_dims(Op& op, const Value& x) { return with_new_axes(op, x, {op.input(1).constant()}); }

@@ -21,9 +21,10 @@ Value slice(Op& op, const Value& x) {
   const bool from_attributes = op.version() < 10;
   const Shape starts = from_attributes ? to_shape(op.attr("starts").integers()) : op.input(1).integers();
   const Shape ends = from_attributes ? to_shape(op.attr("ends").integers()) : op.input(2).integers();
-  Integers axes = op.input(3).present() ? op.input(3).constants() : all_axes(starts.size());
-  if (from_attributes) axes = op.attr("axes").integers(axes);
-  axes = distinct_axes(op, axes, shape.size());
+  const std::optional<Integers> given =
+      op.input(3).present() ? known_axes(op.input(3)) : op.attr("axes").integers(all_axes(starts.size()));
+  if (!given) return Value::tensor(unknown_shape(shape.size()), x.dtype());
+  const Integers axes = distinct_axes(op, *given, shape.size());
   const Shape steps = op.input(4).present() ? op.input(4).integers() : Shape::filled(starts.size(), 1);
   op.require(ends.size() == starts.size() && axes.size() == starts.size() && steps.size() == starts.size(),
              "starts, ends, axes and steps must have one length");

@@ -110,6 +110,16 @@ void set_value(Op& op) {
   assign_slice(op, Value::tensor(blank.shape(), dtype, elements), 1);
 }
 
+// Where several sections may each be the -1, those stay open: their formulas would be long and costly.
+Shape with_one_choice(Dim size, Shape sections) {
+  const auto undecided = [](Dim section) { return !section.constant() && !(section >= 0).proved(); };
+  if (std::count_if(sections.begin(), sections.end(), undecided) <= 1) return sections;
+  for (Dim& section : sections) {
+    if (undecided(section)) section = unknown_size(0, size);
+  }
+  return sections;
+}
+
 // A section of -1 takes the rest, which must not be empty. An empty axis gives empty pieces whatever the sections.
 Shape section_sizes(Op& op, Dim size, const Shape& sections) {
   Dim total = 0;
@@ -138,7 +148,8 @@ void split(Op& op) {
   const Shape sections = op.input(1).integers();
   set_open_pieces(op, sections.size());
   const int64_t axis = normalize_axis(op, op.input(2).constant(), x.rank());
-  op.set_output(0, Value::list(pieces(x, axis, section_sizes(op, x.shape()[axis], sections))));
+  const Dim size = x.shape()[axis];
+  op.set_output(0, Value::list(pieces(x, axis, section_sizes(op, size, with_one_choice(size, sections)))));
 }
 
 void split_with_num(Op& op) {

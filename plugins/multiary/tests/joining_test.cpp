@@ -13,6 +13,7 @@ TEST(Concat, AddsOneAxisAndMatchesTheRest) {
   OpCase("pd_op.concat", {"(int64[1] = {A}, int64[0], int64[2] = {-1, B})", "int32[1] = {0}"})
       .gives("int64[3] = {A, -1, B}");
   OpCase("pd_op.concat", {"(float32[0, 2], float32[2, 3])", "int32[1] = {0}"}).fails("sizes must match");
+  OpCase("pd_op.concat", {"(float32[A, B], float32[C, D])", "int32[1]"}).gives("float32[?, ?]");
   OpCase("pd_op.concat", {"()", "int32[1] = {0}"}).fails("at least one tensor");
 }
 

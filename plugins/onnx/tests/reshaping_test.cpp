@@ -77,6 +77,7 @@ TEST(OnnxUnsqueeze, PlacesAxesInTheResult) {
   OpCase("ai.onnx.Unsqueeze", {"float32[A, B]", "int64[2] = {-1, 1}"}).gives("float32[A, 1, B, 1]").cross_check();
   OpCase("ai.onnx.Unsqueeze", "int64[] = {N}").version(11).attr("axes", {0}).gives("int64[1] = {N}");
   OpCase("ai.onnx.Unsqueeze", {"float32[A]", "int64[2] = {0, -3}"}).fails("named twice");
+  OpCase("ai.onnx.Unsqueeze", {"float32[A]", "int64[2]"}).gives("float32[?, ?, ?]");
   OpCase("com.microsoft.ExpandDims", {"float32[A]", "int32[] = {-1}"}).gives("float32[A, 1]");
 }
 

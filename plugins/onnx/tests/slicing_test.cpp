@@ -38,6 +38,12 @@ TEST(OnnxSlice, ClampsItsBounds) {
   }
 }
 
+TEST(OnnxSlice, BoundsWhatDependsOnData) {
+  onnx_slice("float32[S]", "?", "?").gives("float32[k]").bounds("k", "0", "S");
+  OpCase("ai.onnx.Slice", {"float32[A, B]", "int64[1] = {0}", "int64[1] = {1}", "int64[1]"}).gives("float32[?, ?]");
+  onnx_slice("float32[S]", "0", "1", "?").gives("float32[k]").bounds("k", "0", "S");
+}
+
 TEST(OnnxSlice, MovesElements) {
   onnx_slice("int64[4] = {N, 3, H, W}", "-2", "2147483647").gives("int64[2] = {H, W}");
   onnx_slice("int64[4] = {N, 3, H, W}", "-1", "-9", "-2").gives("int64[2] = {W, 3}");

@@ -77,6 +77,8 @@ TEST(Split, GivesTheRestToMinusOne) {
       .cross_check();
   OpCase("pd_op.split", {"float32[A]", "int64[2] = {B, 3}", "int32[1] = {0}"}).needs_only("A == B + 3");
   OpCase("pd_op.split", {"float32[A]", "int64[2] = {A - 2, 2}", "int32[1] = {0}"}).needs_only("A >= 2");
+  OpCase("pd_op.split", {"float32[A]", "int64[3] = {?, 2, ?}", "int32[1] = {0}"})
+      .gives("(float32[?], float32[2], float32[?])");
   OpCase("pd_op.split", {"float32[0]", "int64[2] = {1, 1}", "int32[1] = {0}"}).gives("(float32[0], float32[0])");
   OpCase("pd_op.split", {"float32[A, B]", "int64[2] = {1, 1}", "int32[1]"}).gives("(float32[...], float32[...])");
 }

@@ -13,18 +13,14 @@ def sizes(g: OnnxCase, count: int, low: int, high: int) -> str:
     """A vector of integers in [low, high]: constants, or computed from the sizes of a new input."""
     if g.flag() or not count:
         return g.constant(g.integers(count, low, high))
-    return g.node(
-        "Add", g.node("Shape", g.input(g.dims(count, 1, high - low + 1))), low - 1
-    )
+    return g.node("Add", g.node("Shape", g.input(g.dims(count, 1, high - low + 1))), low - 1)
 
 
 def data(g: OnnxCase, shape: list[Dim]) -> str:
     """Sometimes a slice that may be empty."""
     if not shape or g.flag(0.8):
         return str(g.input(shape))
-    return g.node(
-        "Slice", g.input([shape[0] + 1, *shape[1:]]), [g.integer(1, 3)], [2**31 - 1]
-    )
+    return g.node("Slice", g.input([shape[0] + 1, *shape[1:]]), [g.integer(1, 3)], [2**31 - 1])
 
 
 @generator("Reshape")
@@ -55,37 +51,21 @@ def rearrange(g: OnnxCase, op: str) -> None:
     else:
         axes = g.axes(rank)[:2]
         g.opset = g.choice(11, 21)
-        g.node(
-            op, x, axes if g.opset >= 13 else None, axes=axes if g.opset < 13 else None
-        )
+        g.node(op, x, axes if g.opset >= 13 else None, axes=axes if g.opset < 13 else None)
 
 
 @generator("Slice")
 def slice_(g: OnnxCase, op: str) -> None:
     shape = g.shape(1, 2)
     axes = g.axes(len(shape))
-    starts, ends = (
-        [g.choice(*EXTREMES) for _ in axes]
-        if g.flag(0.3)
-        else sizes(g, len(axes), -6, 6)
-        for _ in "se"
-    )
-    g.node(
-        op,
-        data(g, shape),
-        starts,
-        ends,
-        axes,
-        g.maybe([g.choice(1, 2, 3, -1, -2, *EXTREMES[1:]) for _ in axes]),
-    )
+    starts, ends = ([g.choice(*EXTREMES) for _ in axes] if g.flag(0.3) else sizes(g, len(axes), -6, 6) for _ in "se")
+    g.node(op, data(g, shape), starts, ends, axes, g.maybe([g.choice(1, 2, 3, -1, -2, *EXTREMES[1:]) for _ in axes]))
 
 
 @generator("Concat")
 def concat(g: OnnxCase, op: str) -> None:
     shape = g.shape(1, 3)
-    g.node(
-        op, *(data(g, shape) for _ in range(g.integer(1, 3))), axis=g.axis(len(shape))
-    )
+    g.node(op, *(data(g, shape) for _ in range(g.integer(1, 3))), axis=g.axis(len(shape)))
 
 
 @generator("Split")
@@ -102,11 +82,7 @@ def split(g: OnnxCase, op: str) -> None:
 @generator("Expand", "Tile", "CenterCropPad")
 def grow(g: OnnxCase, op: str) -> None:
     shape = g.dims(g.integer(1, 3), 1, 2)
-    g.node(
-        op,
-        data(g, shape),
-        sizes(g, g.integer(0, 3) if op == "Expand" else len(shape), 0, 2),
-    )
+    g.node(op, data(g, shape), sizes(g, g.integer(0, 3) if op == "Expand" else len(shape), 0, 2))
 
 
 @generator("Pad")
@@ -114,22 +90,13 @@ def pad(g: OnnxCase, op: str) -> None:
     shape = g.shape(1, 2)
     axes = g.maybe(g.axes(len(shape)))
     pads = sizes(g, 2 * len(axes or shape), -1, 3)
-    g.node(
-        op,
-        data(g, shape),
-        pads,
-        None,
-        axes,
-        mode=g.choice("constant", "reflect", "edge", "wrap"),
-    )
+    g.node(op, data(g, shape), pads, None, axes, mode=g.choice("constant", "reflect", "edge", "wrap"))
 
 
 @generator("Gather")
 def gather(g: OnnxCase, op: str) -> None:
     shape = g.shape(1, 3)
-    indices = (
-        g.input(g.shape(0, 2), "int64", high=1) if g.flag() else sizes(g, 2, -3, 3)
-    )
+    indices = g.input(g.shape(0, 2), "int64", high=1) if g.flag() else sizes(g, 2, -3, 3)
     g.node(op, data(g, shape), indices, axis=g.axis(len(shape)))
 
 
@@ -145,46 +112,22 @@ def by_elements(g: OnnxCase, op: str) -> None:
 def by_tuples(g: OnnxCase, op: str) -> None:
     batch = g.shape(0, 1) if op == "GatherND" else []
     indexed, rest, outer = g.shape(1, 2), g.shape(0, 2), g.shape(0, 2)
-    x, indices = (
-        g.input([*batch, *indexed, *rest]),
-        g.input([*batch, *outer, len(indexed)], "int64", high=1),
-    )
-    g.node(
-        op,
-        x,
-        indices,
-        g.input([*outer, *rest]) if op == "ScatterND" else None,
-        batch_dims=len(batch) or None,
-    )
+    x, indices = (g.input([*batch, *indexed, *rest]), g.input([*batch, *outer, len(indexed)], "int64", high=1))
+    g.node(op, x, indices, g.input([*outer, *rest]) if op == "ScatterND" else None, batch_dims=len(batch) or None)
 
 
 @generator("TensorScatter")
 def tensor_scatter(g: OnnxCase, op: str) -> None:
     g.opset = 24
     batch, width = g.dims(2)
-    cache, update = (
-        g.input([batch, g.dim(3, 6), width]),
-        g.input([batch, g.dim(1, 4), width]),
-    )
-    g.node(
-        op,
-        cache,
-        update,
-        g.maybe([g.integer(0, 2)] * example(batch)),
-        mode=g.choice("linear", "circular"),
-    )
+    cache, update = (g.input([batch, g.dim(3, 6), width]), g.input([batch, g.dim(1, 4), width]))
+    g.node(op, cache, update, g.maybe([g.integer(0, 2)] * example(batch)), mode=g.choice("linear", "circular"))
 
 
 @generator("ReverseSequence")
 def reverse_sequence(g: OnnxCase, op: str) -> None:
     shape, batch = g.shape(2, 3), g.integer(0, 1)
-    g.node(
-        op,
-        g.input(shape),
-        g.integers(example(shape[batch]), 0, 3),
-        batch_axis=batch,
-        time_axis=1 - batch,
-    )
+    g.node(op, g.input(shape), g.integers(example(shape[batch]), 0, 3), batch_axis=batch, time_axis=1 - batch)
 
 
 @generator("OneHot")
@@ -207,25 +150,14 @@ def select(g: OnnxCase, op: str) -> None:
     if op == "NonZero":
         g.node(op, x if g.flag() else np.array(g.integers(6, 0, 1)).reshape(2, 3))
     elif op == "Compress":
-        g.node(
-            op,
-            x,
-            g.input([g.dim()], "bool") if g.flag() else [g.flag() for _ in range(3)],
-            axis=axis,
-        )
+        g.node(op, x, g.input([g.dim()], "bool") if g.flag() else [g.flag() for _ in range(3)], axis=axis)
     else:
         g.multi(4, op, x, axis=axis)
 
 
 @generator("com.microsoft.UnfoldTensor")
 def unfold_tensor(g: OnnxCase, op: str) -> None:
-    g.node(
-        op,
-        g.input(g.dims(2, 2, 9)),
-        dim=g.axis(2),
-        size=g.integer(1, 3),
-        step=g.integer(1, 3),
-    )
+    g.node(op, g.input(g.dims(2, 2, 9)), dim=g.axis(2), size=g.integer(1, 3), step=g.integer(1, 3))
 
 
 @generator("moved_sizes")
@@ -235,11 +167,7 @@ def moved_sizes(g: OnnxCase, _: str) -> None:
     for _step in range(g.integer(1, 3)):
         moved = move_table(g, table)
         table = g.node(
-            "Reshape",
-            g.node(
-                "Slice", g.node("Tile", g.node("Reshape", moved, [-1]), [6]), [0], [6]
-            ),
-            [2, 3],
+            "Reshape", g.node("Slice", g.node("Tile", g.node("Reshape", moved, [-1]), [6]), [0], [6]), [2, 3]
         )
     g.node("ConstantOfShape", g.node("Reshape", table, [-1]))
 
@@ -249,24 +177,14 @@ def move_table(g: OnnxCase, table: str) -> str:
     picks = np.array(g.integers(4, -2, 1)).reshape(2, 2)
     return g.choice(
         lambda: g.node("Transpose", table),
-        lambda: g.node(
-            "Slice", table, [g.choice(-1, 1, -9)], [-9], [axis], [g.choice(-1, -2)]
-        ),
+        lambda: g.node("Slice", table, [g.choice(-1, 1, -9)], [-9], [axis], [g.choice(-1, -2)]),
         lambda: g.node("Gather", table, picks, axis=axis),
         lambda: g.node("GatherElements", table, picks, axis=axis),
         lambda: g.node("GatherND", table, picks),
         lambda: g.node("ScatterND", table, [[g.integer(-2, 1), g.integer(-3, 2)]], [2]),
-        lambda: g.node(
-            "ScatterElements", table, [[g.integer(-2, 1)]], [[2]], axis=axis
-        ),
-        lambda: g.node(
-            "Concat",
-            *g.multi(2, "Split", table, axis=axis, num_outputs=2)[::-1],
-            axis=axis,
-        ),
-        lambda: g.node(
-            "Expand", g.node("Unsqueeze", table, [axis]), [g.integer(1, 2), 1, 1]
-        ),
+        lambda: g.node("ScatterElements", table, [[g.integer(-2, 1)]], [[2]], axis=axis),
+        lambda: g.node("Concat", *g.multi(2, "Split", table, axis=axis, num_outputs=2)[::-1], axis=axis),
+        lambda: g.node("Expand", g.node("Unsqueeze", table, [axis]), [g.integer(1, 2), 1, 1]),
         lambda: g.node("Pad", table, [*g.integers(2, -1, 1), 0, 1], 2),
         lambda: g.node("Compress", table, [False, True], axis=axis),
     )()

@@ -37,11 +37,7 @@ def zeros(g: PaddleCase, shape: list[Dim], dtype: str = "int64") -> Any:
 def reshape(g: PaddleCase, _: str) -> object:
     x = data(g, g.dims(g.integer(1, 3), 1, 4))
     entries = [
-        g.choice(
-            lambda: g.choice(0, 1, 2),
-            lambda: paddle.shape(x)[g.choice(0, -1)],
-            lambda: size(g, -1, 3),
-        )()
+        g.choice(lambda: g.choice(0, 1, 2), lambda: paddle.shape(x)[g.choice(0, -1)], lambda: size(g, -1, 3))()
         for _ in range(g.integer(1, 3))
     ]
     if g.flag(0.6):
@@ -67,14 +63,9 @@ def rearrange(g: PaddleCase, op: str) -> object:
 def slice_(g: PaddleCase, op: str) -> object:
     shape = g.shape(1, 2)
     x, axes = data(g, shape), g.permutation(len(shape))
-    starts, ends = (
-        [g.choice(*EXTREMES) if g.flag(0.2) else size(g, -6, 6) for _ in axes]
-        for _ in "se"
-    )
+    starts, ends = ([g.choice(*EXTREMES) if g.flag(0.2) else size(g, -6, 6) for _ in axes] for _ in "se")
     if op == "strided_slice":
-        return paddle.strided_slice(
-            x, axes, starts, ends, [g.choice(1, 2, 3, -1, -2) for _ in axes]
-        )
+        return paddle.strided_slice(x, axes, starts, ends, [g.choice(1, 2, 3, -1, -2) for _ in axes])
     return paddle.slice(x, axes, starts, ends) if g.flag() else x[g.integer(-3, 3)]
 
 
@@ -82,13 +73,9 @@ def slice_(g: PaddleCase, op: str) -> object:
 def set_value(g: PaddleCase, _: str) -> object:
     rows, columns = g.dim(3, 6), g.dim()
     index, shape = g.choice(
-        ((slice(1, 3),), [2, columns]),
-        ((1,), [columns]),
-        ((slice(None), None), [rows, 1, columns]),
+        ((slice(1, 3),), [2, columns]), ((1,), [columns]), ((slice(None), None), [rows, 1, columns])
     )
-    value = (
-        g.input([1] * g.integer(0, 2) + g.broadcasts_to(shape)) if g.flag(0.8) else 1.0
-    )
+    value = g.input([1] * g.integer(0, 2) + g.broadcasts_to(shape)) if g.flag(0.8) else 1.0
     return paddle.static.setitem(g.input([rows, columns]), index, value)
 
 
@@ -110,11 +97,7 @@ def join(g: PaddleCase, op: str) -> object:
     if op == "meshgrid":
         return g.call(op, [g.input(g.shape(0, 1)) for _ in range(count)])
     if op == "multiplex":
-        return g.call(
-            op,
-            [g.input([*shape, 2]) for _ in range(count)],
-            zeros(g, [shape[0], 1], "int32"),
-        )
+        return g.call(op, [g.input([*shape, 2]) for _ in range(count)], zeros(g, [shape[0], 1], "int32"))
     return g.call(op, [data(g, shape) for _ in range(count)], g.axis(len(shape)))
 
 
@@ -144,37 +127,16 @@ def border(g: PaddleCase, op: str) -> object:
     if op == "pad":
         return g.call(op, g.input(g.dims(2)), g.integers(4, 0, 3), 0.0)
     if op == "crop":
-        return paddle.crop(
-            g.input(g.dims(2)), [g.choice(-1, 1, 3) for _ in "hw"], g.integers(2, 0, 2)
-        )
+        return paddle.crop(g.input(g.dims(2)), [g.choice(-1, 1, 3) for _ in "hw"], g.integers(2, 0, 2))
     mode = g.choice("constant", "reflect", "replicate", "circular")
-    return g.call(
-        op,
-        data(g, g.dims(5, 1, 4)),
-        g.integers(6, 0, 2),
-        mode,
-        0.0,
-        g.choice("NCDHW", "NDHWC"),
-    )
+    return g.call(op, data(g, g.dims(5, 1, 4)), g.integers(6, 0, 2), mode, 0.0, g.choice("NCDHW", "NDHWC"))
 
 
-@generator(
-    "gather",
-    "index_select",
-    "take_along_axis",
-    "gather_nd",
-    "index_sample",
-    "embedding",
-    "one_hot",
-)
+@generator("gather", "index_select", "take_along_axis", "gather_nd", "index_sample", "embedding", "one_hot")
 def read(g: PaddleCase, op: str) -> object:
     rows, columns, axis = g.dim(), g.dim(), g.axis(2)
     x = data(g, [rows, columns])
-    index = (
-        zeros(g, g.choice([g.dim()], [g.dim(), 1]))
-        if g.flag()
-        else g.constant(g.integers(2, -3, 3))
-    )
+    index = zeros(g, g.choice([g.dim()], [g.dim(), 1])) if g.flag() else g.constant(g.integers(2, -3, 3))
     if op == "take_along_axis":
         return g.call(op, x, g.constant([[g.integer(-3, 3)]]), axis)
     if op == "gather_nd":
@@ -195,24 +157,12 @@ def write(g: PaddleCase, op: str) -> object:
     if op == "scatter_nd_add":
         return g.call(op, x, zeros(g, [count, 1]), g.input(shape))
     if op == "index_put":
-        return g.call(
-            op, x, [zeros(g, [count])], g.input(g.broadcasts_to(shape)), False
-        )
+        return g.call(op, x, [zeros(g, [count])], g.input(g.broadcasts_to(shape)), False)
     if op == "put_along_axis":
         corner = np.full([1] * len(shape), g.integer(-3, 3))
-        return g.call(
-            op,
-            x,
-            g.constant(corner),
-            g.constant(corner * 1.0),
-            g.integer(0, len(rest)),
-            "assign",
-            True,
-        )
+        return g.call(op, x, g.constant(corner), g.constant(corner * 1.0), g.integer(0, len(rest)), "assign", True)
     index = g.constant(g.integers(2, -3, 3))
-    return g.call(
-        op, x, index, g.input([2, *rest]), 0 if op == "index_add" else g.flag()
-    )
+    return g.call(op, x, index, g.input([2, *rest]), 0 if op == "index_add" else g.flag())
 
 
 @generator("diag", "diag_embed", "diagonal", "trace", "fill_diagonal_tensor")
@@ -223,20 +173,10 @@ def diagonal(g: PaddleCase, op: str) -> object:
     if op == "fill_diagonal_tensor":
         side, batch = g.dim(), g.dim()
         return g.call(
-            op,
-            g.input([batch, side + abs(offset), side + abs(offset)]),
-            g.input([batch, side]),
-            offset,
-            1,
-            2,
+            op, g.input([batch, side + abs(offset), side + abs(offset)]), g.input([batch, side]), offset, 1, 2
         )
     shape = g.shape(2, 4)
-    return g.call(
-        op,
-        g.input(shape, g.choice("float32", "int32")),
-        offset,
-        *g.axes(len(shape), 2)[:2],
-    )
+    return g.call(op, g.input(shape, g.choice("float32", "int32")), offset, *g.axes(len(shape), 2)[:2])
 
 
 @generator("topk")
@@ -254,34 +194,18 @@ def select(g: PaddleCase, op: str) -> object:
     if op == "masked_select":
         return g.call(op, x, g.input(g.broadcasts_to(shape), "bool"))
     flags = [g.flag() for _ in range(3 if op == "unique" else 2)]
-    return getattr(paddle, op)(
-        x, *flags, g.maybe(g.axis(len(shape))), g.choice("int32", "int64")
-    )
+    return getattr(paddle, op)(x, *flags, g.maybe(g.axis(len(shape))), g.choice("int32", "int64"))
 
 
 @generator("searchsorted", "bincount", "histogram")
 def count(g: PaddleCase, op: str) -> object:
     batch, length = g.shape(0, 2), g.dim()
     if op == "searchsorted":
-        return g.call(
-            op, g.input([*batch, length]), g.input([*batch, g.dim()]), g.flag(), False
-        )
+        return g.call(op, g.input([*batch, length]), g.input([*batch, g.dim()]), g.flag(), False)
     if op == "bincount":
-        weights = (
-            g.input([length], g.choice("float32", "float64", "int64"))
-            if g.flag()
-            else None
-        )
+        weights = g.input([length], g.choice("float32", "float64", "int64")) if g.flag() else None
         return g.call(op, g.input([length], "int64", high=9), weights, g.integer(0, 5))
-    return g.call(
-        op,
-        g.input(batch),
-        g.input(batch) if g.flag() else None,
-        g.integer(1, 5),
-        0.0,
-        1.0,
-        g.flag(),
-    )
+    return g.call(op, g.input(batch), g.input(batch) if g.flag() else None, g.integer(1, 5), 0.0, 1.0, g.flag())
 
 
 @generator("movement_grad")
@@ -322,9 +246,7 @@ def move_table(g: PaddleCase, table: Any) -> Any:
         lambda: paddle.gather_nd(table, g.constant(picks)),
         lambda: g.call("take_along_axis", table, g.constant(picks), axis),
         lambda: paddle.scatter(table, g.constant([1]), table[:1]),
-        lambda: paddle.static.setitem(
-            table, (slice(None), slice(1, None)), g.choice(2, table[0, :2])
-        ),
+        lambda: paddle.static.setitem(table, (slice(None), slice(1, None)), g.choice(2, table[0, :2])),
         lambda: paddle.stack(paddle.unbind(table, axis)[::-1], g.integer(0, 1)),
         lambda: paddle.concat(paddle.split(table, [1, -1], axis)[::-1], axis),
         lambda: paddle.repeat_interleave(table, 2, axis),

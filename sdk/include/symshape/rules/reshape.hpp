@@ -110,7 +110,8 @@ inline Dim resolve_zero(Op& op, const Shape& input, int64_t axis, Dim entry, Zer
 // For a target in which any of the `undecided` entries may turn out to be the -1.
 inline Shape reshape_undecided(Op& op, const Shape& input, const Shape& sizes, const Integers& undecided) {
   Shape result = sizes;
-  // An entry without a lower bound comes from data. For those, and for many at once, a formula would say nothing.
+  // An entry without a lower bound is not a size but data. For those, and for many at once, a formula would say
+  // nothing.
   constexpr int64_t kMaxChoices = 4;
   const bool bounded = undecided.size() <= kMaxChoices && is_empty(input).refuted() &&
                        std::all_of(undecided.begin(), undecided.end(),

@@ -39,6 +39,15 @@ inline Dim clamp_slice_bound(Dim bound) {
 // The same place on the reversed axis.
 inline Dim mirror_slice_bound(Dim bound) { return bound.is(kSliceEnd) || bound.is(-kSliceEnd) ? -bound : -1 - bound; }
 
+// With nothing known of either bound or of their distance, a formula would only list the cases.
+inline bool bounds_are_data(Dim start, Dim end) {
+  const auto unbounded = [](Dim number) {
+    const Bounds bounds = number.bounds();
+    return bounds.lower == INT64_MIN && bounds.upper == INT64_MAX;
+  };
+  return unbounded(start) && unbounded(end) && unbounded(end - start);
+}
+
 // How far `end` lies past position `from`. Subtracting inside the minimum keeps the formula short.
 inline Dim distance_to_bound(Dim size, Dim from, Dim end) {
   if (end.is(kSliceEnd)) return size - from;
@@ -70,8 +79,10 @@ inline Slice resolve_slice(Op& op, Dim size, Dim start, Dim end, Dim step = 1) {
   start = detail::clamp_slice_bound(start);
   end = detail::clamp_slice_bound(end);
   step = detail::clamp_slice_bound(step);
-  if ((step > 0).proved()) return detail::forward_slice(size, start, end, step);
-  if (!(step < 0).proved()) return {unknown_size(0, size), unknown_size(0, size), step};
+  const bool forward = (step > 0).proved();
+  if (!(forward || (step < 0).proved()) || detail::bounds_are_data(start, end))
+    return {unknown_size(0, size), unknown_size(0, size), step};
+  if (forward) return detail::forward_slice(size, start, end, step);
   const Slice mirrored =
       detail::forward_slice(size, detail::mirror_slice_bound(start), detail::mirror_slice_bound(end), -step);
   return {size - 1 - mirrored.first, mirrored.count, step};
