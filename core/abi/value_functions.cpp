@@ -157,15 +157,56 @@ symshape_outcome make_blank(symshape_op* op, int32_t kind, symshape_value* value
   });
 }
 
+ValueId output_id(symshape_op& op, int64_t index) {
+  const std::span<const ValueId> results = op.node().results;
+  if (!is_index(index, results.size())) {
+    op.misuse("set output " + std::to_string(index) + ", which is out of range: the op has " +
+              std::to_string(results.size()));
+  }
+  return results[index];
+}
+
 symshape_outcome set_output(symshape_op* op, int64_t index, const symshape_value* value) {
   return with_op(op, [&] {
-    const std::span<const ValueId> results = op->node().results;
-    if (!is_index(index, results.size())) {
-      op->misuse("set output " + std::to_string(index) + ", which is out of range: the op has " +
-                 std::to_string(results.size()));
-    }
+    const ValueId id = output_id(*op, index);
     const Value* given = op->from(value);
-    if (results[index] != kNoValue) op->results()[index] = op->context().settled(op->site(), given);
+    if (id == kNoValue) return;
+    // Only in a region is an op visited again.
+    if (op->results()[index] != nullptr || op->context().region_depth > 0) op->walk().extremes().erase(id);
+    op->results()[index] = op->context().settled(op->site(), given);
+  });
+}
+
+bool is_integer_tensor(const Value& value) {
+  const char family = symshape_dtype_describe(value.dtype).family;
+  return value.kind == Value::Kind::tensor && (family == 'i' || family == 'u');
+}
+
+symshape_outcome get_input_extremes(symshape_op* op, int64_t index, int32_t* known, symshape_dim* least,
+                                    symshape_dim* greatest) {
+  return with_op(op, [&] {
+    const std::span<const ValueId> operands = op->node().operands;
+    const auto& all = op->walk().extremes();
+    // A result that its rule did not set on this pass is unknown, and may have an entry from an earlier one.
+    const bool is_set = is_index(index, operands.size()) && is_integer_tensor(*op->site().operands[index]);
+    const auto found = is_set ? all.find(operands[index]) : all.end();
+    symshape_dim& least_target = op->given(least);
+    symshape_dim& greatest_target = op->given(greatest);
+    op->given(known) = found != all.end() ? 1 : 0;
+    if (found == all.end()) return;
+    least_target = op->to_dim(op->context().solver().simplify(found->second.least));
+    greatest_target = op->to_dim(op->context().solver().simplify(found->second.greatest));
+  });
+}
+
+symshape_outcome set_output_extremes(symshape_op* op, int64_t index, symshape_dim least, symshape_dim greatest) {
+  return with_op(op, [&] {
+    const ValueId id = output_id(*op, index);
+    const Extremes extremes{op->from(least), op->from(greatest)};
+    if (id == kNoValue) return;
+    const Value* output = op->results()[index];
+    if (output == nullptr) op->misuse("gave extremes to output " + std::to_string(index) + " before setting it");
+    if (is_integer_tensor(*output)) op->walk().extremes()[id] = extremes;
   });
 }
 
@@ -199,6 +240,8 @@ void add_value_functions(symshape_host& table) {
   table.make_pattern_list = make_pattern_list;
   table.make_blank = make_blank;
   table.set_output = set_output;
+  table.get_input_extremes = get_input_extremes;
+  table.set_output_extremes = set_output_extremes;
   table.infer_region = infer_region;
 }
 

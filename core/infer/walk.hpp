@@ -3,6 +3,7 @@
 
 #include <map>
 #include <tuple>
+#include <unordered_map>
 #include <vector>
 
 #include "core/abi/rule_table.hpp"
@@ -26,6 +27,12 @@ struct RegionOutcome {
   Cond needs = kFalse;
 };
 
+// An integer tensor's least and greatest element, as pack.h defines them.
+struct Extremes {
+  Expr least;
+  Expr greatest;
+};
+
 // Thrown instead of another pass over a region, once loops have used up the model's allowance of work.
 struct OutOfPasses : std::exception {};
 
@@ -40,6 +47,8 @@ class Walk {
   ShapeContext& context() { return context_; }
   // What is allocated here lasts until the current rule returns.
   Arena& scratch() { return scratch_; }
+  // What rules have said of their results. Setting a result erases its entry, so none outlives a pass over a region.
+  std::unordered_map<ValueId, Extremes>& extremes() { return extremes_; }
   RegionOutcome infer_region(const Site& site, Passes& passes, RegionId region, Cond guard,
                              std::span<const Value* const> arguments, bool retry);
 
@@ -72,6 +81,7 @@ class Walk {
 
   // In a region, `current_` is what this pass found and Analysis::values is what holds in every pass.
   std::vector<const Value*> current_;
+  std::unordered_map<ValueId, Extremes> extremes_;
   std::vector<Recorded> trail_;
   std::map<std::tuple<NodeId, Expr, Expr>, Expr> join_symbols_;  // sizes that change alike share a symbol
 

@@ -8,7 +8,7 @@
 
 namespace symshape::testing {
 
-Answer::Answer(const Sketch& sketch, Analysis analysis) : analysis_(std::move(analysis)) {
+Answer::Answer(const Sketch& sketch, Analysis analysis) : analysis_(std::move(analysis)), watched_(sketch.watched) {
   const symshape_analysis_info& counts = analysis_.counts();
   for (size_t i = 0; i < counts.symbol_count; ++i) add_symbol(analysis_.symbol(i));
   for (const std::string& condition : sketch.assumes) premises.push_back(parse_formula(condition));
@@ -44,7 +44,14 @@ void Answer::add_size_premises(const Type& type) {
   for (const Type& item : type.items) add_size_premises(item);
 }
 
-Type Answer::type_of(const std::string& value) const { return from_record(*analysis_.find_value(value).type); }
+Type Answer::type_of(const std::string& value) const {
+  Type type = from_record(*analysis_.find_value(value).type);
+  if (watched_.contains(value)) {
+    const Type shown = from_record(*analysis_.find_value(extremes_name(value)).type);
+    type.extremes = {element_at(shown, 0), element_at(shown, 1)};
+  }
+  return type;
+}
 
 bool Answer::is_open(const Formula& formula) const {
   const NameSet names = names_in(formula);

@@ -37,6 +37,7 @@ class Answer {
   void add_size_premises(const Type& type);
 
   Analysis analysis_;
+  NameSet watched_;
   std::vector<Sizes> accepted_;
 };
 

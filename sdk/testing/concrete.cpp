@@ -61,10 +61,23 @@ class ConcreteComparison {
     for (size_t i = 0; i < std::max(general.elements.size(), exact.elements.size()); ++i) {
       if (!fits(element_at(general, i), element_at(exact, i))) return false;
     }
-    return all_fit(general.dims, exact.dims) && all_fit(general.items, exact.items);
+    return extremes_fit(general, exact) && all_fit(general.dims, exact.dims) && all_fit(general.items, exact.items);
   }
 
  private:
+  // At concrete sizes a small tensor's elements are known, and show what its extremes are.
+  [[nodiscard]] bool extremes_fit(const Type& general, const Type& exact) const {
+    std::set<int64_t> elements;
+    for (const Formula& element : exact.elements) {
+      const std::optional<int64_t> number = evaluate(element, {});
+      if (!number) return true;
+      elements.insert(*number);
+    }
+    if (general.extremes.empty() || elements.empty()) return true;
+    return fits(general.extremes[0], Formula::of(*elements.begin())) &&
+           fits(general.extremes[1], Formula::of(*elements.rbegin()));
+  }
+
   template <class Part>
   [[nodiscard]] bool all_fit(const std::vector<Part>& general, const std::vector<Part>& exact) const {
     return std::equal(general.begin(), general.end(), exact.begin(), exact.end(),

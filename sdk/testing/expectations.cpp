@@ -61,6 +61,10 @@ std::string Expectations::compare(const Type& expected, const Type& actual) {
   for (size_t i = 0; fault.empty() && i < expected.dims.size(); ++i) fault = compare(expected.dims[i], actual.dims[i]);
   for (size_t i = 0; fault.empty() && i < elements; ++i)
     fault = compare(element_at(expected, i), element_at(actual, i));
+  if (expected.extremes.size() > actual.extremes.size()) return "an item of a list has no extremes";
+  for (size_t i = 0; fault.empty() && i < expected.extremes.size(); ++i) {
+    fault = compare(expected.extremes[i], actual.extremes[i]);
+  }
   for (size_t i = 0; fault.empty() && i < expected.items.size(); ++i) {
     fault = compare(expected.items[i], actual.items[i]);
   }

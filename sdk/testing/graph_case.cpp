@@ -89,6 +89,13 @@ struct GraphCase::State : Draft {
     return expectations.emplace(std::move(answer));
   }
 
+  std::string check_types(const std::vector<std::string>& values, const std::vector<std::string>& types) {
+    for (size_t i = 0; i < std::min(values.size(), types.size()); ++i) {
+      if (!parse_type(types[i]).extremes.empty()) edit().watched.insert(values[i]);
+    }
+    return answered().check_types(values, types);
+  }
+
   // `find_fault` gives the fault in words, or nothing, or throws.
   void expect(Where at, const std::function<std::string()>& find_fault) const {
     std::string fault;
@@ -193,13 +200,13 @@ GraphCase& GraphCase::assume(std::string_view condition) {
 GraphCase& GraphCase::gives(const Texts& types, Where where) {
   state_->expect(where, [&] {
     if (!state_->regions.back().has_result_count) state_->set_result_count(types.items.size());
-    return state_->answered().check_types(state_->latest_op().results, types.items);
+    return state_->check_types(state_->latest_op().results, types.items);
   });
   return *this;
 }
 
 GraphCase& GraphCase::has(std::string_view name, std::string_view type, Where where) {
-  state_->expect(where, [&] { return state_->answered().check_types({std::string(name)}, {std::string(type)}); });
+  state_->expect(where, [&] { return state_->check_types({std::string(name)}, {std::string(type)}); });
   return *this;
 }
 

@@ -108,6 +108,7 @@ Model build_model(const Sketch& sketch) {
       case Step::Kind::end_region: builder.end_region(step.operands); break;
     }
   }
+  for (const std::string& value : sketch.watched) builder.add_op(kExtremesOp, 0, {value}, {extremes_name(value)});
   return builder.finish();
 }
 

@@ -33,7 +33,11 @@ struct Sketch {
   int64_t version = kNewestVersion;
   std::vector<std::string> dims;
   std::vector<std::string> assumes;
+  NameSet watched;  // the values, outside regions, whose extremes are wanted
 };
+
+// The value whose elements are those extremes.
+inline std::string extremes_name(const std::string& watched) { return "$extremes." + watched; }
 
 // What the engine made of a sketch.
 struct Outcome {

@@ -28,6 +28,11 @@ class ValueMaker {
     }
   }
 
+  [[nodiscard]] std::optional<Extremes> extremes(const Type& type) const {
+    if (type.extremes.empty() || type.extremes[0].kind == Kind::open) return std::nullopt;
+    return Extremes{dim(type.extremes[0]), dim(type.extremes[1])};
+  }
+
  private:
   [[nodiscard]] Value tensor(const Type& type, bool is_pattern) const {
     const auto dtype = static_cast<DType>(type.dtype);
@@ -79,15 +84,29 @@ class ValueMaker {
   Shape symbols_;
 };
 
-void make_operand(Op& op) { op.set_output(0, ValueMaker(op).value(parse_type(op.attr("type").text()))); }
+void make_operand(Op& op) {
+  const ValueMaker maker(op);
+  const Type type = parse_type(op.attr("type").text());
+  op.set_output(0, maker.value(type));
+  op.set_output_extremes(0, maker.extremes(type));
+}
 
-void add_source_rule(Registry& registry) { registry.add(kSourceOp, make_operand); }
+// A matrix, since the unknown elements of a vector would become open sizes.
+void show_extremes(Op& op) {
+  const std::optional<Extremes> known = op.input_extremes(0);
+  op.set_output(0, Value::tensor({1, 2}, DType::int64, known ? Elements{known->least, known->greatest} : Elements()));
+}
+
+void add_source_rules(Registry& registry) {
+  registry.add(kSourceOp, make_operand);
+  registry.add(kExtremesOp, show_extremes);
+}
 
 }  // namespace
 
 const symshape_pack& source_pack() {
   static const symshape_pack pack{SYMSHAPE_ABI_VERSION, sizeof(symshape_pack), "testing",
-                                  detail::register_rules<add_source_rule>};
+                                  detail::register_rules<add_source_rules>};
   return pack;
 }
 

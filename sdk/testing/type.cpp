@@ -43,7 +43,17 @@ symshape_dtype parse_dtype(std::string_view name) {
   return dtype;
 }
 
+std::vector<Formula> parse_extremes(std::string_view text) {
+  const size_t to = find_outside_brackets(text, " to ");
+  if (to == std::string_view::npos) throw std::invalid_argument("expected 'to' in 'from " + std::string(text) + "'");
+  return {parse_formula(text.substr(0, to)), parse_formula(text.substr(to + 4))};
+}
+
 Type parse_tensor(std::string_view text) {
+  const size_t from = find_outside_brackets(text, " from ");
+  std::vector<Formula> extremes;
+  if (from != std::string_view::npos) extremes = parse_extremes(text.substr(from + 6));
+  text = text.substr(0, from);
   const size_t equals = find_outside_brackets(text, "=");
   const size_t bracket = text.substr(0, equals).find('[');
   if (bracket == std::string_view::npos) throw std::invalid_argument("'" + std::string(text) + "' is not a type");
@@ -51,6 +61,7 @@ Type parse_tensor(std::string_view text) {
   Type type{Type::Kind::tensor, parse_dtype(text.substr(0, bracket)), shape != "[...]"};
   if (type.has_rank) type.dims = parse_bracketed(shape, "[]", parse_formula);
   if (equals != std::string_view::npos) type.elements = parse_bracketed(text.substr(equals + 1), "{}", parse_formula);
+  type.extremes = std::move(extremes);
   return type;
 }
 
@@ -111,12 +122,14 @@ std::string to_text(const Type& type) {
     case Type::Kind::tensor: break;
   }
   return symshape_dtype_describe(type.dtype).name + ("[" + (type.has_rank ? comma_separated(type.dims) : "...") + "]") +
-         (type.elements.empty() ? "" : " = {" + comma_separated(type.elements) + "}");
+         (type.elements.empty() ? "" : " = {" + comma_separated(type.elements) + "}") +
+         (type.extremes.empty() ? "" : " from " + to_text(type.extremes[0]) + " to " + to_text(type.extremes[1]));
 }
 
 void for_each_formula(Type& type, const std::function<void(Formula&)>& visit) {
   for (Formula& dim : type.dims) visit(dim);
   for (Formula& element : type.elements) visit(element);
+  for (Formula& extreme : type.extremes) visit(extreme);
   for (Type& item : type.items) for_each_formula(item, visit);
 }
 

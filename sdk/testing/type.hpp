@@ -16,7 +16,8 @@ struct Type {
   bool has_rank = false;
   std::vector<Formula> dims{};  // of a tensor; or a pattern list's length
   std::vector<Formula> elements{};
-  std::vector<Type> items{};  // or the one pattern
+  std::vector<Type> items{};        // or the one pattern
+  std::vector<Formula> extremes{};  // none, or the least and the greatest
 };
 
 // Throws std::invalid_argument.
@@ -24,7 +25,7 @@ Type parse_type(std::string_view text);
 Type from_record(const symshape_type_info& record);
 std::string to_text(const Type& type);
 
-// Every size, length and element, in items too.
+// Every size, length, element and extreme, in items too.
 void for_each_formula(Type& type, const std::function<void(Formula&)>& visit);
 
 }  // namespace symshape::testing

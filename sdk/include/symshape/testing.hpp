@@ -13,14 +13,15 @@
 //   float32[]   float32[...]      a scalar; an unknown rank
 //   int64[3] = {N, -1, ?}         with its elements, of which ? is unknown; one element fills the whole tensor
 //   float32[3] = {0.5, N / 2, N * 0.7}   a real, a quotient and a float32 product
+//   int64[B, N] from 0 to N - 1   with its extremes; `from ? to ?` says that they are not known
 //   float32[?, 4]                 ? is an open size
 //   (float32[N], float32[M])  ()  a list; an empty one
 //   n x float32[?, 4]             a list of n items that fit a pattern, in which ? varies from item to item
 //   none   unknown                an omitted operand or empty optional; a value of which nothing is known
 //
-// In a result, elements are checked only if they are written, and _ matches any value, size or element. A name that no
-// operand has stands for an open size, the same one wherever it appears. Formulas and conditions are in Python's syntax
-// and are compared by meaning, at many sizes that meet the conditions.
+// In a result, elements and extremes are checked only if they are written, and _ matches any value, size or element. A
+// name that no operand has stands for an open size, the same one wherever it appears. Formulas and conditions are in
+// Python's syntax and are compared by meaning, at many sizes that meet the conditions.
 #pragma once
 
 #include <gtest/gtest.h>

@@ -1,6 +1,7 @@
 // The op that a rule is asked about.
 #pragma once
 
+#include <optional>
 #include <string>
 #include <string_view>
 
@@ -12,6 +13,12 @@ struct RegionResult {
   bool can_run;        // false if the guard is refuted or an op inside can never run; there are no yields then
   List<Value> yields;  // true only where the guard holds
   Cond needs;          // what the region's ops require of the input sizes, without the guard
+};
+
+// An integer tensor's least and greatest element. Both occur in it, unless it is empty, when they mean nothing.
+struct Extremes {
+  Dim least;
+  Dim greatest;
 };
 
 // Whether a pass over a region adds to the last one, as in an unrolled loop, or replaces it.
@@ -38,6 +45,14 @@ class Op {
     for (int64_t index = first; index < input_count(); ++index) all.push_back(input(index));
     return all;
   }
+  // Known only where the rule that made the input has set them.
+  [[nodiscard]] std::optional<Extremes> input_extremes(int64_t index) const {
+    int32_t known = 0;
+    symshape_dim least{};
+    symshape_dim greatest{};
+    detail::call_host(&symshape_host::get_input_extremes, index, &known, &least, &greatest);
+    return known != 0 ? std::optional(Extremes{Dim(least), Dim(greatest)}) : std::nullopt;
+  }
   [[nodiscard]] Attribute attr(const char* name) const { return Attribute(name); }
 
   // The op runs only where this holds. The host adds the op and its operands' shapes to the message.
@@ -62,6 +77,11 @@ class Op {
   }
   void set_optional_output(int64_t index, const Shape& shape, DType dtype) {
     if (wants_output(index)) set_output(index, shape, dtype);
+  }
+  // Call it after set_output, which forgets them. It does nothing unless that output is an integer tensor.
+  void set_output_extremes(int64_t index, const std::optional<Extremes>& extremes) {
+    if (!extremes) return;
+    detail::call_host(&symshape_host::set_output_extremes, index, extremes->least.raw(), extremes->greatest.raw());
   }
 
   // Infers a nested region that runs where `guard` holds.
