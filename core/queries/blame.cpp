@@ -69,7 +69,7 @@ class Blamer {
 
   // With the nearest sizes, and the start of a message.
   Violation caused_by(Cond condition) {
-    std::vector<SymbolId> suspects = input_symbols_in(analysis_, condition);
+    std::vector<SymbolId> suspects = InputSymbols(analysis_)(condition);
     std::erase_if(suspects, [&](SymbolId symbol) { return !is_exact(request_[symbol]); });
     suspects.resize(std::min(suspects.size(), kMostSuspects));
 

@@ -1,6 +1,8 @@
 #include "core/queries/evaluator.hpp"
 
 #include <algorithm>
+#include <iterator>
+#include <set>
 
 #include "core/base/text.hpp"
 
@@ -15,14 +17,19 @@ Box stated_box(const Analysis& analysis) {
   return box;
 }
 
-std::vector<SymbolId> input_symbols_in(const Analysis& analysis, Expr e) {
-  Compiler compiler(analysis, analysis.algebra);
-  compiler.add(e);
-  std::vector<SymbolId> found;
-  found.reserve(compiler.parameters().size());
-  for (const Compiler::Parameter parameter : compiler.parameters()) found.push_back(parameter.symbol);
-  std::sort(found.begin(), found.end());
-  return found;
+InputSymbols::InputSymbols(const Analysis& analysis) : algebra_(analysis.algebra), behind_(analysis.symbols.size()) {
+  for (SymbolId id = 0; id < behind_.size(); ++id) {
+    const Symbol& symbol = analysis.symbols[id];
+    const auto behind = [&](std::optional<Expr> bound) { return bound ? (*this)(*bound) : std::vector<SymbolId>{}; };
+    std::ranges::set_union(behind(symbol.lower), behind(symbol.upper), std::back_inserter(behind_[id]));
+    if (symbol.role != Symbol::Role::open) behind_[id] = {id};
+  }
+}
+
+std::vector<SymbolId> InputSymbols::operator()(Expr e) const {
+  std::set<SymbolId> found;
+  for (const SymbolId id : algebra_.symbols_in(e)) found.insert(behind_[id].begin(), behind_[id].end());
+  return {found.begin(), found.end()};
 }
 
 std::string symbol_label(const Analysis& analysis, SymbolId symbol) {

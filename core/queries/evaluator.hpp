@@ -14,8 +14,17 @@ using Box = std::vector<Interval>;
 // The ranges that were stated or assumed.
 Box stated_box(const Analysis& analysis);
 
-// The input symbols that a formula depends on, through the bounds of open symbols too. Sorted.
-std::vector<SymbolId> input_symbols_in(const Analysis& analysis, Expr e);
+// Gives the input symbols that a formula depends on, through the bounds of open symbols too. Sorted.
+class InputSymbols {
+ public:
+  // The analysis must outlive it.
+  explicit InputSymbols(const Analysis& analysis);
+  std::vector<SymbolId> operator()(Expr e) const;
+
+ private:
+  const Algebra& algebra_;
+  std::vector<std::vector<SymbolId>> behind_;  // by SymbolId
+};
 
 // "x[2]" for an input's size, and otherwise the symbol's name. Safe to print.
 std::string symbol_label(const Analysis& analysis, SymbolId symbol);

@@ -9,8 +9,9 @@
 namespace symshape::core {
 
 NearestSearch::NearestSearch(const Analysis& analysis) : analysis_(analysis), evaluator_(analysis, analysis.algebra) {
+  const InputSymbols symbols_in(analysis);
   for (const Cond condition : deciding_conditions(analysis)) {
-    conditions_.push_back({evaluator_.add(condition), input_symbols_in(analysis, condition)});
+    conditions_.push_back({evaluator_.add(condition), symbols_in(condition)});
   }
 }
 

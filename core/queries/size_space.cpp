@@ -208,8 +208,9 @@ void SizeSpace::group_symbols() {
   for (const auto& [symbol, formula] : definitions_) {
     for (const SymbolId other : algebra_.symbols_in(formula)) join(symbol, other);
   }
+  const InputSymbols symbols_in(analysis_);
   for (const Cond condition : deciding_conditions(analysis_)) {
-    const std::vector<SymbolId> symbols = input_symbols_in(analysis_, condition);
+    const std::vector<SymbolId> symbols = symbols_in(condition);
     if (symbols.empty()) continue;
     for (const SymbolId symbol : symbols) join(symbols[0], symbol);
     groups_[group_of_[symbols[0]]].conditions.push_back(condition);

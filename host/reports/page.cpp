@@ -60,10 +60,11 @@ class PageData {
   void add_conditions() {
     const core::Box start = starting_sizes();
     std::vector<std::vector<core::Slot>> conditions_of(start.size());
+    const core::InputSymbols symbols_in(analysis_);
     Entry& conditions = list("conditions");
     for (const core::Cond condition : core::deciding_conditions(analysis_)) {
       conditions.push_back(compiler_.add(condition));
-      for (const core::SymbolId id : core::input_symbols_in(analysis_, condition)) {
+      for (const core::SymbolId id : symbols_in(condition)) {
         conditions_of[id].push_back(compiler_.add(condition));
       }
     }
