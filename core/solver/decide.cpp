@@ -12,15 +12,17 @@ bool has_product(const Algebra& algebra, Expr e) {
   return std::any_of(monomials.begin(), monomials.end(), [&](Expr m) { return algebra.kind(m) == Kind::product; });
 }
 
-// A select, min, max or broadcast that is evaluated whenever `e` is.
+// A select, min, max or broadcast that is evaluated whenever `e` is. A select is likeliest to settle things.
 std::optional<Expr> outermost_choice(const Algebra& algebra, Expr e) {
   const Kind kind = algebra.kind(e);
   if (kind == Kind::select || kind == Kind::min || kind == Kind::max || kind == Kind::broadcast) return e;
   const std::span<const Expr> operands = algebra.operands(e);
-  for (auto operand = operands.rbegin(); operand != operands.rend(); ++operand) {
-    if (const std::optional<Expr> found = outermost_choice(algebra, *operand)) return found;
+  std::optional<Expr> best;
+  for (const Expr operand : operands) {
+    const std::optional<Expr> found = outermost_choice(algebra, operand);
+    if (found && (!best || algebra.kind(*found) == Kind::select || algebra.kind(*best) != Kind::select)) best = found;
   }
-  return std::nullopt;
+  return best;
 }
 
 }  // namespace
