@@ -18,7 +18,7 @@ struct symshape_op {
   using Expr = symshape::core::Expr;
   using Value = symshape::core::Value;
 
-  symshape_op(symshape::core::Walk& walk, const symshape::core::RuleEntry& rule, const symshape::core::Site& site,
+  symshape_op(symshape::core::Walk& walk, const symshape::core::RuleEntry& rule, symshape::core::Site& site,
               std::span<const Value*> results, uint32_t tag)
       : walk_(walk), rule_(rule), site_(site), results_(results), tag_(uint64_t{tag} << 32U) {}
 
@@ -53,7 +53,7 @@ struct symshape_op {
   symshape::core::Walk& walk() { return walk_; }
   symshape::core::ShapeContext& context() { return walk_.context(); }
   symshape::core::Algebra& algebra() { return context().algebra(); }
-  [[nodiscard]] const symshape::core::Site& site() const { return site_; }
+  symshape::core::Site& site() { return site_; }
   const symshape::core::Node& node() { return context().graph().nodes[site_.node]; }
   [[nodiscard]] std::span<const Value*> results() const { return results_; }
   symshape::core::Passes& passes() { return passes_; }
@@ -91,7 +91,7 @@ struct symshape_op {
 
   symshape::core::Walk& walk_;
   const symshape::core::RuleEntry& rule_;
-  const symshape::core::Site& site_;
+  symshape::core::Site& site_;
   std::span<const Value*> results_;
   uint64_t tag_;
   symshape::core::Passes passes_;

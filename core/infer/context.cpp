@@ -1,6 +1,7 @@
 #include "core/infer/context.hpp"
 
 #include <algorithm>
+#include <tuple>
 #include <utility>
 
 #include "core/algebra/printer.hpp"
@@ -60,25 +61,50 @@ Expr ShapeContext::bounded_symbol(const Site& site, std::optional<Expr> lower, s
   return symbol;
 }
 
-Expr ShapeContext::open_in_place_of_formula(NodeId origin, Interval range) {
+void ShapeContext::warn_of_large_formula(NodeId origin) {
   if (!std::exchange(warned_of_size_, true)) {
     analysis_.warnings.push_back(node_label(graph(), origin) +
                                  ": a formula overflows 64 bits or grows past the size limit, so it is left open");
   }
+}
+
+Expr ShapeContext::open_in_place_of_formula(NodeId origin, Interval range) {
+  warn_of_large_formula(origin);
   return open_symbol(origin, range);
 }
 
 Requirement ShapeContext::entry(const Site& site, Cond condition, std::string_view message) {
   auto kept = messages_.find(message);
   if (kept == messages_.end()) kept = messages_.insert(analysis_.arena.copy(message)).first;
-  return {condition, site.node, *kept, analysis_.arena.copy(site.operands), site.assumed};
+  if (site.kept_operands.empty()) site.kept_operands = analysis_.arena.copy(site.operands);
+  return {condition, site.node, *kept, site.kept_operands, site.assumed};
 }
 
 void ShapeContext::require(const Site& site, Cond condition, std::string_view message) {
-  const Cond remaining = solver_.simplify(condition);
-  if (remaining == kTrue) return;
-  if (remaining == kFalse || (!site.assumed && !solver_.assume(condition))) refuse(entry(site, condition, message));
-  analysis_.requirements.push_back(entry(site, remaining, message));
+  Cond remaining = solver_.simplify(condition);
+  if (remaining == kFalse || (remaining != kTrue && !site.assumed && !solver_.assume(condition))) {
+    refuse(entry(site, condition, message));
+  }
+  if (region_depth == 0 && !site.assumed) remaining = apart_from_data(condition, remaining);
+  if (remaining != kTrue) analysis_.requirements.push_back(entry(site, remaining, message));
+}
+
+// A condition on data can imply one on the inputs, as `u == 4` does with `u <= N`. No input decides the first, so the
+// second must still be logged. From the first such condition on, a solver that has not heard of them has the last word.
+Cond ShapeContext::apart_from_data(Cond condition, Cond remaining) {
+  if (algebra().is_open(remaining) && !input_solver_) {
+    input_solver_.emplace(algebra());
+    assume_premises(analysis_, *input_solver_);
+    for (const Cond fact : input_facts_) std::ignore = input_solver_->assume(fact);
+  }
+  if (!input_solver_) {
+    if (remaining != kTrue) input_facts_.push_back(remaining);
+    return remaining;
+  }
+  if (algebra().is_open(condition)) return remaining;
+  remaining = input_solver_->simplify(condition);
+  std::ignore = input_solver_->assume(remaining);
+  return remaining;
 }
 
 void ShapeContext::refuse(const Site& site, std::string_view message) { refuse(entry(site, kFalse, message)); }

@@ -26,6 +26,7 @@ struct Site {
   NodeId node = kNoNode;
   std::span<const Value* const> operands;
   bool assumed = false;
+  mutable std::span<const Value* const> kept_operands{};  // the one copy that all its entries share
 };
 
 class ShapeContext {
@@ -44,6 +45,7 @@ class ShapeContext {
   Expr bounded_symbol(const Site& site, std::optional<Expr> lower, std::optional<Expr> upper);
   // Stands in for a formula that is too large to keep, with a warning.
   Expr open_in_place_of_formula(NodeId origin, Interval range);
+  void warn_of_large_formula(NodeId origin);
   // Open symbols that are made while this is above 0 are nested.
   int region_depth = 0;
 
@@ -79,10 +81,13 @@ class ShapeContext {
   const Value* refresh(const Value* value);
   void require_sizes(const Site& site, const Value* value);
   const Value* intern_list(const Value& list);
+  Cond apart_from_data(Cond condition, Cond remaining);
   Requirement entry(const Site& site, Cond condition, std::string_view message);
 
   Analysis& analysis_;
   Solver solver_;
+  std::optional<Solver> input_solver_;
+  std::vector<Cond> input_facts_;  // until there is an input_solver_
   const Value* absent_;
   const Value* unknown_;
   std::vector<Stamps> stamps_;  // by Value::id

@@ -10,8 +10,7 @@
 namespace symshape::core {
 namespace {
 
-// Later ops may have taught the solver more than it knew when a value was made.
-void simplify_under_all_facts(ShapeContext& context) {
+void simplify_values(ShapeContext& context) {
   for (const Value*& value : context.analysis().values) {
     value = value == nullptr ? context.unknown() : context.refreshed(value);
   }
@@ -102,11 +101,19 @@ std::unique_ptr<const Analysis> infer(std::shared_ptr<const Graph> graph, const 
   analysis->graph = std::move(graph);
   ShapeContext context(*analysis);
   Walk(context, rules, bind_inputs(context, options), options.ignore_declared).run();
-  simplify_under_all_facts(context);
-  analysis->open_sizes = shown_open_symbols(context);
-  name_open_symbols(*analysis);
   note_missing_rules(*analysis);
   analysis->contract = derive_contract(*analysis);
+
+  // Later ops have taught the solver more than it knew when a value was made. What they ask of data is left out, since
+  // a value is computed, and needs its buffer, before such a condition fails.
+  std::optional<ShapeContext> without_data;
+  if (!analysis->contract.on_data.empty()) {
+    assume_contract(*analysis, analysis->algebra, without_data.emplace(*analysis).solver());
+  }
+  ShapeContext& last = without_data ? *without_data : context;
+  simplify_values(last);
+  analysis->open_sizes = shown_open_symbols(last);
+  name_open_symbols(*analysis);
   return analysis;
 }
 

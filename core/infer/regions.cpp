@@ -23,7 +23,7 @@ class Restored {
 
 }  // namespace
 
-RegionOutcome Walk::infer_region(const Site& site, Passes& passes, RegionId region, Cond guard,
+RegionOutcome Walk::infer_region(Site& site, Passes& passes, RegionId region, Cond guard,
                                  std::span<const Value* const> arguments, bool retry) {
   const Region& body = graph_.regions[region];
   if (arguments.size() != body.arguments.size()) {
@@ -55,12 +55,12 @@ RegionOutcome Walk::infer_region(const Site& site, Passes& passes, RegionId regi
   const std::span<const Value*> yields = scratch_.allocate<const Value*>(body.yields.size());
   try {
     for (size_t i = 0; i < arguments.size(); ++i) {
-      define(body.arguments[i], context_.with_named_elements(site.node, arguments[i]), site.assumed || passes.assumed);
+      define(body.arguments[i], context_.with_named_elements(site.node, arguments[i]), site.assumed);
     }
     for (const NodeId id : body.nodes) visit(id);
     for (size_t i = 0; i < yields.size(); ++i) {
       yields[i] = body.yields[i] == kNoValue ? context_.absent() : current_[body.yields[i]];
-      passes.assumed |= body.yields[i] != kNoValue && analysis_.assumed[body.yields[i]];
+      site.assumed |= body.yields[i] != kNoValue && analysis_.assumed[body.yields[i]];
     }
     outcome = {true, yields};
   } catch (const Refusal& refusal) {
@@ -69,7 +69,8 @@ RegionOutcome Walk::infer_region(const Site& site, Passes& passes, RegionId regi
     log.back().condition = kFalse;
     undo_records(passes.trail_start);
   }
-  passes.assumed |= assumed_values_ != assumed_before;
+  // From here on, what the rule requires may rest on a declared shape too.
+  site.assumed |= assumed_values_ != assumed_before;
   outcome.needs = guard_entries(passes.log_start, guard);
   passes.log_end = log.size();
   return outcome;

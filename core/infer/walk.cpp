@@ -87,16 +87,19 @@ void Walk::apply_rule(const RuleEntry& rule, Site& site, std::span<const Value*>
   const size_t trail_start = trail_.size();
   if (++next_tag_ == 0) ++next_tag_;
   symshape_op call(*this, rule, site, results, next_tag_);
+  call.passes().trail_start = trail_start;
   try {
     if (call.run() == SYMSHAPE_DONE) {
       if (!graph_.nodes[site.node].regions.empty()) adopt_requirements(log_start);
-      site.assumed |= call.passes().assumed;
       return;
     }
   } catch (const OutOfPasses&) {
     if (!is_left_open_[site.node]) {
       analysis_.warnings.push_back(node_label(graph_, site.node) + ": loops are nested too deeply to follow");
     }
+    std::fill(results.begin(), results.end(), nullptr);
+  } catch (const Unrepresentable&) {
+    context_.warn_of_large_formula(site.node);
     std::fill(results.begin(), results.end(), nullptr);
   } catch (const Refusal& refusal) {
     // A region's own refusal names the cause better than "no branch can run".
@@ -110,7 +113,6 @@ void Walk::apply_rule(const RuleEntry& rule, Site& site, std::span<const Value*>
   // A rule that stops early may not have seen every pass that its regions really make.
   forget_latest_pass(call.passes());
   undo_records(trail_start);
-  site.assumed |= call.passes().assumed;
   leave_open(site.node);
 }
 

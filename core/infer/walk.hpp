@@ -17,7 +17,6 @@ struct Passes {
   size_t log_start = 0;  // the latest pass's entries
   size_t log_end = 0;
   size_t trail_start = 0;
-  bool assumed = false;                      // some op inside rests on a declared shape
   std::optional<Requirement> first_refusal;  // why a region could not run
 };
 
@@ -49,7 +48,7 @@ class Walk {
   Arena& scratch() { return scratch_; }
   // What rules have said of their results. Setting a result erases its entry, so none outlives a pass over a region.
   std::unordered_map<ValueId, Extremes>& extremes() { return extremes_; }
-  RegionOutcome infer_region(const Site& site, Passes& passes, RegionId region, Cond guard,
+  RegionOutcome infer_region(Site& site, Passes& passes, RegionId region, Cond guard,
                              std::span<const Value* const> arguments, bool retry);
 
  private:

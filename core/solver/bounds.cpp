@@ -7,7 +7,7 @@
 namespace symshape::core {
 namespace {
 
-Interval exactly(int64_t number) { return rounded_outward(number, number); }
+Interval point_at(int64_t number) { return rounded_outward(number, number); }
 
 // Interval arithmetic is loose only where the symbol stands in more than one place.
 bool repeats_symbol(const Algebra& algebra, Expr e) {
@@ -27,7 +27,7 @@ Reasoner::Scaled Reasoner::linear_part(Expr e) {
 }
 
 Interval Reasoner::bounds(Expr e) {
-  if (algebra_.kind(e) == Kind::constant) return exactly(algebra_.value(e));
+  if (algebra_.kind(e) == Kind::constant) return point_at(algebra_.value(e));
   if (const Memo& known = memo(e); known.bounded_at == facts_.epoch()) return known.bounds;
   if (depth_ >= kMaxDepth) return {};
   const Level level(depth_);
@@ -40,7 +40,7 @@ Interval Reasoner::bounds(Expr e) {
   }
   if (facts_.has_ranges()) {
     const Scaled scaled = linear_part(e);
-    range = intersect(range, facts_.range(scaled.part) * exactly(scaled.factor) + exactly(scaled.constant));
+    range = intersect(range, facts_.range(scaled.part) * point_at(scaled.factor) + point_at(scaled.constant));
   }
   // An empty range means that the formula is nowhere defined, and then any range is true of it.
   return memo(e).bounds = range.empty() ? Interval{} : range;
@@ -80,8 +80,8 @@ Interval Reasoner::bounds_afresh(Expr e) {
 Interval Reasoner::bounds_of_sum(Expr sum) {
   const std::span<const Expr> monomials = algebra_.operands(sum);
   const std::span<const int64_t> coefficients = algebra_.coefficients(sum);
-  Interval range = exactly(algebra_.value(sum));
-  for (size_t i = 0; i < monomials.size(); ++i) range = range + bounds(monomials[i]) * exactly(coefficients[i]);
+  Interval range = point_at(algebra_.value(sum));
+  for (size_t i = 0; i < monomials.size(); ++i) range = range + bounds(monomials[i]) * point_at(coefficients[i]);
   if (algebra_.sole_symbol(sum) != Algebra::kManySymbols || monomials.size() < 2) return range;
 
   // d*(x // d) is x less a remainder, which tells more where x cancels against the other terms.
@@ -93,7 +93,7 @@ Interval Reasoner::bounds_of_sum(Expr sum) {
     const Expr rest =
         algebra_.sum(0, {{Term{sum, 1}, Term{floor, -coefficients.back()}, Term{algebra_.operands(floor)[0], times}}});
     if (algebra_.written_size(rest) + algebra_.written_size(floor) >= algebra_.written_size(sum)) return range;
-    return intersect(range, bounds(rest) + Interval{0, *divisor - 1} * exactly(-times));
+    return intersect(range, bounds(rest) + Interval{0, *divisor - 1} * point_at(-times));
   } catch (const Unrepresentable&) {
     return range;
   }
