@@ -56,7 +56,7 @@ Value take_along_axis(Op& op, const Value& x) {
   const Value indices = op.input(1);
   if (!x.has_rank()) return indices.like(x.dtype());
   const int64_t axis = normalize_axis(op, op.attr("axis").integer(), x.rank());
-  require_indices(op, indices, {x.shape()[axis]});
+  require_indices(op, indices, {x.shape()[axis]}, is_empty(x.shape()));
   return indices.rank() == x.rank() ? moved(x, indices.shape(), along_axis(x, indices, axis)) : indices.like(x.dtype());
 }
 

@@ -49,7 +49,7 @@ TEST(TakeAlongAxis, HasTheIndicesShape) {
       .gives("float32[M, N]")
       .needs_only("B >= 2")
       .cross_check();
-  OpCase("pd_op.take_along_axis", {"float32[A, B]", "int64[M, N]"}).attr("axis", 0).dim("A=0..").needs_only("A >= 1");
+  OpCase("pd_op.take_along_axis", {"float32[A, B]", "int64[M, N]"}).attr("axis", 0).dim("A=0..").needs_nothing();
   OpCase("pd_op.index_sample", {"float32[A, B]", "int64[M, N]"})
       .gives("float32[A, N]")
       .needs_only("A == M")

@@ -27,12 +27,12 @@ def data(g: OnnxCase, shape: list[Dim]) -> str:
 def reshape(g: OnnxCase, op: str) -> None:
     x = data(g, g.dims(g.integer(1, 3), 1, 4))
     entries = [
-        g.choice(
+        g.one_of(
             lambda: g.constant([g.choice(0, 0, 1, 2, -1)]),
             lambda: g.node("Gather", g.node("Shape", x), [g.choice(0, -1)]),
             lambda: g.node("ReduceProd", g.node("Shape", x, end=2)),
             lambda: sizes(g, 1, -1, 3),
-        )()
+        )
         for _ in range(g.integer(1, 3))
     ]
     if g.flag(0.6):
@@ -175,7 +175,7 @@ def moved_sizes(g: OnnxCase, _: str) -> None:
 def move_table(g: OnnxCase, table: str) -> str:
     axis = g.axis(2)
     picks = np.array(g.integers(4, -2, 1)).reshape(2, 2)
-    return g.choice(
+    return g.one_of(
         lambda: g.node("Transpose", table),
         lambda: g.node("Slice", table, [g.choice(-1, 1, -9)], [-9], [axis], [g.choice(-1, -2)]),
         lambda: g.node("Gather", table, picks, axis=axis),
@@ -187,4 +187,4 @@ def move_table(g: OnnxCase, table: str) -> str:
         lambda: g.node("Expand", g.node("Unsqueeze", table, [axis]), [g.integer(1, 2), 1, 1]),
         lambda: g.node("Pad", table, [*g.integers(2, -1, 1), 0, 1], 2),
         lambda: g.node("Compress", table, [False, True], axis=axis),
-    )()
+    )

@@ -128,6 +128,10 @@ class Case(ABC):
     def choice(self, *options: T) -> T:
         return self.random.choice(options)
 
+    def one_of(self, *makers: Callable[[], T]) -> T:
+        """As `choice`, for options that add to the model: only the chosen one is made."""
+        return self.choice(*makers)()
+
     def maybe(self, value: T) -> T | None:
         return value if self.flag() else None
 
