@@ -1,5 +1,6 @@
 // Rules with the mistakes that the test kit must find.
 #include <cstdlib>
+#include <stdexcept>
 #include <vector>
 
 #include "symshape/pack.hpp"
@@ -36,11 +37,21 @@ void crashes(Op& op) {
   op.set_output(0, {}, DType::int64);
 }
 
+// Its mistake lies behind several checks.
+void deep(Op& op) {
+  const Shape x = op.input(0).with_rank(3);
+  const List<Value> items = op.input(1).items();
+  if (op.attr("mode").text() != "mirror") op.reject("mode must be mirror");
+  if (op.attr("strides").integers()[1] == 0) throw std::domain_error("a stride of 0");
+  op.set_output(0, {x[0], items.size()}, DType::int64);
+}
+
 void add_rules(Registry& registry) {
   registry.add("faulty.Squeeze", squeeze);
   registry.add("faulty.Lax", lax);
   registry.add("faulty.Strict", strict);
   registry.add("faulty.Throws", throws);
+  registry.add("faulty.Deep", deep);
   registry.add("faulty.Crashes", crashes);
 }
 
