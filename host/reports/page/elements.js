@@ -7,11 +7,11 @@ function element(tag, className, ...children) {
 }
 
 const byId = (id) => document.getElementById(id);
-const counted = (count, noun) => `${count.toLocaleString("en")} ${noun}${count === 1 ? "" : "s"}`;
+const counted = (count, noun) => `${count.toLocaleString('en')} ${noun}${count === 1 ? '' : 's'}`;
 
 function bytesText(bytes) {
-  if (!Number.isFinite(bytes)) return "?";
-  const units = ["B", "KiB", "MiB", "GiB", "TiB", "PiB"];
+  if (!Number.isFinite(bytes)) return '?';
+  const units = ['B', 'KiB', 'MiB', 'GiB', 'TiB', 'PiB'];
   const power = Math.min(Math.floor(Math.log2(Math.max(bytes, 1)) / 10), units.length - 1);
   return power === 0 ? `${Math.round(bytes)} B` : `${(bytes / 1024 ** power).toFixed(1)} ${units[power]}`;
 }

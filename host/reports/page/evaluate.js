@@ -40,8 +40,10 @@ function junction(operands, deciding) {
 // These can have a value where an operand has none.
 const TOLERANT_STEPS = {
   symbol([range, lower, upper]) {
-    const bounds = [Math.max(range[0], isEmpty(lower) ? -Infinity : lower[0]),
-                    Math.min(range[1], isEmpty(upper) ? Infinity : upper[1])];
+    const bounds = [
+      Math.max(range[0], isEmpty(lower) ? -Infinity : lower[0]),
+      Math.min(range[1], isEmpty(upper) ? Infinity : upper[1])
+    ];
     return isEmpty(bounds) ? range : bounds;
   },
   select([condition, ...branches]) {
@@ -56,10 +58,12 @@ const TOLERANT_STEPS = {
 };
 
 const STRICT_STEPS = {
-  sum: (terms, step) => checked(terms.reduce((total, term, i) => {
-    const [lower, upper] = times(term, [step.coefficients[i], step.coefficients[i]]);
-    return [total[0] + lower, total[1] + upper];
-  }, [step.value, step.value])),
+  sum: (terms, step) => checked(terms.reduce(
+      (total, term, i) => {
+        const [lower, upper] = times(term, [step.coefficients[i], step.coefficients[i]]);
+        return [total[0] + lower, total[1] + upper];
+      },
+      [step.value, step.value])),
   product: (factors) => checked(factors.reduce(times)),
   floor_div: ([a, b]) => quotient(a, b),
   scale32: ([size], step) => checked(hull(size.map((n) => Math.trunc(Math.fround(Math.fround(n) * step.value))))),
@@ -89,25 +93,32 @@ class Evaluator {
   // The conditions' steps come first, so a search need not run the rest.
   run(box, stepCount = this.model.steps.length) {
     const {cells, model} = this;
-    model.symbols.forEach((symbol, i) => { cells[symbol.slot] = box[i]; });
+    model.symbols.forEach((symbol, i) => {
+      cells[symbol.slot] = box[i];
+    });
     for (let i = 0; i < stepCount; i++) {
       const step = model.steps[i], operands = step.operands.map((slot) => cells[slot]);
-      cells[step.result] = step.kind in TOLERANT_STEPS ? TOLERANT_STEPS[step.kind](operands)
-                                                       : operands.find(isEmpty) ?? STRICT_STEPS[step.kind](operands, step);
+      cells[step.result] = step.kind in TOLERANT_STEPS ?
+          TOLERANT_STEPS[step.kind](operands) :
+          operands.find(isEmpty) ?? STRICT_STEPS[step.kind](operands, step);
     }
   }
 
   state(slot) {
-    return isUnmet(this.cells[slot]) ? "invalid" : isJust(this.cells[slot], 1) ? "valid" : "undecided";
+    return isUnmet(this.cells[slot]) ? 'invalid' : isJust(this.cells[slot], 1) ? 'valid' : 'undecided';
   }
 
   // "[1, 0..100, 4]"
   shape(type) {
-    if (type.items) return `(${type.items.slice(0, 8).map((i) => this.shape(this.model.types[i])).join(", ")}${type.items.length > 8 ? ", ..." : ""})`;
-    if (!type.dims) return "[...]";
-    const text = (cell) => (isEmpty(cell) ? "?" : isExact(cell) ? `${cell[0]}`
-                            : `${Math.max(cell[0], 0)}..${cell[1] === Infinity ? "" : cell[1]}`);
-    return `[${type.dims.map((slot) => text(this.cells[slot])).join(", ")}]`;
+    if (type.items)
+      return `(${type.items.slice(0, 8).map((i) => this.shape(this.model.types[i])).join(', ')}${
+          type.items.length > 8 ? ', ...' : ''})`;
+    if (!type.dims) return '[...]';
+    const text = (cell) =>
+        (isEmpty(cell)     ? '?' :
+             isExact(cell) ? `${cell[0]}` :
+                             `${Math.max(cell[0], 0)}..${cell[1] === Infinity ? '' : cell[1]}`);
+    return `[${type.dims.map((slot) => text(this.cells[slot])).join(', ')}]`;
   }
 
   // An upper bound, which is Infinity if there is none.
@@ -115,6 +126,7 @@ class Evaluator {
     if (type.items) return type.items.reduce((total, i) => total + this.bytes(this.model.types[i]), 0);
     const dims = type.dims?.map((slot) => this.cells[slot]);
     if (!dims || !type.bits || dims.includes(OVERFLOWED)) return Infinity;
-    return dims.some((cell) => cell[1] <= 0) ? 0 : Math.ceil(dims.reduce((bits, cell) => bits * cell[1], type.bits) / 8);
+    return dims.some((cell) => cell[1] <= 0) ? 0 :
+                                               Math.ceil(dims.reduce((bits, cell) => bits * cell[1], type.bits) / 8);
   }
 }

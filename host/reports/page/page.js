@@ -1,45 +1,54 @@
 // Builds the page from the model's data, and redraws it as sizes are typed.
-const model = JSON.parse(byId("data").textContent);
+const model = JSON.parse(byId('data').textContent);
 const evaluator = new Evaluator(model);
 const table = new ValueTable(model, evaluator);
 const plot = new MemoryPlot(model, evaluator, (op) => table.reveal(op));
-const boxes = model.symbols.map((symbol) => Object.assign(element("input"), {type: "number", value: symbol.start, placeholder: "any"}));
+const boxes = model.symbols.map(
+    (symbol) => Object.assign(element('input'), {type: 'number', value: symbol.start, placeholder: 'any'}));
 
 function nearestLine({index, nearest}) {
   const choose = (size) => {
     boxes[index].value = size;
     update();
   };
-  return element("p", "", "Nearest ", element("code", "", model.symbols[index].name), " that works:",
-                 ...nearest.flatMap((size) => [" ", Object.assign(element("button", "", `${size}`), {onclick: () => choose(size)})]));
+  return element(
+      'p', '', 'Nearest ', element('code', '', model.symbols[index].name), ' that works:',
+      ...nearest.flatMap(
+          (size) => [' ', Object.assign(element('button', '', `${size}`), {onclick: () => choose(size)})]));
 }
 
 function showVerdict({state, headline, detail, blamed}) {
-  byId("verdict").className = state;
-  byId("verdict").replaceChildren(element("strong", "", headline), ...(detail ? [element("p", "", detail)] : []),
-                                  ...blamed.filter(({nearest}) => nearest.length).map(nearestLine));
-  boxes.forEach((box, i) => box.setAttribute("aria-invalid", blamed.some(({index}) => index === i)));
+  byId('verdict').className = state;
+  byId('verdict').replaceChildren(
+      element('strong', '', headline), ...(detail ? [element('p', '', detail)] : []),
+      ...blamed.filter(({nearest}) => nearest.length).map(nearestLine));
+  boxes.forEach((box, i) => box.setAttribute('aria-invalid', blamed.some(({index}) => index === i)));
 }
 
 function showContract(isEvaluated) {
-  const lines = model.clauses.map((clause) => element("li", isEvaluated ? evaluator.state(clause.slot) : "",
-      element("code", "", clause.holds), element("div", "", clause.advice), element("div", "muted", clause.source)));
-  byId("contract").replaceChildren(...(lines.length ? lines : [element("li", "valid", "No condition on the input sizes")]));
+  const lines = model.clauses.map(
+      (clause) => element(
+          'li', isEvaluated ? evaluator.state(clause.slot) : '', element('code', '', clause.holds),
+          element('div', '', clause.advice), element('div', 'muted', clause.source)));
+  byId('contract').replaceChildren(...(lines.length ? lines : [element(
+                                                                  'li', 'valid', 'No condition on the input sizes')]));
 }
 
 function showPorts(hasSizes) {
-  byId("ports").replaceChildren(...model.ports.flatMap((port) => {
+  byId('ports').replaceChildren(...model.ports.flatMap((port) => {
     const type = model.types[port.type];
-    return [element("span", "muted", port.role), element("span", "", port.name),
-            element("span", "", type.text + (port.assumed ? " (assumed)" : "")),
-            element("span", "concrete", hasSizes && !port.assumed ? evaluator.shape(type) : "")];
+    return [
+      element('span', 'muted', port.role), element('span', '', port.name),
+      element('span', '', type.text + (port.assumed ? ' (assumed)' : '')),
+      element('span', 'concrete', hasSizes && !port.assumed ? evaluator.shape(type) : '')
+    ];
   }));
 }
 
 // Shapes are simplified under the contract, so they are shown only where it holds.
 function update() {
-  const verdict = judge(model, evaluator, boxes.map((box) => (box.value === "" ? null : Number(box.value))));
-  const hasSizes = verdict.state !== "invalid";
+  const verdict = judge(model, evaluator, boxes.map((box) => (box.value === '' ? null : Number(box.value))));
+  const hasSizes = verdict.state !== 'invalid';
   showVerdict(verdict);
   showContract(!verdict.isMalformed);
   showPorts(hasSizes);
@@ -48,11 +57,13 @@ function update() {
 }
 
 document.title = `${model.title} - symshape`;
-byId("title").textContent = model.title;
-byId("counts").textContent = `${counted(model.ops.length, "op")}, ${counted(model.clauses.length, "condition")}`;
-byId("sizes").append(...model.symbols.map((symbol, i) => element("label", "",
-    element("span", "", element("code", "", symbol.name), element("small", "muted", symbol.place)), boxes[i])));
-byId("sizes").addEventListener("input", update);
-byId("notes").append(...model.notes.map((note) => element("li", "", note)));
-byId("notes-section").hidden = !model.notes.length;
+byId('title').textContent = model.title;
+byId('counts').textContent = `${counted(model.ops.length, 'op')}, ${counted(model.clauses.length, 'condition')}`;
+byId('sizes').append(...model.symbols.map(
+    (symbol, i) => element(
+        'label', '', element('span', '', element('code', '', symbol.name), element('small', 'muted', symbol.place)),
+        boxes[i])));
+byId('sizes').addEventListener('input', update);
+byId('notes').append(...model.notes.map((note) => element('li', '', note)));
+byId('notes-section').hidden = !model.notes.length;
 update();

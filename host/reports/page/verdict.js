@@ -16,34 +16,46 @@ function nearestSizes(model, sizes, index) {
     }
     return [];
   };
-  return [...firstValid([Math.max(least, -(2 ** 31)), sizes[index] - 1], false),
-          ...firstValid([sizes[index] + 1, Math.min(most, 2 ** 31)], true)];
+  return [
+    ...firstValid([Math.max(least, -(2 ** 31)), sizes[index] - 1], false),
+    ...firstValid([sizes[index] + 1, Math.min(most, 2 ** 31)], true)
+  ];
 }
 
 // {state, headline, detail, blamed, isMalformed}, where `blamed` has {index, nearest} for each symbol at fault.
 function judge(model, evaluator, sizes) {
-  const refused = (detail, blamed = []) => ({state: "invalid", headline: "These sizes do not work", detail, blamed});
+  const refused = (detail, blamed = []) => ({state: 'invalid', headline: 'These sizes do not work', detail, blamed});
   for (const [index, symbol] of model.symbols.entries()) {
     const size = sizes[index], [least, most] = evaluator.ranges[index];
     if (size === null || (Number.isSafeInteger(size) && contains([least, most], size))) continue;
-    const limit = size < least ? `is taken to be at least ${least}` : size > most ? `is taken to be at most ${most}` : "must be a whole number";
+    const limit = size < least ? `is taken to be at least ${least}` :
+        size > most ? `is taken to be at most ${most}` :
+                      'must be a whole number';
     return {...refused(`${symbol.name} ${limit}.`, [{index, nearest: []}]), isMalformed: true};
   }
 
   evaluator.run(evaluator.boxOf(sizes));
   const unmet = model.conditions.filter((slot) => isUnmet(evaluator.cells[slot]));
   if (!unmet.length) {
-    const isSure = model.isComplete && model.conditions.every((slot) => evaluator.state(slot) === "valid");
-    return isSure ? {state: "valid", headline: "These sizes work", blamed: []}
-                  : {state: "undecided", headline: "Nothing is known to fail", blamed: [],
-                     detail: "Whether it runs also depends on data, on a box left empty, or on an op that symshape cannot follow."};
+    const isSure = model.isComplete && model.conditions.every((slot) => evaluator.state(slot) === 'valid');
+    return isSure ? {state: 'valid', headline: 'These sizes work', blamed: []} : {
+      state: 'undecided',
+      headline: 'Nothing is known to fail',
+      blamed: [],
+      detail: 'Whether it runs also depends on data, on a box left empty, or on an op that symshape cannot follow.'
+    };
   }
 
   const entry = model.log.find(({slot}) => isUnmet(evaluator.cells[slot]));
-  const operands = entry?.operands.map((type) => evaluator.shape(model.types[type])).join(" and ");
-  const blamed = [...model.symbols.keys()]
-      .filter((index) => sizes[index] !== null && model.symbols[index].conditions.some((slot) => unmet.includes(slot)))
-      .slice(0, 8).map((index) => ({index, nearest: nearestSizes(model, sizes, index)}));
-  return refused(entry ? `${model.ops[entry.op]} would fail${operands && ` on ${operands}`}: ${entry.message}.`
-                       : "They break what was assumed.", blamed);
+  const operands = entry?.operands.map((type) => evaluator.shape(model.types[type])).join(' and ');
+  const blamed =
+      [
+        ...model.symbols.keys()
+      ].filter((index) => sizes[index] !== null && model.symbols[index].conditions.some((slot) => unmet.includes(slot)))
+          .slice(0, 8)
+          .map((index) => ({index, nearest: nearestSizes(model, sizes, index)}));
+  return refused(
+      entry ? `${model.ops[entry.op]} would fail${operands && ` on ${operands}`}: ${entry.message}.` :
+              'They break what was assumed.',
+      blamed);
 }
