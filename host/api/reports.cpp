@@ -1,4 +1,4 @@
-// The C API's reports, and annotation.
+// The C API's reports, and the files that it writes.
 #include "host/annotate/annotate.hpp"
 #include "host/api/boundary.hpp"
 #include "host/api/handles.hpp"
@@ -8,6 +8,7 @@
 #include "host/reports/infer_report.hpp"
 #include "host/reports/page.hpp"
 #include "host/reports/queries.hpp"
+#include "host/scaffold/new_pack.hpp"
 
 using namespace symshape;
 using api::non_null;
@@ -101,4 +102,9 @@ symshape_status symshape_annotate_bytes(const symshape_analysis* analysis, const
   return written(writer, context, [&](host::Output& out) {
     out << host::annotate_bytes(api::byte_view(bytes, size), core_of(analysis));
   });
+}
+
+symshape_status symshape_new_pack(const char* folder, const symshape_analysis* analysis) {
+  return api::guarded(
+      [&] { host::new_pack(non_null(folder, "folder"), analysis == nullptr ? nullptr : &core_of(analysis)); });
 }

@@ -82,6 +82,13 @@ void define_ops(CLI::App& command, Invocation& call) {
   add_packs(command, call);
 }
 
+void define_new_pack(CLI::App& command, Invocation& call) {
+  command.add_option("DIR", call.output, "The folder to write the project into")->type_name("PATH")->required();
+  command.add_option("--for", call.model, "Also start a rule for each op of this model that lacks one")
+      ->type_name("MODEL");
+  add_packs(command, call);
+}
+
 struct CommandRow {
   Command command;
   const char* name;
@@ -96,6 +103,7 @@ constexpr CommandRow kCommands[] = {
     {Command::ranges, "ranges", "Give the least and greatest shapes, and the peak memory", define_ranges},
     {Command::annotate, "annotate", "Write the shapes into an ONNX model", define_annotate},
     {Command::ops, "ops", "List the ops that have a rule, with their packs", define_ops},
+    {Command::new_pack, "new-pack", "Start a pack of rules for your own ops", define_new_pack},
 };
 
 }  // namespace

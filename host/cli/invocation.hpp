@@ -9,13 +9,13 @@
 
 namespace symshape::cli {
 
-enum class Command { infer, check, explain, ranges, annotate, ops };
+enum class Command { infer, check, explain, ranges, annotate, ops, new_pack };
 
 struct Invocation {
   Command command = Command::infer;
   std::string model;
   std::string value;   // to explain
-  std::string output;  // of annotate
+  std::string output;  // of annotate and new-pack
   std::vector<std::string> packs;
   Options inference;
   Options report;

@@ -2,6 +2,7 @@
 #include <cerrno>
 #include <csignal>
 #include <cstdio>
+#include <optional>
 #include <system_error>
 
 #include "diagnostics.hpp"
@@ -18,8 +19,20 @@ void write_to_stdout(std::string_view text) {
   }
 }
 
+void start_pack(const Invocation& call, const Engine& engine) {
+  std::optional<Analysis> analysis;
+  if (!call.model.empty()) analysis = engine.infer(Model::from_path(call.model));
+  new_pack(call.output, analysis ? &*analysis : nullptr);
+  write_to_stdout(
+      "Wrote CMakeLists.txt, rules.cpp and rules_test.cpp. In their folder, run:\n"
+      "  cmake -B build && cmake --build build && ctest --test-dir build\n"
+      "  symshape infer MODEL --pack build\n");
+}
+
 ExitStatus run(const Invocation& call) {
-  Engine engine(SYMSHAPE_PACKS_BUILT_IN | SYMSHAPE_PACKS_FROM_ENVIRONMENT, log_from_library);
+  // The warning for an op without a rule would tell the user of new-pack to run it.
+  const symshape_logger logger = call.command == Command::new_pack ? nullptr : log_from_library;
+  Engine engine(SYMSHAPE_PACKS_BUILT_IN | SYMSHAPE_PACKS_FROM_ENVIRONMENT, logger);
   for (const std::string& path : call.packs) engine.load_packs(path);
   const auto analysis = [&] { return engine.infer(Model::from_path(call.model), call.inference); };
 
@@ -31,6 +44,7 @@ ExitStatus run(const Invocation& call) {
     case Command::ranges: analysis().report_ranges(write_to_stdout, call.report); break;
     case Command::annotate: analysis().annotate_file(call.model, call.output); break;
     case Command::ops: engine.report_ops(write_to_stdout, call.report); break;
+    case Command::new_pack: start_pack(call, engine); break;
   }
   return verdict == SYMSHAPE_VERDICT_INVALID ? kCannotRun : kFine;
 }

@@ -60,9 +60,9 @@ void load_packs(const std::string& file_or_folder, core::RuleTable& rules) try {
   refuse_pack(file_or_folder, error.code().message());
 }
 
-void load_built_in_packs(core::RuleTable& rules) {
-  load_packs(boost::dll::this_line_location().parent_path() / "symshape/packs", rules);
-}
+std::string library_folder() { return fs::weakly_canonical(boost::dll::this_line_location().parent_path()); }
+
+void load_built_in_packs(core::RuleTable& rules) { load_packs(library_folder() + "/symshape/packs", rules); }
 
 void load_environment_packs(core::RuleTable& rules) {
   const char* list = secure_getenv("SYMSHAPE_PACK_PATH");

@@ -16,4 +16,7 @@ void load_built_in_packs(core::RuleTable& rules);
 // Those that SYMSHAPE_PACK_PATH lists.
 void load_environment_packs(core::RuleTable& rules);
 
+// The absolute path of the folder that libsymshape was loaded from.
+std::string library_folder();
+
 }  // namespace symshape::host

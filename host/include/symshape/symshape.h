@@ -297,6 +297,12 @@ symshape_status symshape_annotate_file(const symshape_analysis* analysis, const 
 symshape_status symshape_annotate_bytes(const symshape_analysis* analysis, const void* bytes, size_t size,
                                         symshape_writer writer, void* context);
 
+/* ---- Starting a pack ---- */
+
+/* Writes a CMake project with one working rule and its test into `folder`, which is made if need be. With an analysis,
+ * which may be NULL, each op that lacks a rule gets one to fill in. It fails rather than overwrite a file. */
+symshape_status symshape_new_pack(const char* folder, const symshape_analysis* analysis);
+
 #pragma GCC visibility pop
 #ifdef __cplusplus
 }

@@ -287,4 +287,8 @@ class Engine : public detail::Handle<symshape_engine, symshape_engine_free> {
   }
 };
 
+inline void new_pack(const std::string& folder, const Analysis* analysis = nullptr) {
+  detail::throw_unless_ok(symshape_new_pack(folder.c_str(), analysis == nullptr ? nullptr : analysis->raw()));
+}
+
 }  // namespace symshape

@@ -1,0 +1,1 @@
+void function_of_an_absent_library(void) {}

@@ -1,0 +1,277 @@
+/* The pack ABI: all that crosses between symshape and a library of shape rules.
+ * Valid as C11 and as C++11 or later. A pack links against nothing of symshape's.
+ *
+ * Lifetimes  Every handle and pointer that the host gives a rule is the host's, and lasts until that rule returns.
+ *            The host copies what it needs from every pointer that it is given. Nothing is ever freed by a pack.
+ * Threads    A rule may run many times and on several threads at once, so packs keep no state. A symshape_op
+ *            belongs to the thread that it was passed on.
+ * Failure    A host function that returns SYMSHAPE_FAILED leaves its outputs untouched and has recorded why. The op
+ *            has then failed whatever the rule returns, and later calls fail too. No exception may cross.
+ * Growth     No struct here changes. symshape_host and symshape_pack gain members at their ends only. */
+#ifndef SYMSHAPE_PACK_H
+#define SYMSHAPE_PACK_H
+
+#include <stddef.h>
+#include <stdint.h>
+
+#include "symshape/dtype.h"
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+#define SYMSHAPE_ABI_VERSION 1
+
+/* The elements of larger tensors are not tracked. */
+#define SYMSHAPE_MAX_ELEMENTS 1024
+
+typedef struct symshape_host symshape_host;
+typedef struct symshape_registry symshape_registry;
+typedef struct symshape_op symshape_op;
+
+typedef int32_t symshape_outcome;
+enum {
+  SYMSHAPE_DONE = 0,
+  SYMSHAPE_FAILED = 1,
+  SYMSHAPE_LEFT_OPEN = 2 /* from a rule only: it cannot know the outputs that it did not set */
+};
+
+/* An integer formula of the input sizes. With a handle of 0 it is `constant`. Equal handles mean equal formulas;
+ * different ones prove nothing. */
+typedef struct symshape_dim {
+  int64_t constant;
+  uint64_t handle;
+} symshape_dim;
+
+static inline symshape_dim symshape_constant(int64_t constant) {
+  symshape_dim dim = {constant, 0};
+  return dim;
+}
+
+/* A condition on formulas. Handle 0 is false and handle 1 is true. */
+typedef struct symshape_cond {
+  uint64_t handle;
+} symshape_cond;
+
+enum { /* for compute */
+       SYMSHAPE_ADD = 0,
+       SYMSHAPE_SUBTRACT = 1,
+       SYMSHAPE_MULTIPLY = 2,
+       SYMSHAPE_FLOOR_DIVIDE = 3, /* require a nonzero divisor first: it cancels only then */
+       SYMSHAPE_MIN = 4,
+       SYMSHAPE_MAX = 5,
+       SYMSHAPE_BROADCAST = 6 /* require SYMSHAPE_BROADCASTABLE first */
+};
+
+enum { /* for compare */
+       SYMSHAPE_EQUAL = 0,
+       SYMSHAPE_NOT_EQUAL = 1,
+       SYMSHAPE_LESS = 2,
+       SYMSHAPE_LESS_EQUAL = 3,
+       SYMSHAPE_BROADCASTABLE = 4
+};
+
+enum { /* for connect; SYMSHAPE_NOT ignores its second operand */
+       SYMSHAPE_AND = 0,
+       SYMSHAPE_OR = 1,
+       SYMSHAPE_NOT = 2
+};
+
+enum { /* from decide */
+       SYMSHAPE_REFUTED = 0,
+       SYMSHAPE_PROVED = 1,
+       SYMSHAPE_UNDECIDED = 2
+};
+
+enum {
+  SYMSHAPE_ELEMENT_UNKNOWN = 0,
+  SYMSHAPE_ELEMENT_INTEGER = 1,  /* exactly `value`; also a bool, or a float that holds a whole number */
+  SYMSHAPE_ELEMENT_REAL = 2,     /* the constant `real` */
+  SYMSHAPE_ELEMENT_QUOTIENT = 3, /* value / divisor, rounded once to float32 or better; the divisor is positive */
+  SYMSHAPE_ELEMENT_PRODUCT = 4   /* value * real, taken in float32 */
+};
+
+/* One element of a small tensor. Members that its kind does not name are ignored. */
+typedef struct symshape_element {
+  int64_t kind;
+  symshape_dim value;
+  symshape_dim divisor;
+  double real;
+} symshape_element;
+
+enum {
+  SYMSHAPE_VALUE_ABSENT = 0,  /* an omitted operand, or an empty optional */
+  SYMSHAPE_VALUE_UNKNOWN = 1, /* nothing is known, not even whether it is a tensor */
+  SYMSHAPE_VALUE_TENSOR = 2,
+  SYMSHAPE_VALUE_LIST = 3
+};
+
+#define SYMSHAPE_UNKNOWN_RANK (-1)
+
+/* An immutable value, as the host describes it. Only the host makes these. */
+typedef struct symshape_value {
+  uint64_t handle; /* equal handles mean equal descriptions, not equal tensors */
+  int32_t kind;
+  symshape_dtype dtype;     /* of a list: that of its first item, or the one that it was made with */
+  int64_t rank;             /* SYMSHAPE_UNKNOWN_RANK for all but a tensor of known rank */
+  const symshape_dim* dims; /* `rank` of them */
+  /* Tensor: how many elements get_elements gives. That is 0 (none known), all, or 1 for a tensor whose elements are
+   * all the same. List: its length if each item is described, or -1 if one pattern stands for all. */
+  int64_t count;
+  symshape_dim length; /* of a list */
+} symshape_value;
+
+/* In a list's pattern, this constant stands for a size that differs from item to item. */
+#define SYMSHAPE_VARIES (-1)
+
+/* Bytes, which need not end in a NUL. */
+typedef struct symshape_text {
+  const char* data;
+  size_t size;
+} symshape_text;
+
+enum {
+  SYMSHAPE_ATTRIBUTE_ABSENT = 0,
+  SYMSHAPE_ATTRIBUTE_INTEGER = 1, /* also a bool, or the index of the region that an ONNX graph attribute holds */
+  SYMSHAPE_ATTRIBUTE_REAL = 2,
+  SYMSHAPE_ATTRIBUTE_TEXT = 3,     /* also a Paddle dtype, by its name in dtype.h */
+  SYMSHAPE_ATTRIBUTE_INTEGERS = 4, /* also any empty list */
+  SYMSHAPE_ATTRIBUTE_REALS = 5,
+  SYMSHAPE_ATTRIBUTE_TEXTS = 6,
+  SYMSHAPE_ATTRIBUTE_VALUE = 7 /* a tensor or a type */
+};
+
+/* The one array that `kind` names has `count` entries: 1 for a single number, text or value. */
+typedef struct symshape_attribute {
+  int64_t kind;
+  int64_t count;
+  const int64_t* integers;
+  const double* reals;
+  const symshape_text* texts;
+  const symshape_value* value;
+} symshape_attribute;
+
+typedef struct symshape_op_info {
+  symshape_text name; /* as registered */
+  int64_t version;    /* the opset that the model imports for the op's domain; 0 for Paddle */
+  int64_t input_count;
+  int64_t output_count;
+  int64_t region_count;
+} symshape_op_info;
+
+/* For infer_region: forget this op's latest pass over a region, which was only a step toward a fixed point. Without
+ * it, passes add up, as the turns of an unrolled loop do. */
+#define SYMSHAPE_REGION_RETRY 1u
+
+typedef struct symshape_region_result {
+  int64_t can_run; /* 0 if the guard is refuted or an op inside can never run; there are no yields then */
+  int64_t yield_count;
+  const symshape_value* yields; /* true only where the guard holds */
+  symshape_cond needs;          /* what the region's ops require of the input sizes, without the guard */
+} symshape_region_result;
+
+/* Sets every output of `op`. `data` is what add_rule was given. */
+typedef symshape_outcome (*symshape_rule)(const symshape_host* host, symshape_op* op, const void* data);
+
+/* For add_rule: take the op over from another pack on purpose. Without it a second claim fails the load. */
+#define SYMSHAPE_RULE_REPLACES 1u
+
+/* The host's functions. The table lasts as long as the process. */
+struct symshape_host {
+  uint32_t abi_version;
+  uint32_t size; /* check it before using a member that version 1 lacks */
+
+  /* Only during register_rules. Ops are named as `symshape ops` lists them: "pd_op.bmm", "custom_op.my_op",
+   * "ai.onnx.Conv", "com.example.MyOp". `data` must last as long as the pack. */
+  symshape_outcome (*add_rule)(symshape_registry* registry, const char* op_name, symshape_rule rule, const void* data,
+                               uint32_t flags);
+  /* Only during register_rules: says why the pack cannot load. Returns SYMSHAPE_FAILED. */
+  symshape_outcome (*refuse_load)(symshape_registry* registry, const char* message);
+
+  symshape_outcome (*get_info)(symshape_op* op, symshape_op_info* info);
+  /* An index past the last input gives an absent value. */
+  symshape_outcome (*get_input)(symshape_op* op, int64_t index, symshape_value* value);
+  symshape_outcome (*get_attribute)(symshape_op* op, const char* name, symshape_attribute* attribute);
+  /* The tensor's `count` elements, in row-major order. */
+  symshape_outcome (*get_elements)(symshape_op* op, const symshape_value* tensor, const symshape_element** elements);
+  /* Item `index` of a list with a count; the pattern, at any index, of a list without. */
+  symshape_outcome (*get_item)(symshape_op* op, const symshape_value* list, int64_t index, symshape_value* item);
+  /* Whether the model takes this output. The others need not be set. */
+  symshape_outcome (*wants_output)(symshape_op* op, int64_t index, int32_t* wanted);
+
+  /* A result that overflows 64 bits, or grows past the limit on formulas, is an open dimension. */
+  symshape_outcome (*compute)(symshape_op* op, int32_t operation, symshape_dim a, symshape_dim b, symshape_dim* result);
+  symshape_outcome (*select)(symshape_op* op, symshape_cond condition, symshape_dim if_true, symshape_dim if_false,
+                             symshape_dim* result);
+  /* size * scale, taken in float32 and truncated. */
+  symshape_outcome (*scale32)(symshape_op* op, symshape_dim size, float scale, symshape_dim* result);
+  /* A new open dimension, for a number that depends on data. Either bound may be NULL; both are inclusive. */
+  symshape_outcome (*make_unknown)(symshape_op* op, const symshape_dim* lower, const symshape_dim* upper,
+                                   symshape_dim* result);
+
+  symshape_outcome (*compare)(symshape_op* op, int32_t relation, symshape_dim a, symshape_dim b, symshape_cond* result);
+  symshape_outcome (*connect)(symshape_op* op, int32_t connective, symshape_cond a, symshape_cond b,
+                              symshape_cond* result);
+  /* What the facts so far say of a condition. */
+  symshape_outcome (*decide)(symshape_op* op, symshape_cond condition, int32_t* truth);
+  /* Inclusive bounds under the facts so far; INT64_MIN and INT64_MAX mean none. */
+  symshape_outcome (*get_bounds)(symshape_op* op, symshape_dim dim, int64_t* lower, int64_t* upper);
+  /* The op runs only if the condition holds, which is a fact from here on. Fails if it is refuted. */
+  symshape_outcome (*require)(symshape_op* op, symshape_cond condition, const char* message);
+  /* The op cannot run, whatever the sizes. Returns SYMSHAPE_FAILED. */
+  symshape_outcome (*reject)(symshape_op* op, const char* message);
+  /* The rule itself is at fault, or the model is past one of its limits. Returns SYMSHAPE_FAILED. */
+  symshape_outcome (*give_up)(symshape_op* op, const char* message);
+
+  /* `element_count` is 0, the tensor's size, or 1 for a tensor whose elements are all the same. */
+  symshape_outcome (*make_tensor)(symshape_op* op, symshape_dtype dtype, int64_t rank, const symshape_dim* dims,
+                                  int64_t element_count, const symshape_element* elements, symshape_value* tensor);
+  /* `dtype` counts only when there are no items. */
+  symshape_outcome (*make_list)(symshape_op* op, symshape_dtype dtype, int64_t count, const symshape_value* items,
+                                symshape_value* list);
+  /* A list whose items all fit one pattern, in which a size may be SYMSHAPE_VARIES. */
+  symshape_outcome (*make_pattern_list)(symshape_op* op, symshape_dim length, const symshape_value* pattern,
+                                        symshape_value* list);
+  /* A value of kind SYMSHAPE_VALUE_ABSENT or SYMSHAPE_VALUE_UNKNOWN. */
+  symshape_outcome (*make_blank)(symshape_op* op, int32_t kind, symshape_value* value);
+  /* Also requires that no size is negative. The unknown elements of a short integer or bool vector or scalar become
+   * open dimensions, so that all who read them agree. */
+  symshape_outcome (*set_output)(symshape_op* op, int64_t index, const symshape_value* value);
+
+  /* Infers a nested region that runs where `guard` holds. Its requirements are recorded under the guard, and its
+   * facts end with it. */
+  symshape_outcome (*infer_region)(symshape_op* op, int64_t index, symshape_cond guard, int64_t argument_count,
+                                   const symshape_value* arguments, uint32_t flags, symshape_region_result* result);
+  /* For counting a loop's turns. Finds a limit such that the condition is `counter < limit`, where `counter` is from
+   * make_unknown and the limit mentions only open dimensions that were made before it. */
+  symshape_outcome (*find_limit)(symshape_op* op, symshape_cond condition, symshape_dim counter, int32_t* found,
+                                 symshape_dim* limit);
+};
+
+/* A pack exports one of these, as `symshape_pack_descriptor`, and nothing else. */
+typedef struct symshape_pack {
+  uint32_t abi_version;
+  uint32_t size;
+  const char* name;
+  /* Called once for each engine that loads the pack. If it fails, none of its rules are kept. */
+  symshape_outcome (*register_rules)(const symshape_host* host, symshape_registry* registry);
+} symshape_pack;
+
+#ifdef __cplusplus
+}
+#define SYMSHAPE_PACK_LINKAGE extern "C" __attribute__((visibility("default")))
+#else
+#define SYMSHAPE_PACK_LINKAGE __attribute__((visibility("default")))
+#endif
+
+/* A program that links several packs in gives each descriptor its own name by defining this. */
+#ifndef SYMSHAPE_PACK_SYMBOL
+#define SYMSHAPE_PACK_SYMBOL symshape_pack_descriptor
+#endif
+
+/* Defines the descriptor of a pack written in C. */
+#define SYMSHAPE_DEFINE_C_PACK(name, register_rules)                                                                   \
+  SYMSHAPE_PACK_LINKAGE const symshape_pack SYMSHAPE_PACK_SYMBOL = {SYMSHAPE_ABI_VERSION, sizeof(symshape_pack), name, \
+                                                                    register_rules}
+
+#endif
