@@ -246,6 +246,15 @@ struct symshape_host {
    * make_unknown and the limit mentions only open dimensions that were made before it. */
   symshape_outcome (*find_limit)(symshape_op* op, symshape_cond condition, symshape_dim counter, int32_t* found,
                                  symshape_dim* limit);
+
+  /* An integer tensor's extremes are its least and greatest element, however large it is. They are not mere bounds:
+   * both occur in it, unless it is empty, when they mean nothing. They belong to an op's result and not to a
+   * symshape_value, so an output has none until its rule sets them, even if it is set to an input.
+   * `least` and `greatest` are left untouched unless `known` is 1. */
+  symshape_outcome (*get_input_extremes)(symshape_op* op, int64_t index, int32_t* known, symshape_dim* least,
+                                         symshape_dim* greatest);
+  /* Call it after set_output, which forgets them. It does nothing unless that output is an integer tensor. */
+  symshape_outcome (*set_output_extremes)(symshape_op* op, int64_t index, symshape_dim least, symshape_dim greatest);
 };
 
 /* A pack exports one of these, as `symshape_pack_descriptor`, and nothing else. */

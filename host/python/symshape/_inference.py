@@ -1,0 +1,109 @@
+"""The two entry points."""
+
+from __future__ import annotations
+
+import os
+import warnings
+from collections.abc import Iterable
+from typing import TYPE_CHECKING, Any, Protocol, TypeAlias, TypedDict, TypeVar, overload, runtime_checkable
+
+from symshape import _native
+from symshape._analysis import WARNING, Analysis, notes
+from symshape._errors import ArgumentError, ModelWarning
+from symshape._options import Contents, Dims, dim_options, encoded, flags, number_lists
+
+if TYPE_CHECKING:
+    from typing_extensions import Unpack
+
+Path: TypeAlias = str | os.PathLike[str]
+
+
+@runtime_checkable
+class ModelProto(Protocol):
+    """What is used of onnx.ModelProto, so that onnx need not be installed."""
+
+    def SerializeToString(self) -> bytes: ...
+    def ParseFromString(self, serialized: bytes, /) -> Any: ...
+
+
+InMemory = TypeVar("InMemory", bound=bytes | ModelProto)
+
+
+class Settings(TypedDict, total=False):
+    dims: Dims | None
+    assume: str | Iterable[str]
+    values: Contents | None
+    packs: Path | Iterable[Path]
+    ignore_declared: bool
+    separate_names: bool
+
+
+def infer(model: Path | bytes | ModelProto, **settings: Unpack[Settings]) -> Analysis:
+    """Gives every shape in an ONNX or Paddle model as a formula of the input sizes, with the conditions on them.
+
+    model: a file, a folder that holds one, a file's bytes, or an onnx.ModelProto.
+    dims: the values of input sizes, as in {"batch": 8, "height": (32, 960), "past*": (0, None)}. The default is
+        (1, None). A key is a symbol or "INPUT[AXIS]", and may be a glob.
+    assume: relations between sizes, as in "past + seq <= 4096".
+    values: the contents of small inputs, as in {"sr": 16000}.
+    packs: more packs to load, or folders of them. A pack is native code with the process's rights.
+    ignore_declared: never use the file's shapes for the results of ops without a rule.
+    separate_names: do not take input dimensions with the same name to be equal.
+    """
+    return Analysis(_analyse(_source(model), **settings))
+
+
+@overload
+def annotate(model: InMemory, **settings: Unpack[Settings]) -> InMemory: ...
+@overload
+def annotate(model: Path, output: Path, **settings: Unpack[Settings]) -> None: ...
+def annotate(
+    model: Path | bytes | ModelProto, output: Path | None = None, **settings: Unpack[Settings]
+) -> bytes | ModelProto | None:
+    """Writes dtypes and shapes into an ONNX model. The settings are those of `infer`.
+
+    An onnx.ModelProto or bytes gives a new one of the same type. A file is written to `output`, which may be the same
+    file, and its weights are never loaded.
+    """
+    source = _source(model)
+    if isinstance(source, bytes) != (output is None):
+        raise ArgumentError("a model that is given by its path needs an output, and no other takes one")
+    native = _analyse(source, **settings)
+    if not isinstance(source, bytes):
+        assert output is not None
+        native.annotate_file(os.fsencode(source), os.fsencode(output))
+        return None
+    annotated = native.annotate_bytes(source)
+    if not isinstance(model, ModelProto):
+        return annotated
+    result = type(model)()
+    result.ParseFromString(annotated)
+    return result
+
+
+def _source(model: Path | bytes | ModelProto) -> Path | bytes:
+    if isinstance(model, str | os.PathLike | bytes):
+        return model
+    if isinstance(model, ModelProto):
+        return model.SerializeToString()
+    raise TypeError(f"a model is a path, bytes or an onnx.ModelProto, not {type(model).__name__}")
+
+
+def _analyse(
+    source: Path | bytes,
+    *,
+    dims: Dims | None = None,
+    assume: str | Iterable[str] = (),
+    values: Contents | None = None,
+    packs: Path | Iterable[Path] = (),
+    ignore_declared: bool = False,
+    separate_names: bool = False,
+) -> _native.Analysis:
+    options = dim_options(dims or {}) + number_lists("value", values or {})
+    options += [("assume", encoded(relation)) for relation in ([assume] if isinstance(assume, str) else assume)]
+    options += flags({"ignore-declared": ignore_declared, "separate-names": separate_names})
+    pack_paths = [os.fsencode(pack) for pack in ([packs] if isinstance(packs, str | os.PathLike) else packs)]
+    native = _native.infer(os.fsencode(source), not isinstance(source, bytes), pack_paths, options)
+    for warning in notes(native, WARNING):
+        warnings.warn(warning, ModelWarning, stacklevel=3)
+    return native
