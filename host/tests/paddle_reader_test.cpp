@@ -225,11 +225,9 @@ TEST(PaddleReader, BothNamesOfAnOverwrittenValueMeanItsLatestContents) {
 }
 
 TEST(PaddleReader, KnowsWhichOperandAnOpOverwrites) {
-  const std::pair<std::string, std::string> cases[] = {{"1.assign_out_", "%1, %3"},
-                                                       {"1.where_", "%1, %3"},
-                                                       {"1.array_pop", "%3, %2"},
-                                                       {"1.batch_norm_", "%1, %2"},
-                                                       {"3.mine_", "%1, %2"}};
+  const std::pair<std::string, std::string> cases[] = {{"1.assign_out_", "%1, %3"}, {"1.where_", "%1, %3"},
+                                                       {"1.array_pop", "%3, %2"},   {"1.batch_norm_", "%1, %2"},
+                                                       {"3.mine", "%1, %2"},        {"3.mine_", "?0, ?1"}};
   for (const auto& [tag, operands] : cases) {
     const std::string text = listing({data(1), data(2), {tag, {1, 2}, {3}}, {"1.add", {1, 2}, {4}}});
     EXPECT_TRUE(text.ends_with("add(" + operands + "); ")) << text;
@@ -249,15 +247,47 @@ TEST(PaddleReader, AWhileCarriesWhatItsBodyOverwrites) {
   const std::string body =
       region({}, {{"1.array_length", {1}, {3}}, {"1.array_write_", {1, 3, 3}, {4}}, {"2.yield", {3}}});
   EXPECT_EQ(listing({data(1), data(2), {"1.while", {2}, {}, {body}}, {"1.array_length", {1}, {5}}}),
-            "?0 = forget_elements(%2); ?1 = while(%2, %1) {?2: %3 = array_length(?2); %4 = array_write_(?2, %3, %3); "
-            "yield %3, %4}; %5 = array_length(?1); ");
+            "?0 = while(%2, %1) {?1: %3 = array_length(?1); %4 = array_write_(?1, %3, %3); yield %3, %4}; "
+            "%5 = array_length(?0); ");
 }
 
 TEST(PaddleReader, OverwritingABodysArgumentChangesTheInitialValuesElements) {
   const std::string body = region({-1, -2}, {{"1.increment_", {-1}, {6}}, {"2.yield", {6, -1, -2}}});
   EXPECT_EQ(listing({data(1), data(2), data(3), {"1.while", {1, 2, 3}, {4, 5}, {body}}, {"1.add", {2, 3}, {7}}}),
-            "?0 = forget_elements(%1); ?1 = forget_elements(%2); "
-            "%4, %5 = while(%1, %2, %3) {%-1, %-2: %6 = increment_(%-1); yield %6, %6, %-2}; %7 = add(?1, %3); ");
+            "%4, %5 = while(%1, %2, %3) {%-1, %-2: %6 = increment_(%-1); yield %6, %6, %-2}; "
+            "?0 = forget_elements(%2); %7 = add(?0, %3); ");
+}
+
+TEST(PaddleReader, AWhileChangesItsCondition) {
+  const std::string body = region({}, {{"1.abs", {1}, {2}}, {"2.yield", {2}}});
+  EXPECT_EQ(
+      listing({data(1), {"1.while", {1}, {}, {body}}, {"1.abs", {1}, {3}}}),
+      " = while(%1) {: ?0 = forget_elements(%1); %2 = abs(?0); yield %2}; ?1 = forget_elements(%1); %3 = abs(?1); ");
+}
+
+TEST(PaddleReader, WritingAViewOrItsBaseChangesTheOthersElements) {
+  const auto after_writing = [](const std::string& view, int written) {
+    const std::string text = listing(
+        {data(1), {view, {1}, {2}}, {"1.relu_", {written}, {3}}, {"1.add", {1, 2}, {4}}, {"1.add", {1, 2}, {5}}});
+    return text.substr(text.find("; ", text.find("relu_")) + 2);
+  };
+  EXPECT_EQ(after_writing("1.share_data", 2), "?0 = forget_elements(%1); %4 = add(?0, %3); %5 = add(?0, %3); ");
+  EXPECT_EQ(after_writing("1.view_shape", 1), "?0 = forget_elements(%2); %4 = add(%3, ?0); %5 = add(%3, ?0); ");
+  EXPECT_EQ(after_writing("1.reshape", 1), "%4 = add(%3, %2); %5 = add(%3, %2); ");
+}
+
+TEST(PaddleReader, AnIfsResultIsTheMemoryThatABranchYields) {
+  const Op choice{"1.if", {1}, {3}, {region({}, {{"2.yield", {1}}}), region({}, {{"2.yield", {2}}})}};
+  const std::string text = listing({data(1), data(2), choice, {"1.relu_", {2}, {4}}, {"1.abs", {3}, {5}}});
+  EXPECT_TRUE(text.ends_with("%4 = relu_(%2); ?0 = forget_elements(%3); %5 = abs(?0); ")) << text;
+}
+
+TEST(PaddleReader, ALoopsFirstOpSeesWhatItsLastWroteThroughAView) {
+  const std::string body =
+      region({}, {{"1.abs", {2}, {3}}, {"1.share_data", {2}, {4}}, {"1.relu_", {4}, {5}}, {"2.yield", {3}}});
+  EXPECT_EQ(listing({data(1), data(2), {"1.while", {1}, {}, {body}}}),
+            " = while(%1) {: ?0 = forget_elements(%2); %3 = abs(?0); ?1 = forget_elements(%2); %4 = share_data(?1); "
+            "%5 = relu_(%4); yield %3}; ");
 }
 
 TEST(PaddleReader, PushAndPopPassTheStackOn) {

@@ -1,4 +1,5 @@
 // Convolutions and their transposes.
+#include "common/expect.hpp"
 #include "common/paddle_images.hpp"
 
 namespace symshape::binary_convolution {
@@ -12,7 +13,7 @@ void convolve(Op& op) {
   const Image filter = Image::of(op.input(1).with_rank(rank));
   image.channels = images::convolved_channels(op, image.channels, filter, op.attr("groups").integer(1));
   op.require(image.channels > 0, "there must be at least one filter");
-  images::require_vector(op, op.input(2), image.channels, "the bias must have one entry for each filter");
+  require_optional_shape(op, op.input(2), {image.channels}, "the bias must have one entry for each filter");
   image.spatial = paddle::slide(op, std::move(image.spatial), filter.spatial);
   op.set_output(0, image.shape(), op.input(0).dtype());
 }

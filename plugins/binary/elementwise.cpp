@@ -91,9 +91,9 @@ void fused_softmax_mask(Op& op) {
 
 void add_rules(Registry& registry) {
   using pointwise::binary, pointwise::comparison, pointwise::division;
-  paddle::add_with_twins(registry, {"add"}, binary<numeric::add>);
-  paddle::add_with_twins(registry, {"subtract"}, binary<numeric::subtract>);
-  paddle::add_with_twins(registry, {"multiply", "multiply_sr"}, binary<numeric::multiply>);
+  paddle::add_with_twins(registry, {"add"}, pointwise::add);
+  paddle::add_with_twins(registry, {"subtract"}, pointwise::subtract);
+  paddle::add_with_twins(registry, {"multiply", "multiply_sr"}, pointwise::multiply);
   paddle::add_with_twins(registry, {"divide"}, division<numeric::divide>);
   paddle::add_with_twins(registry, {"floor_divide"}, division<numeric::whole_quotient<Rounding::down>>);
   paddle::add_with_twins(registry, {"trunc_divide"}, division<numeric::whole_quotient<Rounding::toward_zero>>);

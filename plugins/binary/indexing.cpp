@@ -21,7 +21,7 @@ Value gather(Op& op, const Value& x) {
   const Value index = index_vector(op, op.input(1));
   const int64_t axis = normalize_axis(op, op.input(2).present() ? op.input(2).constant() : 0, x.rank());
   const Cond no_input = is_empty(x.shape());
-  require_indices(op, index, {x.shape()[axis]}, no_input);
+  require_indices(op, 1, {x.shape()[axis]}, no_input);
   const Value result = gathered(x, index, axis);
   const Cond uncorrected = axis == 0 ? Cond(false) : no_input || is_empty(index.shape());
   if (uncorrected.refuted()) return result;
@@ -35,7 +35,7 @@ Value index_select(Op& op, const Value& x) {
   const Value index = index_vector(op, op.input(1));
   op.require(index.rank() == 1, "the index must not be a scalar");
   const int64_t axis = normalize_axis(op, op.attr("axis").integer(0), x.rank());
-  require_indices(op, index, {x.shape()[axis]}, is_empty(x.shape().without(axis)));
+  require_indices(op, 1, {x.shape()[axis]}, is_empty(x.shape().without(axis)));
   return gathered(x, index, axis);
 }
 
@@ -47,7 +47,7 @@ Value index_select_strided(Op& op, const Value& x) {
 
 Value gather_nd(Op& op, const Value& x) {
   const IndexTuples tuples(op, x, op.input(1));
-  require_indices(op, op.input(1), tuples.indexed(), is_empty(x.shape()));
+  require_indices(op, 1, tuples.indexed(), is_empty(x.shape()));
   return moved(x, tuples.picked(), tuples);
 }
 
@@ -56,7 +56,7 @@ Value take_along_axis(Op& op, const Value& x) {
   const Value indices = op.input(1);
   if (!x.has_rank()) return indices.like(x.dtype());
   const int64_t axis = normalize_axis(op, op.attr("axis").integer(), x.rank());
-  require_indices(op, indices, {x.shape()[axis]}, is_empty(x.shape()));
+  require_indices(op, 1, {x.shape()[axis]}, is_empty(x.shape()));
   return indices.rank() == x.rank() ? moved(x, indices.shape(), along_axis(x, indices, axis)) : indices.like(x.dtype());
 }
 
@@ -64,16 +64,16 @@ Value index_sample(Op& op, const Value& x) {
   const Value index = op.input(1);
   const Shape rows = x.with_rank(2), shape = index.with_rank(2);
   op.require(rows[0] == shape[0], "the input and the index must have as many rows");
-  require_indices(op, index, {rows[1]}, false, Negatives::refused);
+  require_indices(op, 1, {rows[1]}, false, Negatives::refused);
   return x.has_rank() ? moved(x, shape, along_axis(x, index, 1)) : Value::tensor(shape, x.dtype());
 }
 
-// An id that equals padding_idx is not looked up. That is -1 by default.
+// The kernel checks the ids only without a padding_idx, and then lets -1, which means none, through.
 void embedding(Op& op) {
   const Value ids = op.input(0), weight = op.input(1);
   op.set_output(0, Value::unranked(weight.dtype()));
   const Shape table = weight.with_rank(2);
-  require_indices(op, ids, {table[0]}, table[0] <= op.attr("padding_idx").integer(-1));
+  require_indices(op, 0, {table[0]}, op.attr("padding_idx").integer(-1) != -1);
   op.set_output(0, ids.shape() + Shape{table[1]}, weight.dtype());
 }
 
@@ -86,7 +86,7 @@ void index_add(Op& op) {
     if (other != axis)
       require_unless(op, unchecked, values[other] == shape[other], "the values must match the input on the other axes");
   }
-  require_indices(op, op.input(1), {shape[axis]}, unchecked || is_empty(values));
+  require_indices(op, 1, {shape[axis]}, unchecked || is_empty(values));
 }
 
 void index_put(Op& op) {

@@ -4,6 +4,7 @@
 #include "common/paddle.hpp"
 #include "symshape/rules/axes.hpp"
 #include "symshape/rules/matmul.hpp"
+#include "symshape/rules/reshape.hpp"
 
 namespace symshape::binary_products {
 namespace {
@@ -15,9 +16,25 @@ DType product_dtype(DType x, DType y) {
   return complex_dtype(y) == DType::complex128 ? DType::complex128 : complex_dtype(x);
 }
 
+// If an operand is empty the kernel does not compare the batch sizes. It takes the larger one, unless the other is 0.
+void settle_batches_if_empty(Op& op, Shape& x, Shape& y) {
+  std::optional<Cond> empty;
+  for (int64_t axis = -std::min(x.size(), y.size()); axis < -2; ++axis) {
+    const Dim a = x[axis], b = y[axis];
+    if (a.is(b) || a.is(1) || b.is(1)) continue;
+    if (!empty) empty = is_empty(x + y);
+    if (empty->refuted()) return;
+    if (broadcastable(a, b).proved()) continue;
+    op.require(*empty || broadcastable(a, b), "sizes must be equal or 1 to broadcast");
+    x[axis] = y[axis] = select(a == 0 || b == 0, 0, max(a, b));
+  }
+}
+
 Shape transposed_product(Op& op, const Value& x, const Value& y) {
-  return matmul_shape(op, transpose_if(op.attr("transpose_x").flag(false), x.shape()),
-                      transpose_if(op.attr("transpose_y").flag(false), y.shape()));
+  Shape left = transpose_if(op.attr("transpose_x").flag(false), x.shape());
+  Shape right = transpose_if(op.attr("transpose_y").flag(false), y.shape());
+  settle_batches_if_empty(op, left, right);
+  return matmul_shape(op, std::move(left), right);
 }
 
 void matmul(Op& op) {

@@ -6,11 +6,6 @@
 
 namespace symshape::images {
 
-// An operand that may be omitted, and otherwise is a vector of this length.
-inline void require_vector(Op& op, const Value& vector, Dim length, const char* message) {
-  if (vector.present()) op.require(vector.with_rank(1)[0] == length, message);
-}
-
 // An attribute with one entry for each of `count` axes. Absent or empty, every entry is `fallback`.
 inline Integers per_axis(Op& op, const char* name, int64_t count, int64_t fallback) {
   Integers values = op.attr(name).integers({});

@@ -9,9 +9,10 @@ namespace symshape::moving {
 
 enum class Negatives { count_from_end, refused };
 
-// Requires that the indices that are known lie on their axes. With several `sizes`, the indices are tuples.
-inline void require_indices(Op& op, const Value& indices, const Shape& sizes, Cond unchecked = false,
+// Requires that the indices that `input` is known to hold lie on their axes. With several `sizes`, they are tuples.
+inline void require_indices(Op& op, int64_t input, const Shape& sizes, Cond unchecked = false,
                             Negatives negatives = Negatives::count_from_end) {
+  const Value indices = op.input(input);
   if (!indices.has_rank()) return;
   const auto require = [&](Cond condition) {
     if (!condition.proved()) {
@@ -19,8 +20,11 @@ inline void require_indices(Op& op, const Value& indices, const Shape& sizes, Co
     }
   };
   Elements elements;
-  if (indices.has_elements())
+  if (indices.has_elements()) {
     elements = indices.fill() ? Elements::filled(sizes.size(), *indices.fill()) : *indices.elements();
+  } else if (const std::optional<Extremes> known = op.input_extremes(input); known && sizes.size() == 1) {
+    elements = {known->least, known->greatest};
+  }
   for (int64_t column = 0; column < sizes.size(); ++column) {
     const Dim size = sizes[column];
     const auto require_between = [&](Dim lowest, Dim highest) {
@@ -29,18 +33,18 @@ inline void require_indices(Op& op, const Value& indices, const Shape& sizes, Co
     };
     // Of the constants only the extremes matter. Any index at all needs an axis on which 0 is one, which is worth
     // saying only if the check is sure to happen.
-    Bounds extremes = unchecked.refuted() ? Bounds{0, 0} : Bounds{INT64_MAX, INT64_MIN};
+    Bounds constants = unchecked.refuted() ? Bounds{0, 0} : Bounds{INT64_MAX, INT64_MIN};
     for (int64_t flat = column; flat < elements.size(); flat += sizes.size()) {
       const std::optional<Dim> index = elements[flat].integer();
       if (!index) continue;
       const Bounds bounds = index->bounds();
       if (bounds.lower == bounds.upper) {
-        extremes = {std::min(extremes.lower, bounds.lower), std::max(extremes.upper, bounds.upper)};
+        constants = {std::min(constants.lower, bounds.lower), std::max(constants.upper, bounds.upper)};
       } else if (bounds.lower != INT64_MIN || bounds.upper != INT64_MAX) {  // else it is data, not a size
         require_between(*index, *index);
       }
     }
-    if (extremes.lower <= extremes.upper) require_between(extremes.lower, extremes.upper);
+    if (constants.lower <= constants.upper) require_between(constants.lower, constants.upper);
   }
 }
 

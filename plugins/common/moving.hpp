@@ -3,6 +3,7 @@
 
 #include <algorithm>
 
+#include "common/extremes.hpp"
 #include "common/grid.hpp"
 #include "symshape/rules/concat.hpp"
 #include "symshape/rules/reshape.hpp"
@@ -92,6 +93,11 @@ inline Integers position_in_whole(const List<Slice>& slices, Integers position) 
 
 inline Value sliced(const Value& x, const List<Slice>& slices) {
   return moved(x, slice_counts(slices), [&](const Integers& position) { return position_in_whole(slices, position); });
+}
+
+inline void set_sliced(Op& op, const Value& x, const List<Slice>& slices) {
+  op.set_output(0, sliced(x, slices));
+  op.set_output_extremes(0, extremes::of_slices(x, slices));
 }
 
 // Consecutive pieces along `axis`.

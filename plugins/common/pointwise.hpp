@@ -5,6 +5,7 @@
 #include <optional>
 
 #include "common/comparison.hpp"
+#include "common/extremes.hpp"
 #include "symshape/rules/broadcast.hpp"
 
 namespace symshape::pointwise {
@@ -156,6 +157,11 @@ inline Element sole_element(Op& op, const Value& x, const char* message) {
 
 inline void size(Op& op) { op.set_output(0, Value::tensor({}, DType::int64, {element_count(op.input(0))})); }
 
+inline void set_cast(Op& op, DType dtype) {
+  op.set_output(0, cast(op.input(0), dtype));
+  op.set_output_extremes(0, extremes::held(op.input_extremes(0), dtype));
+}
+
 inline void same_shape(Op& op) { op.set_output(0, op.input(0).like()); }
 
 template <UnaryFunction function>
@@ -182,6 +188,10 @@ void binary(Op& op) {
   const Value b = op.input(1);
   op.set_output(0, combine(op, a, b, function, common_dtype(a, b)));
 }
+
+inline void add(Op& op) { extremes::computed<binary<numeric::add>, extremes::of_sum<1>>(op); }
+inline void subtract(Op& op) { extremes::computed<binary<numeric::subtract>, extremes::of_sum<-1>>(op); }
+inline void multiply(Op& op) { extremes::computed<binary<numeric::multiply>, extremes::of_product>(op); }
 
 template <BinaryFunction function>
 void comparison(Op& op) {

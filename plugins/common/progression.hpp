@@ -3,6 +3,7 @@
 
 #include <optional>
 
+#include "common/extremes.hpp"
 #include "common/pointwise.hpp"
 
 namespace symshape::progression {
@@ -25,7 +26,7 @@ std::optional<Dim> steps(Op& op, const Range& range, DType precision) {
 }
 
 // Kernels differ in how they accumulate other floats, so only whole numbers are followed.
-inline Value vector_of(const Range& range, Dim count, DType dtype) {
+inline void set_vector(Op& op, const Range& range, Dim count, DType dtype) {
   Elements elements;
   const int64_t known = count.constant().value_or(0);
   if (numeric::both_whole(range.start, range.step) && known <= SYMSHAPE_MAX_ELEMENTS) {
@@ -33,14 +34,15 @@ inline Value vector_of(const Range& range, Dim count, DType dtype) {
       elements.push_back(numeric::held(range.start.value() + index * range.step.value(), dtype));
     }
   }
-  return pointwise::with_elements({count}, dtype, elements);
+  op.set_output(0, pointwise::with_elements({count}, dtype, elements));
+  op.set_output_extremes(0, extremes::of_progression(range.start, range.step, count, dtype));
 }
 
 // From the start up to, but without, the limit.
-inline Value half_open(Op& op, const Range& range, DType dtype, DType precision) {
+inline void set_half_open(Op& op, const Range& range, DType dtype, DType precision) {
   const std::optional<Dim> count = steps<numeric::Rounding::up>(op, range, precision);
-  if (!count) return Value::tensor({unknown_size()}, dtype);
-  return vector_of(range, (*count >= 0).proved() ? *count : max(*count, 0), dtype);
+  if (!count) return op.set_output(0, {unknown_size()}, dtype);
+  set_vector(op, range, (*count >= 0).proved() ? *count : max(*count, 0), dtype);
 }
 
 }  // namespace symshape::progression

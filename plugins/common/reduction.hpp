@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <optional>
 
+#include "common/extremes.hpp"
 #include "common/pointwise.hpp"
 #include "symshape/rules/axes.hpp"
 
@@ -95,6 +96,14 @@ inline Value reduce(Op& op, Fold fold, const Value& x, const Integers& axes, boo
   return pointwise::filled_like(result, x.dtype(), fold_copies(fold, x.fill().value_or(Element()), count, x.dtype()));
 }
 
+// `result` is input 0 reduced. Where that leaves one least or greatest element of them all, this gives it.
+inline Value with_extreme(Op& op, Fold fold, const Value& result) {
+  if ((fold != Fold::min && fold != Fold::max) || result.small_size() != 1 || result.has_elements()) return result;
+  const extremes::Known known = op.input_extremes(0);
+  if (!known || !(pointwise::element_count(op.input(0)) >= 1).proved()) return result;
+  return pointwise::filled_like(result, result.dtype(), fold == Fold::min ? known->least : known->greatest);
+}
+
 // x reduced over every axis. Unless they are kept, its rank does not matter.
 inline Value reduce_all(Op& op, Fold fold, const Value& x, bool keep) {
   if (x.has_rank()) return reduce(op, fold, x, all_axes(x.rank()), keep);
@@ -153,6 +162,11 @@ inline Value scan(Fold fold, const Value& x, int64_t axis, Direction direction) 
     }
   }
   return pointwise::with_elements(shape, x.dtype(), elements);
+}
+
+inline void set_scan(Op& op, Fold fold, const Value& x, int64_t axis, Direction direction) {
+  op.set_output(0, scan(fold, x, axis, direction));
+  if (fold == Fold::sum) op.set_output_extremes(0, extremes::of_running_sum(x, axis, direction.exclusive));
 }
 
 }  // namespace symshape::reduction

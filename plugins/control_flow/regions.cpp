@@ -53,7 +53,7 @@ void select_output(Op& op) {
 
 void assertion(Op& op) { op.require(flow::condition_operand(op, op.input(0)), "the model asserts this"); }
 
-// The reader adds this op where a while changes an operand's elements.
+// The reader adds this op where a value's memory may have been written since it was made.
 void forget_elements(Op& op) {
   const Value x = op.input(0);
   op.set_output(0, x.is_tensor() ? x.like() : Value::unknown());

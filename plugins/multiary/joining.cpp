@@ -63,7 +63,7 @@ Value multiplex(Op& op, const Value& list) {
   const Shape index = op.input(1).with_rank(2);
   op.require(index[1] == 1, "the index must have one column");
   op.require(index[0] <= shapes[0][0], "the index must not have more rows than the candidates");
-  require_indices(op, op.input(1), {shapes.size()}, false, Negatives::refused);
+  require_indices(op, 1, {shapes.size()}, false, Negatives::refused);
   return Value::tensor(shapes[0].with(0, index[0]), list.dtype());
 }
 

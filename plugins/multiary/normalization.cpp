@@ -1,4 +1,5 @@
 // Norms, and other ops that scale each channel.
+#include "common/expect.hpp"
 #include "common/paddle_images.hpp"
 #include "symshape/rules/axes.hpp"
 
@@ -24,8 +25,8 @@ void set_statistics(Op& op, int64_t count, const Shape& shape, DType dtype) {
 }
 
 void require_scale_and_bias(Op& op, int64_t first, Dim length, const char* message) {
-  images::require_vector(op, op.input(first), length, message);
-  images::require_vector(op, op.input(first + 1), length, message);
+  require_optional_shape(op, op.input(first), {length}, message);
+  require_optional_shape(op, op.input(first + 1), {length}, message);
 }
 
 Shape rank_2_to_5(Op& op) {

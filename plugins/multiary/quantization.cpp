@@ -1,4 +1,5 @@
 // Quantizers that keep state, and products with quantized weights.
+#include "common/expect.hpp"
 #include "common/paddle_images.hpp"
 
 namespace symshape::multiary_quantization {
@@ -42,7 +43,7 @@ void set_product(Op& op, Dim columns) {
   const Shape x = op.input(0).with_rank_at_least(1), weight = op.input(1).with_rank(2);
   op.require(x[-1] == weight[1], "the input must be as wide as the weight");
   op.require(weight[0] % 16 == 0 && weight[1] % 16 == 0, "the weight's sizes must be multiples of 16");
-  images::require_vector(op, op.input(2), columns, "the bias must have one entry for each column");
+  require_optional_shape(op, op.input(2), {columns}, "the bias must have one entry for each column");
   op.set_output(0, x.with(-1, columns), op.input(0).dtype());
 }
 

@@ -59,7 +59,7 @@ progression::Range range_operands(Op& op, DType dtype) {
 
 void arange(Op& op) {
   const DType dtype = paddle::dtype_or(op, op.input(0).dtype());
-  op.set_output(0, progression::half_open(op, range_operands(op, dtype), dtype, dtype));
+  progression::set_half_open(op, range_operands(op, dtype), dtype, dtype);
 }
 
 // Like arange, but with the end.
@@ -67,7 +67,7 @@ void range_v2(Op& op) {
   const DType dtype = paddle::dtype_or(op, op.input(0).dtype());
   const progression::Range range = range_operands(op, dtype);
   const std::optional<Dim> steps = progression::steps<numeric::Rounding::toward_zero>(op, range, dtype);
-  op.set_output(0, progression::vector_of(range, steps ? *steps + 1 : unknown_size(), dtype));
+  progression::set_vector(op, range, steps ? *steps + 1 : unknown_size(), dtype);
 }
 
 void linspace(Op& op) { op.set_output(0, {paddle::integer_argument(op, 2, "number")}, float_by_default(op)); }

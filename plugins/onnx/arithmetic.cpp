@@ -11,10 +11,11 @@ using numeric::Rounding;
 void identity(Op& op) {
   op.require(op.input_count() >= 1, "input 0 is missing");
   op.set_output(0, op.input(0));
+  op.set_output_extremes(0, op.input_extremes(0));
 }
 
-void cast(Op& op) { op.set_output(0, pointwise::cast(op.input(0), op.attr("to").dtype())); }
-void cast_like(Op& op) { op.set_output(0, pointwise::cast(op.input(0), op.input(1).dtype())); }
+void cast(Op& op) { pointwise::set_cast(op, op.attr("to").dtype()); }
+void cast_like(Op& op) { pointwise::set_cast(op, op.input(1).dtype()); }
 
 void bit_cast(Op& op) {
   const DType to = op.attr("to").dtype();
@@ -94,9 +95,9 @@ void add_rules(Registry& registry) {
   registry.add("ai.onnx.Round", unary<numeric::round_element<Rounding::half_to_even>>);
   registry.add("ai.onnx.Not", pointwise::logical_not);
   registry.add("ai.onnx.BitwiseNot", unary<numeric::bitwise_not>);
-  registry.add("ai.onnx.Add", binary<numeric::add>);
-  registry.add("ai.onnx.Sub", binary<numeric::subtract>);
-  registry.add("ai.onnx.Mul", binary<numeric::multiply>);
+  registry.add("ai.onnx.Add", pointwise::add);
+  registry.add("ai.onnx.Sub", pointwise::subtract);
+  registry.add("ai.onnx.Mul", pointwise::multiply);
   registry.add("ai.onnx.Div", pointwise::division<numeric::divide>);
   registry.add("ai.onnx.Mod", mod);
   registry.add("ai.onnx.Pow", pow);

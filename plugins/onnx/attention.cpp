@@ -87,8 +87,15 @@ void linear_attention(Op& op) {
   const Dim value_heads = op.attr("v_num_heads").flag(false) ? positive_attr(op, "v_num_heads") : key.count;
   op.require(query.count % key.count == 0 && value_heads % key.count == 0,
              "q_num_heads and v_num_heads must be multiples of kv_num_heads");
-  op.require(query.size == key.size, "query and key must have one head size");
-  set_linear_attention_outputs(op, query, Heads::merged(op, op.input(2), value_heads), {});
+  // ONNX Runtime expands the op into others, which broadcast a key head size of 1. The state then has the query's head
+  // size or the key's, but only the key's where the delta rule multiplies it by the key.
+  op.require(query.size == key.size || key.size == 1, "query and key must have one head size");
+  Heads stored = query;
+  if (op.input(3).present() && !(query.size == key.size).proved()) stored.size = op.input(3).with_rank(4)[2];
+  const bool is_delta = op.attr("update_rule").text("gated_delta").find("delta") != std::string_view::npos;
+  op.require(stored.size == key.size || (!is_delta && stored.size == query.size),
+             "the state must have the key's head size");
+  set_linear_attention_outputs(op, stored, Heads::merged(op, op.input(2), value_heads), {});
 }
 
 // ONNX Runtime's own op: kv_num_heads counts the value heads, and the last few states may be kept.

@@ -1,4 +1,5 @@
 // Convolutions: plain, transposed, deformable, causal, fused and quantized.
+#include "common/expect.hpp"
 #include "onnx/windows.hpp"
 
 namespace symshape::onnx_convolution {
@@ -30,7 +31,8 @@ Operands read_operands(Op& op, int64_t filter_index, DType dtype, Layout layout 
 }
 
 void require_bias(Op& op, int64_t index, const Image& result) {
-  images::require_vector(op, op.input(index), result.channels, "the bias must have one entry for each output channel");
+  require_optional_shape(op, op.input(index), {result.channels},
+                         "the bias must have one entry for each output channel");
 }
 
 Image convolve(Op& op, Operands operands) {

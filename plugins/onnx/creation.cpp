@@ -53,7 +53,7 @@ void range(Op& op) {
   const progression::Range range{
       pointwise::sole_element(op, op.input(0), message), pointwise::sole_element(op, op.input(1), message),
       op.input(2).present() ? pointwise::sole_element(op, op.input(2), message) : Element(Dim(1))};
-  op.set_output(0, progression::half_open(op, range, dtype, is_float(dtype) ? DType::float64 : DType::int64));
+  progression::set_half_open(op, range, dtype, is_float(dtype) ? DType::float64 : DType::int64);
 }
 
 void window(Op& op) {

@@ -11,7 +11,7 @@ using namespace moving;
 Value gather(Op& op, const Value& x) {
   const Value indices = op.input(1);
   const int64_t axis = normalize_axis(op, op.attr("axis").integer(0), x.rank());
-  require_indices(op, indices, {x.shape()[axis]});
+  require_indices(op, 1, {x.shape()[axis]});
   return gathered(x, indices, axis);
 }
 
@@ -24,7 +24,7 @@ int64_t element_axis(Op& op, const Value& x, const Value& indices) {
     if (other != axis)
       op.require(shape[other] <= input[other], "on the other axes, indices must not be larger than the data");
   }
-  require_indices(op, indices, {input[axis]});
+  require_indices(op, 1, {input[axis]});
   return axis;
 }
 
@@ -40,7 +40,7 @@ Value gather_nd(Op& op, const Value& x) {
   const int64_t batch = op.attr("batch_dims").integer(0);
   const IndexTuples tuples(op, x, indices, batch);
   const Shape shape = tuples.picked();
-  require_indices(op, indices, tuples.indexed(), is_empty(shape));
+  require_indices(op, 1, tuples.indexed(), is_empty(shape));
   if (batch == 0) return moved(x, shape, tuples);
   // The standard wants equal batch sizes. ONNX Runtime only shares the tuples out evenly among the batches.
   const Dim batches = product(x.shape().slice(0, batch));
@@ -65,7 +65,7 @@ void scatter_nd(Op& op) {
   const Value x = op.input(0), indices = op.input(1), updates = op.input(2);
   op.set_output(0, x.like());
   const IndexTuples tuples = scatter_tuples(op, x, indices, updates);
-  require_indices(op, indices, tuples.indexed());
+  require_indices(op, 1, tuples.indexed());
   if (replaces(op)) op.set_output(0, overwritten(x, updates, tuples));
 }
 
@@ -81,7 +81,7 @@ void tensor_scatter(Op& op) {
   if (!starts.present()) return;
   op.require(starts.with_rank(1)[0] == cache[0], "there must be one write index for each batch");
   if (op.attr("mode").text("linear") == "linear") {
-    require_indices(op, starts, {cache[axis] - update[axis] + 1}, false, Negatives::refused);
+    require_indices(op, 2, {cache[axis] - update[axis] + 1}, false, Negatives::refused);
   }
 }
 
@@ -91,7 +91,7 @@ void reverse_sequence(Op& op) {
   const int64_t batch = op.attr("batch_axis").integer(1), time = op.attr("time_axis").integer(0);
   op.require((batch == 0 && time == 1) || (batch == 1 && time == 0), "the batch and time axes must be 0 and 1");
   op.require(op.input(1).with_rank(1)[0] == shape[batch], "there must be one length for each batch");
-  require_indices(op, op.input(1), {shape[time] + 1}, false, Negatives::refused);
+  require_indices(op, 1, {shape[time] + 1}, false, Negatives::refused);
 }
 
 void one_hot(Op& op) {

@@ -1,4 +1,5 @@
 // Norms, of the standard and of ONNX Runtime.
+#include "common/expect.hpp"
 #include "common/images.hpp"
 #include "symshape/rules/axes.hpp"
 
@@ -7,7 +8,7 @@ namespace {
 
 void require_per_channel(Op& op, std::initializer_list<int64_t> operands, Dim channels) {
   for (const int64_t index : operands) {
-    images::require_vector(op, op.input(index), channels, "each weight must have one entry for each channel");
+    require_optional_shape(op, op.input(index), {channels}, "each weight must have one entry for each channel");
   }
 }
 

@@ -1,5 +1,6 @@
 // How transformers encode positions: rotary embeddings, learned embeddings and relative biases.
 #include "common/attention.hpp"
+#include "common/indexing.hpp"
 
 namespace symshape::onnx_positions {
 namespace {
@@ -9,6 +10,10 @@ Shape rotary_tables(Op& op, int64_t first, int64_t rank) {
   Shape tables = op.input(first).with_rank(rank);
   require_shape(op, op.input(first + 1), tables, "cos_cache and sin_cache must have the same shape");
   return tables;
+}
+
+void require_positions(Op& op, int64_t input, Dim rows) {
+  moving::require_indices(op, input, {rows}, false, moving::Negatives::refused);
 }
 
 // How many elements of each head are rotated, in pairs.
@@ -32,6 +37,7 @@ void rotary_embedding(Op& op) {
   }
   require_shape(op, positions, {x.batch, x.length}, "position_ids must be [batch, length]");
   op.require(x.length <= tables[0], "the sequence must be no longer than the tables");
+  require_positions(op, 3, tables[0]);
 }
 
 // ONNX Runtime's op may leave the head size to the tables, whose columns may then also cover a whole head.
@@ -65,6 +71,9 @@ void fused_rotary_embedding(Op& op) {
   require_same_shape(op, positions,
                      positions.size() < 2 ? Shape::filled(positions.size(), 1) : Shape{x.batch, x.length},
                      "position_ids must be one offset or [batch, length]");
+  const Dim rows = op.input(2).with_rank(2)[0];
+  if (!op.attr("is_packed_batching").flag(false))
+    require_positions(op, 1, positions.size() < 2 ? rows - x.length + 1 : rows);
 }
 
 // Each token has a time, a row and a column.

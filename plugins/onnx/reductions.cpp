@@ -21,7 +21,7 @@ Value reduced(Op& op, Fold fold, const Value& x) {
 
 template <Fold fold>
 void reduce(Op& op) {
-  op.set_output(0, reduced(op, fold, op.input(0)));
+  op.set_output(0, reduction::with_extreme(op, fold, reduced(op, fold, op.input(0))));
 }
 
 void reduce_sum_integer(Op& op) {
@@ -47,7 +47,7 @@ void running_total(Op& op) {
   op.require(x.rank() >= 1, "the input must have rank at least 1");
   if (!axis) return;
   const reduction::Direction direction{op.attr("exclusive").flag(false), op.attr("reverse").flag(false)};
-  op.set_output(0, reduction::scan(fold, x, normalize_axis(op, *axis, x.rank()), direction));
+  reduction::set_scan(op, fold, x, normalize_axis(op, *axis, x.rank()), direction);
 }
 
 void log_cum_sum_exp(Op& op) {

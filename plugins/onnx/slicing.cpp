@@ -16,7 +16,9 @@ Slice onnx_slice(Op& op, Dim size, Dim start, Dim end, Dim step) {
   return resolve_slice(op, size, start, end, step);
 }
 
-Value slice(Op& op, const Value& x) {
+void slice(Op& op) {
+  const Value x = op.input(0);
+  op.set_output(0, Value::unranked(x.dtype()));
   const Shape shape = x.with_rank_at_least(1);
   const bool from_attributes = op.version() < 10;
   const Shape starts = from_attributes ? to_shape(op.attr("starts").integers()) : op.input(1).integers();
@@ -31,7 +33,7 @@ Value slice(Op& op, const Value& x) {
   List<Slice> slices = whole_slices(shape);
   for (int64_t i = 0; i < axes.size(); ++i)
     slices[axes[i]] = onnx_slice(op, shape[axes[i]], starts[i], ends[i], steps[i]);
-  return sliced(x, slices);
+  set_sliced(op, x, slices);
 }
 
 // ONNX Runtime does not compare the sizes of an empty input, so the others come from the first that has elements.
@@ -103,7 +105,7 @@ Value unfold_tensor(Op& op, const Value& x) {
 }  // namespace
 
 void add_rules(Registry& registry) {
-  registry.add("ai.onnx.Slice", rule<slice>);
+  registry.add("ai.onnx.Slice", slice);
   registry.add("ai.onnx.Concat", rule<concat>);
   registry.add("ai.onnx.Split", split);
   registry.add("com.microsoft.UnfoldTensor", rule<unfold_tensor>);

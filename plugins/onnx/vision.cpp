@@ -1,4 +1,5 @@
 // Ops that rearrange, sample or decode images, and that pick boxes.
+#include "common/expect.hpp"
 #include "common/images.hpp"
 
 namespace symshape::onnx_vision {
@@ -32,7 +33,7 @@ void affine_grid(Op& op) {
 void set_regions(Op& op, int64_t numbers_per_region, const Shape& sizes) {
   const Shape x = op.input(0).with_rank(4), regions = op.input(1).with_rank(2);
   op.require(regions[1] == numbers_per_region, "a region must be 4 coordinates, after a batch index in MaxRoiPool");
-  images::require_vector(op, op.input(2), regions[0], "there must be one batch index for each region");
+  require_optional_shape(op, op.input(2), {regions[0]}, "there must be one batch index for each region");
   op.require(sizes.size() == 2 && sizes[0] > 0 && sizes[1] > 0, "the result's height and width must be positive");
   op.set_output(0, {regions[0], x[1], sizes[0], sizes[1]}, op.input(0).dtype());
 }

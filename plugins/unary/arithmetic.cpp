@@ -10,12 +10,13 @@ namespace {
 
 using numeric::Rounding;
 
-void cast(Op& op) { op.set_output(0, pointwise::cast(op.input(0), op.attr("dtype").dtype())); }
+void cast(Op& op) { pointwise::set_cast(op, op.attr("dtype").dtype()); }
 
 // The factor and the bias are converted to x's dtype first, so an integer times 0.5 is 0.
 void scale(Op& op) {
   const Value x = op.input(0);
-  if (!x.has_elements()) return op.set_output(0, x.like());
+  const extremes::Known known = op.input_extremes(0);
+  if (!x.has_elements() && !known) return op.set_output(0, x.like());
   const DType dtype = x.dtype();
   const Element factor = paddle::scalar_argument(op, 1, "scale", dtype);
   const Element bias = numeric::held_real(op.attr("bias").real(0), dtype);
@@ -24,6 +25,9 @@ void scale(Op& op) {
                   return bias_last ? numeric::add(numeric::multiply(element, factor, dtype), bias, dtype)
                                    : numeric::multiply(numeric::add(element, bias, dtype), factor, dtype);
                 }));
+  if (!known || !factor.integer() || !bias.integer()) return;
+  const Dim offset = bias_last ? bias.value() : bias.value() * factor.value();
+  op.set_output_extremes(0, extremes::held(extremes::scaled(known, factor.value(), offset), dtype));
 }
 
 // x combined with an attribute, which the kernel converts to x's dtype.

@@ -8,6 +8,7 @@ namespace {
 void identity(Op& op) {
   if (!op.input(0).present()) op.reject("input 0 is missing");
   op.set_output(0, op.input(0));
+  op.set_output_extremes(0, op.input_extremes(0));
 }
 
 template <DType dtype>

@@ -1,4 +1,5 @@
 // Ops that repeat a tensor or pad it.
+#include "common/extremes.hpp"
 #include "common/indexing.hpp"
 #include "common/paddle.hpp"
 
@@ -70,15 +71,15 @@ Value pad3d(Op& op, const Value& x) {
 void one_hot(Op& op) {
   op.set_output(0, Value::unranked(DType::float32));
   const Dim classes = op.input(1).integer();
-  require_indices(op, op.input(0), {classes}, false, Negatives::refused);
+  require_indices(op, 0, {classes}, false, Negatives::refused);
   op.set_output(0, op.input(0).shape() + Shape{classes}, DType::float32);
 }
 
 }  // namespace
 
 void add_rules(Registry& registry) {
-  paddle::add(registry, {"expand"}, rule<expand>);
-  paddle::add(registry, {"tile"}, rule<tile>);
+  paddle::add(registry, {"expand"}, extremes::kept<rule<expand>>);
+  paddle::add(registry, {"tile"}, extremes::kept<rule<tile>>);
   paddle::add(registry, {"repeat_interleave"}, rule<repeat_interleave>);
   paddle::add(registry, {"pad"}, rule<pad>);
   paddle::add(registry, {"pad3d"}, rule<pad3d>);

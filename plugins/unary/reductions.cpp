@@ -1,4 +1,5 @@
 // Totals, norms and statistics over axes, and running totals along one.
+#include "common/grid.hpp"
 #include "common/paddle.hpp"
 #include "common/paddle_numbers.hpp"
 #include "common/reduction.hpp"
@@ -40,7 +41,7 @@ Value over_named_axes(Op& op, Fold fold, const Value& x) {
 
 template <Fold fold>
 void reduce(Op& op) {
-  op.set_output(0, over_named_axes(op, fold, op.input(0)));
+  op.set_output(0, reduction::with_extreme(op, fold, over_named_axes(op, fold, op.input(0))));
 }
 
 template <Fold fold>
@@ -124,12 +125,10 @@ void median(Op& op) {
 
 void running_total(Op& op, Fold fold, std::optional<int64_t> axis) {
   Value x = op.input(0);
-  if (op.attr("flatten").flag(false)) {
-    x = pointwise::with_elements({pointwise::element_count(x)}, x.dtype(), x.elements().value_or(Elements()));
-  }
+  if (op.attr("flatten").flag(false)) x = moving::reshaped(x, {pointwise::element_count(x)});
   if (!axis || !x.has_rank()) return op.set_output(0, x.like());
   const reduction::Direction direction{op.attr("exclusive").flag(false), op.attr("reverse").flag(false)};
-  op.set_output(0, reduction::scan(fold, x, paddle::axis_of(op, *axis, x.rank()), direction));
+  reduction::set_scan(op, fold, x, paddle::axis_of(op, *axis, x.rank()), direction);
 }
 
 void cumsum(Op& op) { running_total(op, Fold::sum, paddle::integer_argument(op, 1, "axis").constant()); }

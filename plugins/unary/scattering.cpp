@@ -15,7 +15,7 @@ void scatter(Op& op) {
   if (rows.size() == 2) op.require(rows[1] == 1, "an index of rank 2 must have one column");
   const Shape given = updates.with_rank(rows.empty() ? shape.size() - 1 : shape.size());
   const Cond unchecked = is_empty(shape) || is_empty(rows);
-  require_indices(op, index, {shape[0]}, unchecked);
+  require_indices(op, 1, {shape[0]}, unchecked);
   if (rows.empty()) return;
   require_unless(op, unchecked, rows[0] <= given[0], "there must be an update for each index");
   for (int64_t axis = 1; axis < shape.size(); ++axis) {
@@ -32,7 +32,7 @@ void scatter(Op& op) {
 void scatter_nd_add(Op& op) {
   const Value x = op.input(0), index = op.input(1);
   op.set_output(0, x.like());
-  require_indices(op, index, scatter_tuples(op, x, index, op.input(2)).indexed(), is_empty(x.shape()));
+  require_indices(op, 1, scatter_tuples(op, x, index, op.input(2)).indexed(), is_empty(x.shape()));
 }
 
 // The kernel compares no shapes; Python broadcasts the operands before it.
@@ -40,7 +40,7 @@ void put_along_axis(Op& op) {
   const Value x = op.input(0), indices = op.input(1), values = op.input(2);
   op.set_output(0, x.like());
   const int64_t axis = normalize_axis(op, op.attr("axis").integer(), x.rank());
-  require_indices(op, indices, {x.shape()[axis]}, is_empty(x.shape()));
+  require_indices(op, 1, {x.shape()[axis]}, is_empty(x.shape()));
   const Shape shape = indices.shape(), given = values.shape();
   const bool paired = shape.size() == x.rank() && std::equal(shape.begin(), shape.end(), given.begin(), given.end(),
                                                              [](Dim a, Dim b) { return a.is(b); });

@@ -22,11 +22,13 @@ List<Slice> slices_of(Op& op, const Shape& shape, const Shape& starts, const Sha
 
 // x[i] is written as the slice from i to i + 1, with that axis decreased. The kernel checks the slice's length only
 // if `infer_flags` calls it static.
-Value slice(Op& op, const Value& x) {
+void slice(Op& op) {
+  const Value x = op.input(0);
+  op.set_output(0, Value::unranked(x.dtype()));
   const Shape shape = x.shape();
   const List<Slice> slices = slices_of(op, shape, op.input(1).integers(), op.input(2).integers());
   const Integers decreased = op.attr("decrease_axis").integers({});
-  if (decreased.empty()) return sliced(x, slices);
+  if (decreased.empty()) return set_sliced(op, x, slices);
   const Integers flags = op.attr("infer_flags").integers({});
   for (int64_t i = 0; i < decreased.size(); ++i) {
     if (i < flags.size() && flags[i] == -1) continue;
@@ -35,7 +37,7 @@ Value slice(Op& op, const Value& x) {
   const Shape result = reduce_axes(op, slice_counts(slices), decreased, false);
   const bool single =
       std::all_of(decreased.begin(), decreased.end(), [&](int64_t axis) { return slices[axis].count.is(1); });
-  return single && x.has_elements() ? reshaped(sliced(x, slices), result) : Value::tensor(result, x.dtype());
+  op.set_output(0, single && x.has_elements() ? reshaped(sliced(x, slices), result) : Value::tensor(result, x.dtype()));
 }
 
 Value strided_slice(Op& op, const Value& x) {
@@ -181,7 +183,7 @@ void unbind(Op& op) {
 }  // namespace
 
 void add_rules(Registry& registry) {
-  paddle::add(registry, {"slice"}, rule<slice>);
+  paddle::add(registry, {"slice"}, slice);
   paddle::add(registry, {"strided_slice"}, rule<strided_slice>);
   paddle::add(registry, {"view_slice"}, rule<view_slice>);
   paddle::add(registry, {"crop"}, rule<crop>);

@@ -20,6 +20,15 @@ TEST(CrossCheck, FindsANeedlessCondition) {
   EXPECT_NONFATAL_FAILURE(OpCase("faulty.Strict", "float32[N]").cross_check(), "it runs, though it breaks");
 }
 
+TEST(CrossCheck, FindsExtremesThatTheElementsContradict) {
+  EXPECT_NONFATAL_FAILURE(OpCase("faulty.Overshoots", "float32[N]").gives("int64[N] from 0 to N").cross_check(),
+                          "the symbolic answer is int64[N] from 0 to N");
+}
+
+TEST(Extremes, ComeAfterTheirOutput) {
+  OpCase("faulty.Hasty", {}).fails("gave extremes to output 0 before setting it");
+}
+
 TEST(CrossCheck, FindsARuleThatThrowsOnAMalformedOp) {
   EXPECT_NONFATAL_FAILURE(OpCase("faulty.Throws", {}).attr("index", 0).cross_check(), "threw an exception");
 }

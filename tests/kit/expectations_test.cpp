@@ -40,6 +40,19 @@ TEST(Kit, ChecksElementsOnlyIfTheyAreWritten) {
   EXPECT_NONFATAL_FAILURE(copy_of("float32[1]").gives("float32[1] = {0.5}"), "? is not 0.5");
 }
 
+TEST(Kit, ChecksExtremesOnlyIfTheyAreWritten) {
+  const GraphCase stated = GraphCase().value("x", "int64[N] from -1 to N - 2");
+  GraphCase(stated).has("x", "int64[N]").has("x", "int64[N] from -1 to N - 2").has("x", "int64[N] from _ to N - 2");
+  EXPECT_NONFATAL_FAILURE(GraphCase(stated).has("x", "int64[N] from -1 to N"), "is not N");
+  EXPECT_NONFATAL_FAILURE(GraphCase(stated).has("x", "int64[N] from ? to ?"), "-1 is not open");
+  EXPECT_NONFATAL_FAILURE(GraphCase(stated).has("x", "int64[N] from -1"), "expected 'to'");
+}
+
+TEST(Kit, OnlyIntegersHaveExtremesAndNoRuleCarriesThemByAccident) {
+  GraphCase().value("x", "float32[N] from 0 to N").has("x", "float32[N] from ? to ?");
+  copy_of("int64[N] from 0 to N").gives("int64[N] from ? to ?");
+}
+
 TEST(Kit, ComparesConditionsByMeaning) {
   halved().needs("C % 2 == 0").needs("C != 7").needs_only("C // 2 * 2 == C").needs_only("not C % 4 in (1, 3)");
   EXPECT_NONFATAL_FAILURE(halved().needs("C % 4 == 0"), "it accepts");

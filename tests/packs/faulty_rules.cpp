@@ -1,4 +1,5 @@
 // Rules with the mistakes that the test kit must find.
+#include <algorithm>
 #include <cstdlib>
 #include <stdexcept>
 #include <vector>
@@ -30,6 +31,18 @@ void strict(Op& op) {
   op.set_output(0, op.input(0).like());
 }
 
+// Counts from 0, but says that it reaches the length.
+void overshoots(Op& op) {
+  const Dim length = op.input(0).shape()[0];
+  Elements elements;
+  for (int64_t index = 0; index < std::min<int64_t>(length.constant().value_or(0), SYMSHAPE_MAX_ELEMENTS + 1); ++index)
+    elements.push_back(Dim(index));
+  op.set_output(0, Value::tensor({length}, DType::int64, length.is(elements.size()) ? elements : Elements()));
+  op.set_output_extremes(0, Extremes{0, length});
+}
+
+void hasty(Op& op) { op.set_output_extremes(0, Extremes{0, 1}); }
+
 void throws(Op& op) { op.set_output(0, {std::vector<int>(1).at(op.attr("index").integer())}, DType::int64); }
 
 void crashes(Op& op) {
@@ -50,6 +63,8 @@ void add_rules(Registry& registry) {
   registry.add("faulty.Squeeze", squeeze);
   registry.add("faulty.Lax", lax);
   registry.add("faulty.Strict", strict);
+  registry.add("faulty.Overshoots", overshoots);
+  registry.add("faulty.Hasty", hasty);
   registry.add("faulty.Throws", throws);
   registry.add("faulty.Deep", deep);
   registry.add("faulty.Crashes", crashes);

@@ -39,10 +39,8 @@ void add_ids_overwritten_by(const Json& op, std::vector<int64_t>& ids) {
   if (const Json* regions = op.find(Key::regions)) {
     const std::vector<int64_t> inside = ids_overwritten_in(*regions);
     ids.insert(ids.end(), inside.begin(), inside.end());
-    if (tag == "1.while") {
-      for (const int64_t id : ids_changed_by_loop(op, inside)) ids.push_back(id);
-    }
   }
+  for (const int64_t id : ids_spoiled_by(op, tag)) ids.push_back(id);
   const std::optional<size_t> operand = overwritten_operand(tag);
   if (operand && *operand < op[Key::operands].size())
     ids.push_back(op[Key::operands].item(*operand)[Key::id].integer());
@@ -55,12 +53,23 @@ std::optional<size_t> overwritten_operand(std::string_view op) {
     const bool in_place = op == "1.array_pop" || op == "2.tuple_push" || op == "2.tuple_pop";
     return in_place ? std::optional<size_t>(0) : std::nullopt;
   }
-  // The file does not say which operand a custom op overwrites, and a gradient op only reuses a dead one's memory.
+  // A gradient op only reuses a dead one's memory.
   if (!op.starts_with("1.") || op.ends_with("_grad_")) return std::nullopt;
   for (const auto& [name, operand] : kIrregularInPlaceOps) {
     if (name == op) return operand;
   }
   return 0;
+}
+
+bool may_overwrite_any_operand(std::string_view op) { return op.starts_with("3.") && op.ends_with('_'); }
+
+std::vector<int64_t> ids_spoiled_by(const Json& op, std::string_view tag) {
+  if (tag == "1.while") return {op[Key::operands].item(0)[Key::id].integer()};
+  std::vector<int64_t> ids;
+  if (may_overwrite_any_operand(tag)) {
+    for (const Json& operand : op[Key::operands]) ids.push_back(operand[Key::id].integer());
+  }
+  return ids;
 }
 
 std::vector<int64_t> ids_overwritten_in(const Json& regions) {
@@ -71,21 +80,6 @@ std::vector<int64_t> ids_overwritten_in(const Json& regions) {
     }
   }
   std::sort(ids.begin(), ids.end());
-  return ids;
-}
-
-std::vector<int64_t> ids_changed_by_loop(const Json& loop, std::span<const int64_t> inside) {
-  const Json& operands = loop[Key::operands];
-  std::vector<int64_t> ids = {operands.item(0)[Key::id].integer()};
-  Json::Iterator operand = operands.begin();
-  for (const Json& argument : loop[Key::regions].item(0)[Key::blocks].item(0)[Key::arguments]) {
-    ++operand;
-    if (operand == operands.end()) break;
-    if (argument[Key::type][Key::tag].text() == "0.t_dtensor" &&
-        std::binary_search(inside.begin(), inside.end(), argument[Key::tag].integer())) {
-      ids.push_back((*operand)[Key::id].integer());
-    }
-  }
   return ids;
 }
 

@@ -2,7 +2,6 @@
 #pragma once
 
 #include <optional>
-#include <span>
 #include <vector>
 
 #include "host/readers/paddle/json.hpp"
@@ -12,11 +11,13 @@ namespace symshape::host::pir {
 // The operand that an op overwrites. `op` is its tag, such as "1.add_".
 std::optional<size_t> overwritten_operand(std::string_view op);
 
-// The ids, inner and outer, that ops inside these regions overwrite. Sorted.
-std::vector<int64_t> ids_overwritten_in(const Json& regions);
+// The file does not say which operands an in-place custom op overwrites.
+bool may_overwrite_any_operand(std::string_view op);
 
-// The operands of a while whose elements it changes: its condition, and each carried tensor that the body overwrites,
-// since the body's argument shares the operand's memory. `inside` is ids_overwritten_in() of its regions.
-std::vector<int64_t> ids_changed_by_loop(const Json& loop, std::span<const int64_t> inside);
+// The operands whose elements an op may change without a result that says how, as a while does its condition's.
+std::vector<int64_t> ids_spoiled_by(const Json& op, std::string_view tag);
+
+// The ids, inner and outer, that ops inside these regions overwrite or spoil. Sorted.
+std::vector<int64_t> ids_overwritten_in(const Json& regions);
 
 }  // namespace symshape::host::pir

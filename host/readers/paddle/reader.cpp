@@ -2,10 +2,11 @@
 //
 // To make that pure, later uses of an overwritten value read the op's result instead; cf.tuple_push and cf.tuple_pop
 // gain a last result, the stack as they leave it; and an op with regions gains a last yield and result for each outer
-// value that is overwritten inside, which a while also carries. A while also changes the elements of some operands,
-// so a cf.forget_elements, which is not Paddle's own op, comes before it for each.
+// value that is overwritten inside, which a while also carries. A value whose memory may have been written in any
+// other way, such as through a view, is read through a cf.forget_elements, which is not Paddle's own op.
 #include "host/readers/paddle/reader.hpp"
 
+#include <algorithm>
 #include <array>
 #include <charconv>
 #include <unordered_set>
@@ -104,7 +105,7 @@ class ProgramReader {
       add_port(graph_.inputs, input_names_, {port_name(node), value}, "input");
     } else if (tag == "2.yield") {
       if (region == core::kMainRegion) malformed("it is not inside an if or a while");
-      const std::span<const ValueId> yields = read_operands(op, 0);
+      const std::span<const ValueId> yields = read_operands(op, 0, node, region);
       graph_.regions[region].yields.assign(yields.begin(), yields.end());
     } else {
       read_node(op, tag, node, region);
@@ -113,20 +114,23 @@ class ProgramReader {
 
   void read_node(const Json& op, std::string_view tag, core::Node& node, core::RegionId region) {
     node.type = op_type(tag);
+    if (region == core::kMainRegion) variables_.memory().survey(op);
     const Json* regions = op.find(Key::regions);
     const std::vector<int64_t> inside = regions != nullptr ? ids_overwritten_in(*regions) : std::vector<int64_t>();
     // An inner id comes to name an outer variable only through an op that overwrites it by an outer id.
     const std::vector<Variable> threaded = variables_.among(inside);
     const bool loops = tag == "1.while";
-    const std::span<ValueId> operands = read_operands(op, loops ? threaded.size() : 0);
+    const std::span<ValueId> operands = read_operands(op, loops ? threaded.size() : 0, node, region);
+    const std::vector<ValueId> before = read_variables(threaded, node, region);
+    for (const int64_t id : ids_spoiled_by(op, tag)) variables_.memory().record_write(id);
     if (loops) {
-      for (const Variable variable : variables_.among(ids_changed_by_loop(op, inside)))
-        forget_elements(variable, node, region);
-      read_variables(threaded, operands.last(threaded.size()));
+      std::copy(before.begin(), before.end(), operands.last(before.size()).begin());
+      // From the second turn on, all of these come before every op of the body.
+      for (const int64_t id : inside) variables_.memory().record_write(id);
     }
     const bool changes_stack = tag == "2.tuple_push" || tag == "2.tuple_pop";
     const std::span<ValueId> results = add_results(op, threaded.size() + (changes_stack ? 1 : 0));
-    if (regions != nullptr) node.regions = read_regions(*regions, threaded, loops);
+    if (regions != nullptr) node.regions = read_regions(*regions, node, threaded, before, loops);
     write_variables(threaded, results.last(threaded.size()));
     define_results(op, tag, results, changes_stack);
     node.operands = operands;
@@ -139,21 +143,24 @@ class ProgramReader {
     }
   }
 
-  // Adds an op, numbered as `cause`, whose result has the variable's shape and unknown contents.
-  void forget_elements(Variable variable, const core::Node& cause, core::RegionId region) {
+  // If its elements may have changed, this adds an op, numbered as `user`, that keeps only its shape.
+  ValueId read_variable(Variable variable, const core::Node& user, core::RegionId region) {
+    if (!variables_.is_stale(variable)) return variables_[variable];
     const ValueId* operand = graph_.arena.make(variables_[variable]);
-    const ValueId* result = graph_.arena.make(variables_[variable] = graph_.add_value({}));
-    graph_.add_node(region, {op_type("2.forget_elements"), cause.number, cause.scope, {operand, 1}, {result, 1}});
+    const ValueId* result = graph_.arena.make(graph_.add_value({}));
+    graph_.add_node(region, {op_type("2.forget_elements"), user.number, user.scope, {operand, 1}, {result, 1}});
+    if (variables_.is_local(variable)) variables_.set(variable, *result);
+    return *result;
   }
 
   // Leaves room for `extra` more at the end.
-  std::span<ValueId> read_operands(const Json& op, size_t extra) {
+  std::span<ValueId> read_operands(const Json& op, size_t extra, const core::Node& node, core::RegionId region) {
     const Json& listed = op[Key::operands];
     const std::span<ValueId> operands = graph_.arena.allocate<ValueId>(listed.size() + extra);
     size_t index = 0;
     for (const Json& operand : listed) {
       const int64_t id = operand[Key::id].integer();
-      operands[index++] = id == 0 ? kNoValue : variables_[variables_.lookup(id)];
+      operands[index++] = id == 0 ? kNoValue : read_variable(variables_.lookup(id), node, region);
     }
     return operands;
   }
@@ -180,39 +187,42 @@ class ProgramReader {
       const ValueId contents = changes_stack ? results.back() : results.front();
       if (id != 0 && contents != kNoValue) {
         const Variable overwritten = variables_.lookup(id);
-        variables_[overwritten] = contents;
+        variables_.memory().record_write(id);
+        variables_.set(overwritten, contents);
         if (!changes_stack) shared = overwritten;
       }
     }
     size_t index = 0;
     for (const Json& result : op[Key::results]) {
-      const Variable variable = shared ? *shared : variables_.add(results[index]);
-      if (const int64_t id = result[Key::id].integer(); id != 0) variables_.define(id, variable);
+      const int64_t id = result[Key::id].integer();
+      const Variable variable = shared ? *shared : variables_.add(id, results[index]);
+      if (id != 0) variables_.define(id, variable);
       // A stack, its inlet and its outlet are one thing.
       shared = tag == "2.stack_create" ? std::optional(variable) : std::nullopt;
       ++index;
     }
   }
 
-  std::span<const core::RegionId> read_regions(const Json& regions, std::span<const Variable> threaded, bool loops) {
+  std::span<const core::RegionId> read_regions(const Json& regions, const core::Node& node,
+                                               std::span<const Variable> threaded, std::span<const ValueId> before,
+                                               bool loops) {
     if (regions.size() > kMaxRegionsOfOp) malformed("it has " + std::to_string(regions.size()) + " regions");
     if (variables_.depth() == core::kMaxNesting) {
       throw core::Error(core::Fault::over_limit,
                         "regions are nested more than " + std::to_string(core::kMaxNesting) + " deep");
     }
     const Place owner = place_;
-    std::vector<ValueId> before(threaded.size());
-    read_variables(threaded, before);
     std::vector<core::RegionId> ids;
     for (const Json& region : regions) {
-      ids.push_back(read_block(block_of(region), threaded, loops));
+      ids.push_back(read_block(block_of(region), node, threaded, loops));
       write_variables(threaded, before);
       place_ = owner;
     }
     return graph_.arena.copy(ids);
   }
 
-  core::RegionId read_block(const Json& block, std::span<const Variable> threaded, bool loops) {
+  core::RegionId read_block(const Json& block, const core::Node& owner, std::span<const Variable> threaded,
+                            bool loops) {
     const core::RegionId region = graph_.add_region();
     variables_.enter_region();
     for (const Json& argument : block[Key::arguments]) {
@@ -221,20 +231,24 @@ class ProgramReader {
     }
     if (loops) {
       for (const Variable variable : threaded) {
-        graph_.regions[region].arguments.push_back(variables_[variable] = graph_.add_value({}));
+        variables_.set(variable, graph_.add_value({}));
+        graph_.regions[region].arguments.push_back(variables_[variable]);
       }
     }
     for (const Json& op : block[Key::ops]) read_op(op, region);
-    for (const Variable variable : threaded) graph_.regions[region].yields.push_back(variables_[variable]);
+    for (const ValueId value : read_variables(threaded, owner, region)) graph_.regions[region].yields.push_back(value);
     variables_.leave_region();
     return region;
   }
 
-  void read_variables(std::span<const Variable> variables, std::span<ValueId> values) {
-    for (size_t index = 0; index < variables.size(); ++index) values[index] = variables_[variables[index]];
+  std::vector<ValueId> read_variables(std::span<const Variable> variables, const core::Node& user,
+                                      core::RegionId region) {
+    std::vector<ValueId> values;
+    for (const Variable variable : variables) values.push_back(read_variable(variable, user, region));
+    return values;
   }
   void write_variables(std::span<const Variable> variables, std::span<const ValueId> values) {
-    for (size_t index = 0; index < variables.size(); ++index) variables_[variables[index]] = values[index];
+    for (size_t index = 0; index < variables.size(); ++index) variables_.set(variables[index], values[index]);
   }
 
   ValueId add_value(int64_t id, const Json& type) {
@@ -244,7 +258,7 @@ class ProgramReader {
   }
   ValueId define_value(int64_t id, const Json& type) {
     const ValueId value = add_value(id, type);
-    variables_.define(id, variables_.add(value));
+    variables_.define(id, variables_.add(id, value));
     return value;
   }
   // An input or a parameter.

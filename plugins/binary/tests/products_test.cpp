@@ -16,6 +16,17 @@ TEST(Bmm, MultipliesBatchesWithoutBroadcasting) {
   OpCase("pd_op.bmm", {"float32[B, M, K]", "float32[K, N]"}).fails("must have rank 3");
 }
 
+TEST(Matmul, ComparesNoBatchSizesOfAnEmptyOperand) {
+  OpCase("pd_op.matmul", {"float32[2, 0, 3]", "float32[3, 3, 4]"}).gives("float32[3, 0, 4]");
+  OpCase("pd_op.matmul", {"float32[0, 2, 3]", "float32[3, 3, 4]"}).gives("float32[0, 2, 4]");
+  OpCase("pd_op.matmul", {"float32[2, 0, 3]", "float32[2, 5, 4]"}).fails("columns must match");
+  OpCase("pd_op.matmul", {"float32[A, M, 3]", "float32[B, 3, 4]"})
+      .dim("M=0..")
+      .gives("float32[max(A, B), M, 4]")
+      .needs_only("M == 0 or broadcastable(A, B)")
+      .cross_check();
+}
+
 TEST(Cross, NeedsSize3OnItsAxis) {
   OpCase cross("pd_op.cross", {"float32[A, B]", "float32[C, D]"});
   cross.attr("axis", -1).gives("float32[A, 3]").needs_only("A == C and B == 3 and D == 3").cross_check();

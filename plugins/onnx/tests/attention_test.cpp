@@ -62,6 +62,21 @@ TEST(LinearAttention, KeepsAStateForEachValueHead) {
       .cross_check();
 }
 
+TEST(LinearAttention, BroadcastsAKeyHeadSizeOf1) {
+  const auto with_past = [](const char* past, const char* rule) {
+    return OpCase("ai.onnx.LinearAttention", {"float32[B, T, 12]", "float32[B, T, K]", "float32[B, T, 10]", past})
+        .attr("q_num_heads", 4)
+        .attr("kv_num_heads", 2)
+        .attr("update_rule", rule);
+  };
+  with_past("none", "linear").gives({"_", "float32[B, 2, 3, 5]"}).needs_only("K in (2, 6)");
+  with_past("none", "delta").needs_only("K == 6");
+  with_past("float32[B, 2, S, 5]", "gated")
+      .gives({"_", "float32[B, 2, S, 5]"})
+      .needs_only("(K == 6 and S == 3) or (K == 2 and S in (1, 3))");
+  with_past("float32[B, 2, S, 5]", "gated_delta").needs_only("(K == 6 and S == 3) or (K == 2 and S == 1)");
+}
+
 TEST(LinearAttention, MayHaveMoreValueHeads) {
   OpCase attention("ai.onnx.LinearAttention", {"float32[B, T, 6]", "float32[B, T, 6]", "float32[B, T, 20]", "none",
                                                "float32[B, U, D]", "float32[C, T, E]"});

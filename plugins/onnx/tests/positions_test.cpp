@@ -35,6 +35,13 @@ TEST(FusedRotaryEmbedding, ChecksAPositionForEachToken) {
       .needs_only("P == 3 and T == S and D == 8");
 }
 
+TEST(RotaryEmbedding, NeedsARowForItsLastPosition) {
+  const char *x = "float32[B, H, S, 8]", *table = "float32[64, 4]", *positions = "int64[B, S] from P to P + S - 1";
+  OpCase("ai.onnx.RotaryEmbedding", {x, table, table, positions}).needs_only("P + S <= 64");
+  OpCase("com.microsoft.RotaryEmbedding", {x, positions, table, table}).needs_only("P + S <= 64");
+  OpCase("com.microsoft.RotaryEmbedding", {x, "int64[1] = {P - 2}", table, table}).needs_only("P >= 2 and P + S <= 66");
+}
+
 TEST(GemmaRotaryEmbedding, RotatesQueryAndKey) {
   OpCase("com.microsoft.GemmaRotaryEmbedding", {"float32[B, T, D]", "float16[B, H, S, D]"})
       .gives({"float16[B, H, S, D]", "float16[B, H, S, D]"})

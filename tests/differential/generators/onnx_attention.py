@@ -38,13 +38,14 @@ def attention(g: OnnxCase, op: str) -> None:
 
 @generator("LinearAttention", "com.microsoft.LinearAttention")
 def linear_attention(g: OnnxCase, op: str) -> None:
-    """ONNX Runtime expands the standard's op into others, which would broadcast a head size of 1."""
     g.opset = 27
-    batch, length, size, value_size = *g.dims(2), *g.dims(2, 2, 6)
-    key_heads, rule = g.integer(2, 3), g.choice("linear", "gated", "delta", "gated_delta")
+    batch, length, size, value_size = g.dims(4)
+    key_heads, rule = g.integer(1, 3), g.choice("linear", "gated", "delta", "gated_delta")
     heads = key_heads * g.integer(1, 2)
-    qkv = [g.input([batch, length, width]) for width in (heads * size, key_heads * size, key_heads * value_size)]
-    past = optional(g, [batch, key_heads, size, value_size])
+    key_size = size if g.flag(0.75) else 1
+    widths = (heads * size, key_heads * key_size, key_heads * value_size)
+    qkv = [g.input([batch, length, width]) for width in widths]
+    past = optional(g, [batch, key_heads, g.choice(size, key_size), value_size])
     decay = g.input([batch, length, key_heads * g.choice(1, size)]) if "gated" in rule else None
     beta = g.input([batch, length, g.choice(1, key_heads)]) if "delta" in rule else None
     g.multi(2, op, *qkv, past, decay, beta, q_num_heads=heads, kv_num_heads=key_heads, update_rule=rule)

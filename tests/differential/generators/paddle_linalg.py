@@ -21,10 +21,10 @@ def matrices(g: PaddleCase, shape: Sequence[Dim], dtype: str = "float32") -> Any
 
 @generator("matmul")
 def matmul(g: PaddleCase, op: str) -> object:
-    """No operand is empty: Paddle then skips its check that the batches broadcast, which symshape keeps."""
-    batch, inner, transposes = g.shape(0, 2), g.dim(), [g.flag(), g.flag()]
-    x = [*g.broadcasts_to(batch), *[g.dim(), inner][:: -1 if transposes[0] else 1]] if g.flag(0.8) else [inner]
-    y = [*g.broadcasts_to(batch), *[inner, g.dim()][:: -1 if transposes[1] else 1]] if g.flag(0.8) else [inner]
+    least = g.choice(0, 1)
+    batch, inner, transposes = g.dims(g.integer(0, 2), least), g.dim(least), [g.flag(), g.flag()]
+    x = [*g.broadcasts_to(batch), *[g.dim(least), inner][:: -1 if transposes[0] else 1]] if g.flag(0.8) else [inner]
+    y = [*g.broadcasts_to(batch), *[inner, g.dim(least)][:: -1 if transposes[1] else 1]] if g.flag(0.8) else [inner]
     return g.call(op, g.input(x), g.input(y), *transposes)
 
 
