@@ -255,7 +255,7 @@ enum {
   SYMSHAPE_VERDICT_UNDECIDED = 2 /* nothing is known to fail, but that depends on data or on an op without a rule */
 };
 
-/* A chosen value, at the sizes of one request. */
+/* A chosen value, at the sizes of one request. If the verdict is undecided, it holds provided that the request runs. */
 typedef struct symshape_buffer {
   symshape_dtype dtype;
   int32_t exact;        /* otherwise sizes that depend on data, and the bytes, are upper bounds */

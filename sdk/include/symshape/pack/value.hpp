@@ -172,6 +172,7 @@ class Value {
   // What all items fit, of a list that does not have them one by one.
   [[nodiscard]] Value pattern() const {
     expect_list();
+    if (has_items()) leave_open();
     return is_list() ? item(0) : *this;
   }
 

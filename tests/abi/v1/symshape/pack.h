@@ -7,7 +7,8 @@
  *            belongs to the thread that it was passed on.
  * Failure    A host function that returns SYMSHAPE_FAILED leaves its outputs untouched and has recorded why. The op
  *            has then failed whatever the rule returns, and later calls fail too. No exception may cross.
- * Growth     No struct here changes. symshape_host and symshape_pack gain members at their ends only. */
+ * Growth     No struct here changes. symshape_host and symshape_pack gain members at their ends only. A pack is only
+ *            ever given the kinds of value, element and attribute that its ABI version has. Dtypes may be added. */
 #ifndef SYMSHAPE_PACK_H
 #define SYMSHAPE_PACK_H
 
@@ -159,15 +160,15 @@ typedef struct symshape_op_info {
   int64_t region_count;
 } symshape_op_info;
 
-/* For infer_region: forget this op's latest pass over a region, which was only a step toward a fixed point. Without
- * it, passes add up, as the turns of an unrolled loop do. */
+/* For infer_region: forget this op's latest pass, over whichever region, as it was only a step toward a fixed point.
+ * Without it, passes add up, as the turns of an unrolled loop do. */
 #define SYMSHAPE_REGION_RETRY 1u
 
 typedef struct symshape_region_result {
   int64_t can_run; /* 0 if the guard is refuted or an op inside can never run; there are no yields then */
   int64_t yield_count;
   const symshape_value* yields; /* true only where the guard holds */
-  symshape_cond needs;          /* what the region's ops require of the input sizes, without the guard */
+  symshape_cond needs;          /* of the input sizes, without the guard: necessary, but perhaps not sufficient */
 } symshape_region_result;
 
 /* Sets every output of `op`. `data` is what add_rule was given. */
@@ -205,7 +206,8 @@ struct symshape_host {
                              symshape_dim* result);
   /* size * scale, taken in float32 and truncated. */
   symshape_outcome (*scale32)(symshape_op* op, symshape_dim size, float scale, symshape_dim* result);
-  /* A new open dimension, for a number that depends on data. Either bound may be NULL; both are inclusive. */
+  /* A new open dimension, for a number that depends on data. Either bound may be NULL; both are inclusive. They become
+   * facts, so lower <= upper must hold at every size that the op accepts. */
   symshape_outcome (*make_unknown)(symshape_op* op, const symshape_dim* lower, const symshape_dim* upper,
                                    symshape_dim* result);
 
@@ -220,7 +222,8 @@ struct symshape_host {
   symshape_outcome (*require)(symshape_op* op, symshape_cond condition, const char* message);
   /* The op cannot run, whatever the sizes. Returns SYMSHAPE_FAILED. */
   symshape_outcome (*reject)(symshape_op* op, const char* message);
-  /* The rule itself is at fault, or the model is past one of its limits. Returns SYMSHAPE_FAILED. */
+  /* The rule itself is at fault, which ends the inference. One that merely cannot know returns SYMSHAPE_LEFT_OPEN.
+   * Returns SYMSHAPE_FAILED. */
   symshape_outcome (*give_up)(symshape_op* op, const char* message);
 
   /* `element_count` is 0, the tensor's size, or 1 for a tensor whose elements are all the same. */
