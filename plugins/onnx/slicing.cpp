@@ -25,7 +25,7 @@ void slice(Op& op) {
   const Shape ends = from_attributes ? to_shape(op.attr("ends").integers()) : op.input(2).integers();
   const std::optional<Integers> given =
       op.input(3).present() ? known_axes(op.input(3)) : op.attr("axes").integers(all_axes(starts.size()));
-  if (!given) return Value::tensor(unknown_shape(shape.size()), x.dtype());
+  if (!given) return op.set_output(0, unknown_shape(shape.size()), x.dtype());
   const Integers axes = distinct_axes(op, *given, shape.size());
   const Shape steps = op.input(4).present() ? op.input(4).integers() : Shape::filled(starts.size(), 1);
   op.require(ends.size() == starts.size() && axes.size() == starts.size() && steps.size() == starts.size(),

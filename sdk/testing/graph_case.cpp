@@ -9,18 +9,6 @@
 namespace symshape::testing {
 namespace {
 
-// A region that is being written.
-struct OpenRegion {
-  std::optional<size_t> latest_op;  // index of its step
-  bool has_result_count = false;
-  int64_t regions_of_op = 0;
-};
-
-struct Draft {
-  Sketch sketch{};
-  std::vector<OpenRegion> regions = std::vector<OpenRegion>(1);
-};
-
 SketchAttribute literal_attribute(std::string_view name, std::initializer_list<Literal> values) {
   const auto has = [&](Literal::Kind kind) {
     return std::any_of(values.begin(), values.end(), [kind](const Literal& value) { return value.kind == kind; });
@@ -38,6 +26,18 @@ SketchAttribute literal_attribute(std::string_view name, std::initializer_list<L
 }
 
 }  // namespace
+
+// A region that is being written.
+struct OpenRegion {
+  std::optional<size_t> latest_op;  // index of its step
+  bool has_result_count = false;
+  int64_t regions_of_op = 0;
+};
+
+struct Draft {
+  Sketch sketch{};
+  std::vector<OpenRegion> regions = std::vector<OpenRegion>(1);
+};
 
 struct GraphCase::State : Draft {
   // Made by the first expectation, and kept until the graph changes.

@@ -109,7 +109,9 @@ def compare_plans(options: argparse.Namespace) -> str:
         case = case_of(model)
         shapes = case["runs"][0]["inputs"]
         request = [f"{name}={','.join(map(str, shape))}" for name, shape in shapes.items()]
-        nanoseconds.append(float(output_of(options.programs / "plan_benchmark", model, *case.get("args", []), *request)))
+        nanoseconds.append(
+            float(output_of(options.programs / "plan_benchmark", model, *case.get("args", []), *request))
+        )
         if model.suffix == ".onnx":
             ratios.append(1e9 * onnx_seconds_at(model, shapes) / nanoseconds[-1])
     return (

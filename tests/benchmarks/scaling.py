@@ -33,7 +33,9 @@ def tensor(name: str, dims: list[int | str], dtype: int = FLOAT) -> bytes:
 def attribute(name: str, value: int | list[int] | bytes) -> bytes:
     if isinstance(value, list):
         return field(1, name) + b"".join(field(8, each) for each in value) + field(20, 7)
-    return field(1, name) + (field(3, value) + field(20, 2) if isinstance(value, int) else field(6, value) + field(20, 5))
+    return field(1, name) + (
+        field(3, value) + field(20, 2) if isinstance(value, int) else field(6, value) + field(20, 5)
+    )
 
 
 def node(op: str, inputs: list[str], output: str, **attributes: int | list[int] | bytes) -> bytes:

@@ -22,7 +22,7 @@ Runner = Callable[[Any], list[list[int]]]
 
 def onnx_runner(path: Path, input_name: str) -> Runner:
     import onnx
-    import onnxruntime  # type: ignore[import-untyped]
+    import onnxruntime
 
     model = onnx.load(path, load_external_data=False)
     held = [attribute.t for node in model.graph.node for attribute in node.attribute]

@@ -1,6 +1,7 @@
 """What ONNX Runtime's quantizers emit, other than convolutions and pools."""
 
 import numpy as np
+
 from harness.case import Dim
 from harness.onnx_case import OnnxCase
 from harness.registry import generator

@@ -4,6 +4,7 @@ import math
 from typing import Any
 
 import numpy as np
+
 from harness.case import Dim
 from harness.onnx_case import OnnxCase
 from harness.registry import generator
