@@ -22,15 +22,15 @@ inline void require_indices(Op& op, int64_t input, const Shape& sizes, Cond unch
   Elements elements;
   if (indices.has_elements()) {
     elements = indices.fill() ? Elements::filled(sizes.size(), *indices.fill()) : *indices.elements();
-  } else if (const std::optional<Extremes> known = op.input_extremes(input); known && sizes.size() == 1) {
-    elements = {known->least, known->greatest};
   }
+  const std::optional<Extremes> extremes = sizes.size() == 1 ? op.input_extremes(input) : std::nullopt;
   for (int64_t column = 0; column < sizes.size(); ++column) {
     const Dim size = sizes[column];
     const auto require_between = [&](Dim lowest, Dim highest) {
       require(lowest >= (negatives == Negatives::refused ? 0 : -size));
       require(highest < size);
     };
+    if (extremes) require_between(extremes->least, extremes->greatest);
     // Of the constants only the extremes matter. Any index at all needs an axis on which 0 is one, which is worth
     // saying only if the check is sure to happen.
     Bounds constants = unchecked.refuted() ? Bounds{0, 0} : Bounds{INT64_MAX, INT64_MIN};

@@ -83,6 +83,7 @@ TEST(OnnxExtremes, MustLieOnTheAxisThatTheyIndex) {
   OpCase("ai.onnx.Gather", {"float32[512, 8]", kPositions}).needs_only("P + S <= 512").cross_check();
   OpCase("ai.onnx.Gather", {"float32[512, 8]", kPositions}).dim("S=0..").needs_only("S == 0 or P + S <= 512");
   OpCase("ai.onnx.Gather", {"float32[T]", "int64[S] from -S to -1"}).needs_only("S <= T");
+  OpCase("ai.onnx.Gather", {"float32[B*T]", "int64[B, S] from 0 to (B - 1)*T + S - 1"}).needs_only("S <= T");
   OpCase("ai.onnx.GatherElements", {"float32[512]", kPositions}).needs_only("P + S <= 512");
   OpCase("ai.onnx.GatherND", {"float32[512, 8]", "int64[S, 1] from 0 to S - 1"}).needs_only("S <= 512");
   OpCase("ai.onnx.GatherND", {"float32[512, 8]", "int64[S, 2] from 0 to 100"}).needs_nothing();
