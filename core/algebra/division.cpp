@@ -15,7 +15,12 @@ std::optional<Expr> Algebra::merge_nested_floor(const Linear& dividend, int64_t 
   const int64_t inner_divisor = *constant_divisor(inner.monomial);
   // Larger divisors would overflow as the merged formula is evaluated.
   constexpr int64_t kMaxMergedDivisor = int64_t{1} << 40;
-  if (std::abs(inner.coefficient) != 1 || Wide{inner_divisor} * divisor > kMaxMergedDivisor) return std::nullopt;
+  if (std::abs(inner.coefficient) != 1) return std::nullopt;
+  if (Wide{inner_divisor} * divisor > kMaxMergedDivisor) {
+    // One huge divisor, such as a slice's step, can stand apart. Strides that pile up would nest without end.
+    if (divisor < inner_divisor) throw Unrepresentable();
+    return std::nullopt;
+  }
 
   std::vector<Term> terms{{operands(inner.monomial)[0], inner.coefficient}};
   for (const Term& term : dividend.terms) {

@@ -66,6 +66,16 @@ std::string multiples_advice(Analysis& analysis, Solver& solver, Cond condition)
   Algebra& algebra = analysis.algebra;
   const int64_t step = common_period(algebra, condition);
   if (step == 1 || step > kMaxPeriod) return "";
+  // Most clauses fail at the first multiples, which is far quicker to see than a failed proof.
+  Cond at_first = condition;
+  for (const SymbolId id : algebra.symbols_in(condition)) {
+    const Symbol& symbol = analysis.symbols[id];
+    const Expr least = algebra.constant(std::max<int64_t>(solver.bounds(symbol.expr).lower, 0));
+    const Expr first = algebra.multiply(algebra.floor_div(algebra.add(least, step - 1), step), step);
+    at_first = algebra.substitute(at_first, symbol.expr, first);
+  }
+  if (at_first == kFalse) return "";
+
   const Solver::Scope scope(solver);
   std::string names;
   for (const SymbolId id : algebra.symbols_in(condition)) {

@@ -7,8 +7,6 @@
 namespace symshape::core {
 namespace {
 
-Interval point_at(int64_t number) { return rounded_outward(number, number); }
-
 // Interval arithmetic is loose only where the symbol stands in more than one place.
 bool repeats_symbol(const Algebra& algebra, Expr e) {
   const std::span<const Expr> operands = algebra.operands(e);
@@ -48,11 +46,6 @@ Interval Reasoner::bounds(Expr e) {
 
 Interval Reasoner::bounds_afresh(Expr e) {
   const std::span<const Expr> operands = algebra_.operands(e);
-  const auto fold = [&](auto combine) {
-    Interval range = bounds(operands[0]);
-    for (const Expr operand : operands.subspan(1)) range = combine(range, bounds(operand));
-    return range;
-  };
   switch (algebra_.kind(e)) {
     case Kind::symbol: {
       const std::optional<Expr> replacement = facts_.replacement(algebra_.sole_symbol(e));
@@ -60,16 +53,14 @@ Interval Reasoner::bounds_afresh(Expr e) {
       return replacement ? intersect(own, bounds(*replacement)) : own;
     }
     case Kind::sum: return bounds_of_sum(e);
-    case Kind::product: return fold([](Interval a, Interval b) { return a * b; });
-    case Kind::floor_div: return floor_div(bounds(operands[0]), bounds(operands[1]));
+    case Kind::product:
+    case Kind::floor_div:
     case Kind::min:
-      return fold([](Interval a, Interval b) {
-        return Interval{std::min(a.lower, b.lower), std::min(a.upper, b.upper)};
-      });
-    case Kind::max:
-      return fold([](Interval a, Interval b) {
-        return Interval{std::max(a.lower, b.lower), std::max(a.upper, b.upper)};
-      });
+    case Kind::max: {
+      Interval range = bounds(operands[0]);
+      for (const Expr operand : operands.subspan(1)) range = combined(algebra_.kind(e), range, bounds(operand));
+      return range;
+    }
     case Kind::broadcast: return bounds_of_broadcast(e);
     case Kind::select: return hull(bounds(operands[1]), bounds(operands[2]));
     case Kind::scale32: return scale32(bounds(operands[0]), algebra_.scale(e));

@@ -37,11 +37,12 @@ Cond Reasoner::simplify_condition(Cond condition) {
 
   const SymbolId symbol = algebra_.sole_symbol(condition);
   const bool has_one_symbol = symbol != Algebra::kManySymbols && !facts_.replacement(symbol);
+  if (const Cond bounded = by_bounds_alone(condition); bounded != condition) return bounded;
   if (has_one_symbol && --fuel_ > -kFuel) {
     if (const auto truth = constant_truth(algebra_, condition, facts_.domain(symbol))) return *truth ? kTrue : kFalse;
   }
   if (const Cond rebuilt = with_simplified_operands(condition); rebuilt != condition) return simplify(rebuilt);
-  if (--fuel_ < 0) return by_bounds_alone(condition);
+  if (--fuel_ < 0) return condition;
   if (const Cond simplest = has_one_symbol ? simplest_for_one_symbol(condition) : condition; simplest != condition) {
     return simplify(simplest);
   }
@@ -63,7 +64,6 @@ Cond Reasoner::by_bounds_alone(Cond condition) {
 
 Cond Reasoner::simplify_equality(Cond is_zero) {
   const Expr e = algebra_.operands(is_zero)[0];
-  if (!bounds(e).contains(0)) return kFalse;
   if (has_product(algebra_, e)) {
     if (const Factors factors = factor({algebra_, e}); factors.parts.size() > 1) {
       std::vector<Cond> zeros;

@@ -50,6 +50,15 @@ Interval floor_div(Interval a, Interval b) {
   return b.upper <= 0 ? by_negatives : hull(by_negatives, quotients(a, 1, high(b)));
 }
 
+Interval combined(Kind kind, Interval a, Interval b) {
+  switch (kind) {
+    case Kind::product: return a * b;
+    case Kind::floor_div: return floor_div(a, b);
+    case Kind::min: return {std::min(a.lower, b.lower), std::min(a.upper, b.upper)};
+    default: return {std::max(a.lower, b.lower), std::max(a.upper, b.upper)};
+  }
+}
+
 Interval scale32(Interval a, float scale) {
   const auto scaled = [&](Wide bound) {
     const auto exact = endless(bound) ? std::nullopt : scale_in_float32(static_cast<int64_t>(bound), scale);

@@ -3,6 +3,7 @@
 
 #include <cstdint>
 
+#include "core/algebra/expr.hpp"
 #include "core/base/checked.hpp"
 
 namespace symshape::core {
@@ -21,10 +22,13 @@ struct Interval {
 };
 
 Interval rounded_outward(Wide lower, Wide upper);
+inline Interval point_at(int64_t number) { return rounded_outward(number, number); }
 Interval operator+(Interval a, Interval b);
 Interval operator*(Interval a, Interval b);
 // Over the divisors other than 0.
 Interval floor_div(Interval a, Interval b);
+// The kind is a product, a floor division, a min or a max.
+Interval combined(Kind kind, Interval a, Interval b);
 Interval scale32(Interval a, float scale);
 Interval intersect(Interval a, Interval b);
 Interval hull(Interval a, Interval b);

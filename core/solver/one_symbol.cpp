@@ -17,8 +17,8 @@ struct Rhythm {
 };
 
 // Only a choice of period: the walk is right with any, and merely slower with a poor one.
-Rhythm rhythm_of(const Algebra& algebra, Expr e) {
-  if (algebra.kind(e) == Kind::symbol) return {1, 1};
+Rhythm rhythm_of(const Algebra& algebra, Expr e, Expr variable) {
+  if (e == variable) return {1, 1};
   const auto scaled = [](int64_t change, Wide factor) {
     const Wide product = change * (factor < 0 ? -factor : factor);
     return product < (Wide{1} << 40) ? static_cast<int64_t>(product) : change;
@@ -27,7 +27,7 @@ Rhythm rhythm_of(const Algebra& algebra, Expr e) {
   Rhythm all;
   const std::span<const Expr> operands = algebra.operands(e);
   for (size_t i = 0; i < operands.size(); ++i) {
-    Rhythm part = rhythm_of(algebra, operands[i]);
+    Rhythm part = rhythm_of(algebra, operands[i], variable);
     if (algebra.kind(e) == Kind::sum) part.change = scaled(part.change, algebra.coefficients(e)[i]);
     const int64_t period = std::lcm(all.period, part.period);
     if (period > kMaxPeriod) continue;
@@ -41,6 +41,33 @@ Rhythm rhythm_of(const Algebra& algebra, Expr e) {
   return stretch > kMaxPeriod / all.period ? Rhythm{all.period, 0} : Rhythm{all.period * stretch, all.change / shared};
 }
 
+// What the walk steps through: the symbol x, or (x + offset) // divisor where x stands only in that.
+struct Variable {
+  Expr expr;
+  int64_t offset = 0;
+  int64_t divisor = 1;
+};
+
+Variable variable_in(const Algebra& algebra, Expr e, bool takes_quotients) {
+  if (algebra.kind(e) == Kind::symbol) return {e};
+  if (const std::optional<int64_t> divisor = algebra.constant_divisor(e); divisor && takes_quotients) {
+    const Expr dividend = algebra.operands(e)[0];
+    if (algebra.kind(dividend) == Kind::symbol) return {e, 0, *divisor};
+    const bool is_shifted = algebra.kind(dividend) == Kind::sum && algebra.written_size(dividend) == 2 &&
+                            algebra.coefficients(dividend)[0] == 1;
+    if (is_shifted) return {e, algebra.value(dividend), *divisor};
+  }
+  std::optional<Variable> shared;
+  for (const Expr operand : algebra.operands(e)) {
+    if (algebra.sole_symbol(operand) == Algebra::kNoSymbol) continue;
+    const Variable own = variable_in(algebra, operand, takes_quotients);
+    if (own.divisor == 1) return own;
+    if (shared && shared->expr != own.expr) return variable_in(algebra, operand, false);
+    shared = own;
+  }
+  return shared.value_or(Variable{kFalse});
+}
+
 // A formula after t more steps is value + slope*t, up to the walk's horizon.
 struct Line {
   Wide value = 0;
@@ -51,24 +78,35 @@ constexpr Line kUndefined{0, 0, false};
 
 class PieceWalk {
  public:
-  PieceWalk(const Algebra& algebra, Expr e, const IntegerSet& set) : algebra_(algebra), e_(e), set_(set) {
-    const Wide common = Wide{set.period()} / std::gcd(set.period(), own_period_) * own_period_;
+  PieceWalk(const Algebra& algebra, Expr e, const IntegerSet& set)
+      : algebra_(algebra), e_(e), set_(set), variable_(variable_in(algebra, e, set.period() == 1)) {
+    int64_t own_period = rhythm_of(algebra, e, variable_.expr).period;
+    if (own_period > 1 && variable_.divisor > 1) {
+      variable_ = variable_in(algebra, e, false);
+      own_period = rhythm_of(algebra, e, variable_.expr).period;
+    }
+    const Wide common = Wide{set.period()} / std::gcd(set.period(), own_period) * own_period;
     step_ = common <= kMaxPeriod ? static_cast<int64_t>(common) : set.period();
   }
   [[nodiscard]] int64_t step() const { return step_; }
 
-  // Calls visit(run, line) for each piece where the formula is defined, while that returns true. False if the walk
-  // ended early.
+  // Calls visit(members, line, steps) for each piece where the formula is defined, while that returns true. False if
+  // the walk ended early.
   template <class Visit>
   bool over_pieces(Visit visit) {
+    const auto [_, offset, divisor] = variable_;
     for (const IntegerSet::Run run : set_.runs()) {
-      for (Wide start = run.first; start <= run.last && start < Wide{run.first} + step_; start += set_.period()) {
-        for (at_ = start; at_ <= run.last; at_ += (horizon_ + 1) * step_) {
-          horizon_ = (run.last - at_) / step_;
+      const Wide first = floor_quotient<Wide>(Wide{run.first} + offset, divisor);
+      const Wide last = floor_quotient<Wide>(Wide{run.last} + offset, divisor);
+      for (Wide start = first; start <= last && start < first + step_; start += set_.period()) {
+        for (at_ = start; at_ <= last; at_ += (horizon_ + 1) * step_) {
+          horizon_ = (last - at_) / step_;
           const Line line = evaluate(e_);
           if (budget_ < 0) return false;
-          const IntegerSet::Run piece{static_cast<int64_t>(at_), static_cast<int64_t>(at_ + horizon_ * step_)};
-          if (line.defined && !visit(piece, line)) return false;
+          const Wide from = std::max<Wide>(at_ * divisor - offset, run.first);
+          const Wide to = std::min<Wide>((at_ + horizon_ * step_ + 1) * divisor - offset - 1, run.last);
+          const IntegerSet::Run members{static_cast<int64_t>(from), static_cast<int64_t>(to)};
+          if (line.defined && !visit(members, line, horizon_)) return false;
         }
       }
     }
@@ -183,6 +221,9 @@ class PieceWalk {
       case Kind::constant:
       case Kind::truth: return {algebra_.value(e), 0};
       case Kind::symbol: return {at_, step_};
+      case Kind::floor_div:
+        if (e == variable_.expr) return {at_, step_};
+        break;
       case Kind::select: {
         const Line test = evaluate(operands[0]);
         return test.defined ? evaluate(operands[test.value == 1 ? 1 : 2]) : kUndefined;
@@ -208,7 +249,7 @@ class PieceWalk {
   const Algebra& algebra_;
   Expr e_;
   const IntegerSet& set_;
-  int64_t own_period_ = rhythm_of(algebra_, e_).period;
+  Variable variable_;
   int64_t step_;
   Wide at_ = 0;
   Wide horizon_ = 0;
@@ -221,7 +262,7 @@ std::optional<IntegerSet> members_where(const Algebra& algebra, Cond condition, 
   PieceWalk walk(algebra, condition, set);
   std::vector<IntegerSet::Run> runs;
   bool drops_none = !algebra.is_partial(condition);
-  const bool complete = walk.over_pieces([&](IntegerSet::Run piece, Line line) {
+  const bool complete = walk.over_pieces([&](IntegerSet::Run piece, Line line, Wide) {
     if (line.value == 1) runs.push_back(piece);
     drops_none &= line.value == 1;
     return true;
@@ -232,7 +273,7 @@ std::optional<IntegerSet> members_where(const Algebra& algebra, Cond condition, 
 
 std::optional<bool> constant_truth(const Algebra& algebra, Cond condition, const IntegerSet& set) {
   std::optional<bool> truth;
-  const bool uniform = PieceWalk(algebra, condition, set).over_pieces([&](IntegerSet::Run, Line line) {
+  const bool uniform = PieceWalk(algebra, condition, set).over_pieces([&](IntegerSet::Run, Line line, Wide) {
     if (!truth) truth = line.value == 1;
     return *truth == (line.value == 1);
   });
@@ -242,12 +283,11 @@ std::optional<bool> constant_truth(const Algebra& algebra, Cond condition, const
 std::optional<Interval> exact_range(const Algebra& algebra, Expr e, const IntegerSet& set) {
   PieceWalk walk(algebra, e, set);
   std::optional<Interval> range;
-  const bool complete = walk.over_pieces([&](IntegerSet::Run piece, Line line) {
+  const bool complete = walk.over_pieces([&](IntegerSet::Run piece, Line line, Wide steps) {
     const bool endless_below = piece.first < INT64_MIN + walk.step();
     const bool endless_above = piece.last > INT64_MAX - walk.step();
     Wide rise = 0;
-    if (__builtin_mul_overflow((Wide{piece.last} - piece.first) / walk.step(), line.slope, &rise) ||
-        __builtin_add_overflow(line.value, rise, &rise)) {
+    if (__builtin_mul_overflow(steps, line.slope, &rise) || __builtin_add_overflow(line.value, rise, &rise)) {
       return false;
     }
     Interval here = rounded_outward(std::min(line.value, rise), std::max(line.value, rise));

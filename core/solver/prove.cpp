@@ -10,11 +10,36 @@ bool Reasoner::is_nonnegative(Expr e, int depth) {
   const Interval range = bounds(e);
   if (range.lower >= 0) return true;
   if (range.upper < 0 || depth == 0 || --fuel_ < 0) return false;
+  if (example(e, 0).upper < 0 || example(e, kLargeExample).upper < 0) return false;
   try {
     return by_shifting(e) || by_choices(e, depth - 1) || by_relations(e, depth - 1) || by_relaxing_floor(e, depth - 1);
   } catch (const Unrepresentable&) {
     return false;
   }
+}
+
+// Where no fact ties the symbols together, any members of their domains make an example. This takes the first from
+// `near` on, and gives all integers where it cannot tell.
+Interval Reasoner::example(Expr e, int64_t near) const {
+  const std::span<const Expr> operands = algebra_.operands(e);
+  const Kind kind = algebra_.kind(e);
+  if (kind == Kind::symbol) {
+    const SymbolId id = algebra_.sole_symbol(e);
+    if (facts_.is_related(id) || facts_.replacement(id)) return {};
+    const int64_t member = facts_.domain(id).first_from(near).value_or(facts_.domain(id).hull().upper);
+    return point_at(member);
+  }
+  if (kind == Kind::constant || kind == Kind::sum) {
+    Interval total = point_at(algebra_.value(e));
+    for (size_t i = 0; i < operands.size(); ++i) {
+      total = total + example(operands[i], near) * point_at(algebra_.coefficients(e)[i]);
+    }
+    return total;
+  }
+  if (kind > Kind::max) return {};
+  Interval result = example(operands[0], near);
+  for (const Expr operand : operands.subspan(1)) result = combined(kind, result, example(operand, near));
+  return result;
 }
 
 // With each atom counted from its least value, a polynomial with no negative coefficient is not negative.

@@ -27,6 +27,7 @@ class Reasoner {
   static constexpr int kFuel = 400;
   static constexpr int kMaxDepth = 300;  // of simplify and bounds, which follow chains of replacements
   static constexpr int kMaxSuppositions = 2;
+  static constexpr int64_t kLargeExample = 1'000;
 
   // Counts one level of recursion for as long as it lives.
   class Level {
@@ -86,6 +87,7 @@ class Reasoner {
   Expr simplify_choice(Expr select);
   Expr simplify_extremum(Expr extremum);
   Expr simplify_broadcast(Expr broadcast);
+  bool is_one_only_with(Expr size, Expr other);
   Expr simplify_scale(Expr scale32);
 
   // rewrite.cpp
@@ -128,6 +130,7 @@ class Reasoner {
 
   // prove.cpp
   bool is_nonnegative(Expr e, int depth = 4);
+  [[nodiscard]] Interval example(Expr e, int64_t near) const;
   bool by_shifting(Expr e);
   bool by_choices(Expr e, int depth);
   bool by_relaxing_floor(Expr e, int depth);

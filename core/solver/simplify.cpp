@@ -27,6 +27,19 @@ std::vector<Expr> without_covered(std::span<const Expr> operands, Covers covers)
   return kept;
 }
 
+// Whether its form shows that, as min(n, n*k)'s does of n.
+bool is_multiple(const Algebra& algebra, Expr e, Expr factor) {
+  if (e == factor) return true;
+  const std::span<const Expr> parts = algebra.operands(e);
+  const auto has_factor = [&](Expr part) { return is_multiple(algebra, part, factor); };
+  switch (algebra.kind(e)) {
+    case Kind::product: return std::any_of(parts.begin(), parts.end(), has_factor);
+    case Kind::min:
+    case Kind::max: return std::all_of(parts.begin(), parts.end(), has_factor);
+    default: return false;
+  }
+}
+
 }  // namespace
 
 Expr Reasoner::simplify(Expr e) {
@@ -119,16 +132,18 @@ Expr Reasoner::simplify_broadcast(Expr broadcast) {
   }
   if (stretched) return *stretched;
   // A size adds nothing if another is 1 only when it is.
-  return algebra_.rebuild(
-      broadcast, without_covered(sizes, [&](Expr other, Expr candidate) {
-        if (facts_.holds(algebra_.either(algebra_.equal(candidate, one), algebra_.equal(candidate, other)))) {
-          return true;
-        }
-        if (algebra_.sole_symbol(broadcast) != Algebra::kManySymbols) {
-          return proves(algebra_.either(algebra_.not_equal(other, one), algebra_.equal(candidate, one)));
-        }
-        return bounds(candidate).lower >= 1 && is_nonnegative(algebra_.subtract(other, candidate));
-      }));
+  const auto covers = [&](Expr other, Expr candidate) { return is_one_only_with(other, candidate); };
+  return algebra_.rebuild(broadcast, without_covered(sizes, covers));
+}
+
+bool Reasoner::is_one_only_with(Expr size, Expr other) {
+  const Cond size_is_one = algebra_.equal(size, algebra_.constant(1));
+  const Cond other_is_one = algebra_.equal(other, algebra_.constant(1));
+  if (facts_.holds(algebra_.either(other_is_one, algebra_.equal(other, size)))) return true;
+  const Cond implication = algebra_.either(algebra_.negate(size_is_one), other_is_one);
+  if (algebra_.sole_symbol(implication) != Algebra::kManySymbols) return proves(implication);
+  return bounds(other).lower >= 1 &&
+         (is_multiple(algebra_, size, other) || is_nonnegative(algebra_.subtract(size, other)));
 }
 
 // Halving only changes a float's exponent, and truncating is flooring unless the size is negative.

@@ -153,6 +153,7 @@ TEST(Solver, SimplifiesFormulas) {
                           {"b <= a", "min(a, b) + max(a + 1, b)", "a + b + 1"},
                           {"a >= 2", "broadcast(a, b)", "a"},
                           {"True", "broadcast(a, b)", "broadcast(a, b)"},
+                          {"a >= 1", "broadcast(a, min(a, a*b))", "min(a, a*b)"},
                           {"True", "(a + (a + 1) // 2 - a // 2) // 2", "(a + 1) // 2"},
                           {"True", "a + a % 2", "2*((a + 1) // 2)"},
                           {"True", "scale32(a, 0.25)", "a // 4"},
