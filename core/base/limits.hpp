@@ -23,5 +23,6 @@ inline constexpr uint32_t kMaxFormulaSize = 1'000;             // operators and 
 inline constexpr int64_t kMaxPeriod = 4'096;                   // of a condition that is reduced to residues
 inline constexpr int64_t kVisitsPerNode = 64;  // with kSpareVisits, all the passes over loop bodies in one model
 inline constexpr int64_t kSpareVisits = 200'000;
+inline constexpr size_t kMaxExpressions = 6'000'000;  // past which loops are not followed, to bound memory
 
 }  // namespace symshape::core

@@ -33,7 +33,8 @@ RegionOutcome Walk::infer_region(Site& site, Passes& passes, RegionId region, Co
   if (context_.region_depth >= static_cast<int>(kMaxNesting)) {
     throw Error(Fault::over_limit, "regions are nested past the limit of " + std::to_string(kMaxNesting));
   }
-  if (--visits_left_ < 0 && region_visited_[region]) throw OutOfPasses();
+  const bool is_spent = --visits_left_ < 0 || context_.algebra().count() > kMaxExpressions;
+  if (is_spent && (region_visited_[region] || given_up_.contains(graph_.nodes[site.node].type))) throw OutOfPasses();
   region_visited_[region] = true;
   if (retry) {
     forget_latest_pass(passes);

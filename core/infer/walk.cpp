@@ -94,8 +94,9 @@ void Walk::apply_rule(const RuleEntry& rule, Site& site, std::span<const Value*>
       return;
     }
   } catch (const OutOfPasses&) {
-    if (!is_left_open_[site.node]) {
-      analysis_.warnings.push_back(node_label(graph_, site.node) + ": loops are nested too deeply to follow");
+    if (given_up_.insert(graph_.nodes[site.node].type).second) {
+      analysis_.warnings.push_back(node_label(graph_, site.node) +
+                                   ": loops are too many or nested too deeply to follow, from here on");
     }
     std::fill(results.begin(), results.end(), nullptr);
   } catch (const Unrepresentable&) {

@@ -4,6 +4,7 @@
 #include <map>
 #include <tuple>
 #include <unordered_map>
+#include <unordered_set>
 #include <vector>
 
 #include "core/abi/rule_table.hpp"
@@ -89,6 +90,7 @@ class Walk {
   std::vector<bool> region_visited_;
   std::vector<uint32_t> missing_index_;  // by OpTypeId: 1 + its place in Analysis::missing_rules
   int64_t visits_left_;
+  std::unordered_set<OpTypeId> given_up_;  // of ops that have run out of passes; later ones are not even begun
   uint64_t assumed_values_ = 0;
   bool on_assumed_path_ = false;
   NodeId enclosing_ = kNoNode;

@@ -53,7 +53,7 @@ Interval Reasoner::bounds_afresh(Expr e) {
       return replacement ? intersect(own, bounds(*replacement)) : own;
     }
     case Kind::sum: return bounds_of_sum(e);
-    case Kind::product:
+    case Kind::product: return bounds_of_product(e);
     case Kind::floor_div:
     case Kind::min:
     case Kind::max: {
@@ -88,6 +88,20 @@ Interval Reasoner::bounds_of_sum(Expr sum) {
   } catch (const Unrepresentable&) {
     return range;
   }
+}
+
+Interval Reasoner::bounds_of_product(Expr product) {
+  const std::span<const Expr> factors = algebra_.operands(product);
+  Interval range = point_at(1);
+  for (size_t i = 0; i < factors.size(); ++i) {
+    Interval factor = bounds(factors[i]);
+    if (i + 1 < factors.size() && factors[i + 1] == factors[i]) {
+      factor = intersect(factor * factor, {0, INT64_MAX});
+      ++i;
+    }
+    range = range * factor;
+  }
+  return range;
 }
 
 Interval Reasoner::bounds_of_broadcast(Expr broadcast) {

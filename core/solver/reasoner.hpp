@@ -64,11 +64,16 @@ class Reasoner {
     uint64_t bounded_at = 0;
     Interval bounds;
     Expr simplified;
+    Expr of;
   };
+  // In a huge model, expressions that are far apart share a place. The reference lasts until the next call.
   Memo& memo(Expr e) {
+    constexpr size_t kMostMemos = size_t{1} << 17;
     std::vector<Memo>& memos = memos_[suppositions_];
-    if (e.id >= memos.size()) memos.resize(algebra_.count() + algebra_.count() / 2);
-    return memos[e.id];
+    const size_t place = e.id % kMostMemos;
+    if (place >= memos.size()) memos.resize(std::min(algebra_.count() + algebra_.count() / 2, kMostMemos));
+    if (memos[place].of != e) memos[place] = {0, 0, {}, e, e};
+    return memos[place];
   }
 
   // assume.cpp
@@ -126,6 +131,7 @@ class Reasoner {
   Scaled linear_part(Expr e);
   Interval bounds_afresh(Expr e);
   Interval bounds_of_sum(Expr sum);
+  Interval bounds_of_product(Expr product);
   Interval bounds_of_broadcast(Expr broadcast);
 
   // prove.cpp

@@ -84,15 +84,20 @@ def stacked_windows(count: int) -> Graph:
     return [tensor("x", ["batch", 4, "height", "width"]), tensor("w", [4, 4, 3, 3])], chain(count, step)
 
 
-def nested_loops(count: int) -> Graph:
+def nested_loops(count: int, innermost: str = "Add") -> Graph:
     def loop(before: str, after: str, depth: int) -> bytes:
         carried, grown, go_on = f"{after}c", f"{after}g", f"{after}k"
-        inner = loop(carried, grown, depth - 1) if depth else node("Concat", [carried, "x"], grown, axis=0)
+        axis = {"axis": 0} if innermost == "Concat" else {}
+        inner = loop(carried, grown, depth - 1) if depth else node(innermost, [carried, "x"], grown, **axis)
         arguments = [tensor(f"{after}i", [], INT64), tensor(go_on, [], BOOL), field(1, carried)]
         return node("Loop", ["turns", "", before], after, body=graph(arguments, iter([inner]), [go_on, grown]))
 
     inputs = [tensor("x", ["rows", 4]), tensor("turns", [], INT64)]
     return inputs, chain(count // 4, lambda _, before, after: loop(before, after, 2))
+
+
+def growing_loops(count: int) -> Graph:
+    return nested_loops(count, "Concat")
 
 
 def measure(program: Path, model: Path) -> tuple[float, float]:
@@ -108,7 +113,8 @@ def measure(program: Path, model: Path) -> tuple[float, float]:
 
 
 def main() -> None:
-    kinds = {kind.__name__: kind for kind in (deep_chain, wide_fan_in, thousand_symbols, stacked_windows, nested_loops)}
+    makers: list[Callable[[int], Graph]] = [deep_chain, wide_fan_in, thousand_symbols, stacked_windows]
+    kinds = {kind.__name__: kind for kind in (*makers, nested_loops, growing_loops)}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--program", type=Path, default=Path(__file__).parents[2] / "build/bin/symshape")
     parser.add_argument("--ops", type=int, nargs="+", default=[10_000, 100_000, 1_000_000])
