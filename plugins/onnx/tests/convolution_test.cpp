@@ -16,6 +16,16 @@ TEST(Conv, NeedsOneWindowToFit) {
       .cross_check();
 }
 
+TEST(Conv, OpensASizeOnceItsStridesMultiplyPastAnyRealOne) {
+  testing::GraphCase chain;
+  chain.value("v0", "float32[N, 1, L]");
+  for (int layer = 0; layer < 41; ++layer) {
+    chain.op("ai.onnx.Conv", {"v" + std::to_string(layer), "float32[1, 1, 1]"}, "v" + std::to_string(layer + 1));
+    chain.attr("strides", {2});
+  }
+  chain.has("v40", "float32[N, 1, (L - 1) // 1099511627776 + 1]").has("v41", "float32[N, 1, ?]");
+}
+
 TEST(Conv, PadsAutomatically) {
   OpCase conv("ai.onnx.Conv", {"float32[N, 1, L]", "float32[M, 1, K]"});
   conv.attr("kernel_shape", {3}).attr("strides", {2});
