@@ -26,7 +26,8 @@ if(SYMSHAPE_FUZZ)
 endif()
 if(SYMSHAPE_SANITIZE)
   add_compile_options(-fsanitize=${SYMSHAPE_SANITIZE} -fno-sanitize-recover=all -fno-omit-frame-pointer)
-  add_link_options(-fsanitize=${SYMSHAPE_SANITIZE})
+  # Programs in C load our C++ libraries, so they need that part of the runtime too.
+  add_link_options(-fsanitize=${SYMSHAPE_SANITIZE} $<$<LINK_LANG_AND_ID:C,Clang>:--driver-mode=g++>)
 endif()
 
 # The build tree is laid out as an installed one, so the library finds its packs in the same way in both.

@@ -81,6 +81,7 @@ symshape_outcome choose(symshape_op* op, symshape_cond test, symshape_dim if_tru
 
 symshape_outcome scale(symshape_op* op, symshape_dim size, float factor, symshape_dim* result) {
   return with_op(op, [&] {
+    op->context().hold_in_float32(op->from(size));
     op->given(result) = formula(
         *op, [&] { return op->algebra().scale32(op->from(size), factor); }, [] { return Interval{}; });
   });
@@ -187,8 +188,8 @@ symshape_outcome reject(symshape_op* op, const char* message) {
   return with_op(op, [&] { op->context().refuse(op->site(), &op->given(message)); });
 }
 
-symshape_outcome give_up(symshape_op* op, const char* message) {
-  return with_op(op, [&] { op->misuse("gave up: " + printable(&op->given(message))); });
+symshape_outcome report_fault(symshape_op* op, const char* message) {
+  return with_op(op, [&] { op->misuse("reported a fault: " + printable(&op->given(message))); });
 }
 
 }  // namespace
@@ -205,7 +206,7 @@ void add_formula_functions(symshape_host& table) {
   table.find_limit = find_limit;
   table.require = require;
   table.reject = reject;
-  table.give_up = give_up;
+  table.report_fault = report_fault;
 }
 
 }  // namespace symshape::core

@@ -11,15 +11,15 @@ namespace {
 
 bool is_index(int64_t index, size_t count) { return index >= 0 && static_cast<size_t>(index) < count; }
 
-symshape_outcome get_info(symshape_op* op, symshape_op_info* info) {
+symshape_outcome get_summary(symshape_op* op, symshape_op_summary* summary) {
   return with_op(op, [&] {
     const Node& node = op->node();
     const OpType& type = op->context().graph().op_types[node.type];
-    op->given(info) = {{type.name.data(), type.name.size()},
-                       type.version,
-                       static_cast<int64_t>(node.operands.size()),
-                       static_cast<int64_t>(node.results.size()),
-                       static_cast<int64_t>(node.regions.size())};
+    op->given(summary) = {{type.name.data(), type.name.size()},
+                          type.version,
+                          static_cast<int64_t>(node.operands.size()),
+                          static_cast<int64_t>(node.results.size()),
+                          static_cast<int64_t>(node.regions.size())};
   });
 }
 
@@ -229,7 +229,7 @@ symshape_outcome infer_region(symshape_op* op, int64_t index, symshape_cond guar
 }  // namespace
 
 void add_value_functions(symshape_host& table) {
-  table.get_info = get_info;
+  table.get_summary = get_summary;
   table.get_input = get_input;
   table.get_attribute = get_attribute;
   table.get_elements = get_elements;

@@ -9,6 +9,7 @@
 namespace symshape::core {
 
 // Past these a model is refused.
+inline constexpr uint64_t kMaxFileBytes = UINT32_MAX;  // the readers keep offsets in 32 bits
 inline constexpr size_t kMaxRank = 64;
 inline constexpr size_t kMaxListLength = 65'536;
 inline constexpr size_t kMaxNesting = 64;           // of regions, functions and list types

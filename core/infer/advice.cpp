@@ -92,17 +92,23 @@ std::string equal_sizes_advice(Analysis& analysis, Cond condition) {
   Algebra& algebra = analysis.algebra;
   const std::vector<SymbolId> symbols = algebra.symbols_in(condition);
   if (symbols.size() < 2 || common_period(algebra, condition) == 1) return "";
-  Interval tried{1, kLargestTried};
+  Interval allowed{1, INT64_MAX};
   std::string names;
   for (const SymbolId id : symbols) {
     condition = algebra.substitute(condition, analysis.symbols[id].expr, analysis.symbols[symbols[0]].expr);
-    tried = intersect(tried, analysis.symbols[id].range);
+    allowed = intersect(allowed, analysis.symbols[id].range);
     names += (names.empty() ? "" : " = ") + analysis.symbol_names[id];
   }
-  const std::optional<IntegerSet> valid = members_where(algebra, condition, IntegerSet(tried));
+  const std::optional<IntegerSet> valid =
+      members_where(algebra, condition, IntegerSet(intersect(allowed, {1, kLargestTried})));
   if (!valid || valid->empty() || valid->period() != 1) return "";
   const IntegerSet::Run run = valid->runs().back();
-  return names + " from " + std::to_string(run.first) + " to " + std::to_string(run.last);
+  const std::string from = names + " from " + std::to_string(run.first);
+  const IntegerSet onward(Interval{run.first, allowed.upper});
+  const bool goes_on = run.last == kLargestTried && constant_truth(algebra, condition, onward) == true;
+  if (goes_on && !allowed.has_upper()) return from;
+  const char* to = run.last == kLargestTried && allowed.upper > kLargestTried && !goes_on ? " to at least " : " to ";
+  return from + to + std::to_string(goes_on ? allowed.upper : run.last);
 }
 
 }  // namespace

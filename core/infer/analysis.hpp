@@ -83,6 +83,9 @@ struct Analysis {
   std::vector<bool> assumed;  // by ValueId: rests on a shape that the file declares for an op without a rule
 
   std::vector<Cond> premises;  // from --assume
+  // Each says that a size which the model holds in float32 is exact there. Where one fails, no formula is to be
+  // trusted.
+  std::vector<Cond> exact_in_float32;
   std::vector<Requirement> requirements;
   Contract contract;
 

@@ -54,6 +54,9 @@ class ShapeContext {
   [[noreturn]] void refuse(const Site& site, std::string_view message);
   [[noreturn]] void refuse(const Requirement& entry);
 
+  // Notes that formulas take this number to be exact in float32.
+  void hold_in_float32(Expr number);
+
   // These throw Error past a limit.
   const Value* tensor(symshape_dtype dtype, std::span<const Expr> dims, std::span<const Element> elements = {});
   const Value* unranked(symshape_dtype dtype);
@@ -92,6 +95,7 @@ class ShapeContext {
   const Value* unknown_;
   std::vector<Stamps> stamps_;  // by Value::id
   std::unordered_set<std::string_view> messages_;
+  std::unordered_set<uint32_t> held_in_float32_;
   bool warned_of_size_ = false;
 };
 

@@ -263,7 +263,14 @@ class InputBinder {
     analysis_.premises.push_back(premise);
   }
 
+  void list_stated(const std::string& flag, const std::vector<std::string>& options) {
+    for (const std::string& option : options) analysis_.assumptions.push_back("as stated: " + flag + printable(option));
+  }
+
   void list_assumptions() {
+    list_stated("--dim ", options_.dims);
+    list_stated("--assume ", options_.assumes);
+    list_stated("--value ", options_.values);
     const auto has_default_range = [](const Symbol& symbol) {
       return symbol.role == Symbol::Role::input_size && symbol.range == Interval{1, INT64_MAX};
     };

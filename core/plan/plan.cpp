@@ -33,6 +33,7 @@ Plan::Plan(const Analysis& analysis, std::span<const ValueId> chosen)
     : complete_(analysis.missing_rules.empty() && analysis.left_open.empty()) {
   Compiler compiler(analysis, analysis.algebra);
   for (const Cond condition : deciding_conditions(analysis)) conditions_.push_back(compiler.add(condition));
+  for (const Cond condition : analysis.exact_in_float32) exact_in_float32_.push_back(compiler.add(condition));
   for (const ValueId id : chosen) {
     if (id >= analysis.values.size()) {
       throw Error(Fault::bad_argument, "there is no value " + std::to_string(id) + "; the model has " +
@@ -105,6 +106,12 @@ PlanOutcome Plan::finish(std::span<Interval> cells) const {
     overflowed |= cells[slot] == kOverflowed;
     decided = false;
   }
+  const bool is_past_float32 = std::ranges::any_of(exact_in_float32_, [&](Slot slot) {
+    return cells[slot] == Interval{0, 0};
+  });
+  if (is_past_float32) {
+    for (const Slot slot : slots_) cells[slot] = {0, INT64_MAX};
+  }
   Interval* bytes = cells.data() + program_.cell_count();
   for (const Tensor& value : values_) {
     *bytes = bytes_of({slots_.data() + value.first, value.rank}, value.has_rank ? value.bits : 0, cells);
@@ -112,7 +119,7 @@ PlanOutcome Plan::finish(std::span<Interval> cells) const {
     overflowed |= *bytes++ == kOverflowed;
   }
   if (overflowed) return {PlanError::overflow};
-  return {PlanError::none, decided ? Verdict::valid : Verdict::undecided};
+  return {PlanError::none, decided && !is_past_float32 ? Verdict::valid : Verdict::undecided, is_past_float32};
 }
 
 }  // namespace symshape::core

@@ -109,8 +109,12 @@ CheckResult check(const Analysis& analysis, std::span<const InputView> inputs) {
   const RequestBinder request(analysis, plan, inputs);
   CheckResult result{outcome.verdict, request.violations(), {}, {}};
   if (outcome.has_sizes()) {
-    result.outputs = sized_values(analysis, outputs, request.box());
     if (outcome.verdict == Verdict::undecided) result.doubts = doubts_about(analysis, request.box());
+    if (outcome.is_past_float32) {
+      std::ranges::fill(outputs, &kUnsized);
+      result.doubts.emplace_back("the model holds a size in float32, which is not exact past 2^24");
+    }
+    result.outputs = sized_values(analysis, outputs, request.box());
     return result;
   }
   if (result.violations.empty()) result.violations = blame(analysis, request.box());

@@ -20,8 +20,8 @@ symshape_status query(const symshape_analysis* analysis, const Record** record, 
 
 }  // namespace
 
-symshape_status symshape_analysis_counts(const symshape_analysis* analysis, const symshape_analysis_info** counts) {
-  return query(analysis, counts, [&](Records& records) { return records.counts(); });
+symshape_status symshape_analysis_describe(const symshape_analysis* analysis, const symshape_analysis_info** info) {
+  return query(analysis, info, [&](Records& records) { return records.info(); });
 }
 
 symshape_status symshape_analysis_input(const symshape_analysis* analysis, size_t index,

@@ -105,8 +105,8 @@ symshape_condition_info Records::condition_record(const host::ConditionText& tex
           .on_data = on_data};
 }
 
-const symshape_analysis_info* Records::counts() {
-  if (counts_ != nullptr) return counts_;
+const symshape_analysis_info* Records::info() {
+  if (info_ != nullptr) return info_;
   const core::Graph& graph = *analysis_.graph;
 
   std::vector<core::ValueId> named;
@@ -137,8 +137,8 @@ const symshape_analysis_info* Records::counts() {
   }
   notes_ = arena_.copy(notes);
 
-  return counts_ = arena_.make(symshape_analysis_info{graph.inputs.size(), graph.outputs.size(), named.size(),
-                                                      analysis_.symbols.size(), conditions.size(), notes.size()});
+  return info_ = arena_.make(symshape_analysis_info{graph.inputs.size(), graph.outputs.size(), named.size(),
+                                                    analysis_.symbols.size(), conditions.size(), notes.size()});
 }
 
 const symshape_value_info* Records::input(size_t index) {
@@ -154,14 +154,14 @@ const symshape_value_info* Records::output(size_t index) {
 }
 
 const symshape_value_info* Records::value(size_t index) {
-  check_index(index, counts()->value_count, "value");
+  check_index(index, info()->value_count, "value");
   return value_record(named_values_[index]);
 }
 
 core::ValueId Records::value_id(std::string_view name) {
   const core::Graph& graph = *analysis_.graph;
   if (ids_.empty()) {
-    counts();
+    info();
     for (const core::ValueId id : named_values_) ids_.emplace(graph.values[id].name, id);
   }
   const auto found = ids_.find(name);
@@ -182,12 +182,12 @@ const symshape_symbol_info* Records::symbol(size_t index) {
 }
 
 const symshape_condition_info* Records::condition(size_t index) {
-  check_index(index, counts()->condition_count, "condition");
+  check_index(index, info()->condition_count, "condition");
   return &conditions_[index];
 }
 
 const symshape_note_info* Records::note(size_t index) {
-  check_index(index, counts()->note_count, "note");
+  check_index(index, info()->note_count, "note");
   return &notes_[index];
 }
 

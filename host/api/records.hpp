@@ -20,7 +20,7 @@ class Records {
 
   std::mutex mutex;
 
-  const symshape_analysis_info* counts();
+  const symshape_analysis_info* info();
   const symshape_value_info* input(size_t index);
   const symshape_value_info* output(size_t index);
   const symshape_value_info* value(size_t index);
@@ -43,8 +43,8 @@ class Records {
   core::Printer print_;
   core::Arena arena_;
 
-  // counts() fills these.
-  const symshape_analysis_info* counts_ = nullptr;
+  // info() fills these.
+  const symshape_analysis_info* info_ = nullptr;
   std::span<const core::ValueId> named_values_;
   std::span<const symshape_condition_info> conditions_;
   std::span<const symshape_note_info> notes_;

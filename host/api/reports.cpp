@@ -6,6 +6,7 @@
 #include "host/api/request.hpp"
 #include "host/engine/model_source.hpp"
 #include "host/reports/infer_report.hpp"
+#include "host/reports/ops_report.hpp"
 #include "host/reports/page.hpp"
 #include "host/reports/queries.hpp"
 #include "host/scaffold/new_pack.hpp"
@@ -84,6 +85,7 @@ symshape_status symshape_report_ranges(const symshape_analysis* analysis, const 
   return written(writer, context, [&](host::Output& out) {
     const OptionList given(options, option_count, {"format", "budget", "trtexec"});
     const bool json = wants_json(given);
+    if (given.values("budget").size() > 1) api::refuse_argument("give one budget; with no SYMBOL= it covers each size");
     const core::RangeOptions wanted{given.value("budget").value_or(""), given.flag("trtexec")};
     (json ? host::ranges_json : host::ranges_text)(core_of(analysis), core::ranges(core_of(analysis), wanted), out);
   });

@@ -31,10 +31,9 @@ void add_packs(CLI::App& command, Invocation& call) {
       ->allow_extra_args(false);
 }
 
-void add_model(CLI::App& command, Invocation& call, const char* names = "MODEL") {
-  command.add_option(names, call.model, "An ONNX or Paddle PIR file, or a folder that holds one")
-      ->type_name("PATH")
-      ->required();
+void add_model(CLI::App& command, Invocation& call, const char* names = "MODEL",
+               const char* help = "An ONNX or Paddle PIR file, or a folder that holds one") {
+  command.add_option(names, call.model, help)->type_name("PATH")->required();
   pass_option(command, call.inference, "dim", "NAME=N|LO..HI|LO..",
               "The values of an input size; NAME is a symbol or INPUT[AXIS], and may be a glob");
   pass_option(command, call.inference, "assume", "CONDITION", "A relation between sizes: 'past + seq <= 4096'");
@@ -71,7 +70,7 @@ void define_ranges(CLI::App& command, Invocation& call) {
 }
 
 void define_annotate(CLI::App& command, Invocation& call) {
-  add_model(command, call, "MODEL,--input");
+  add_model(command, call, "MODEL,--input", "An ONNX file; give it either as MODEL or with --input");
   command.add_option("-o,--output", call.output, "The file to write, which may be the model's own")
       ->type_name("PATH")
       ->required();

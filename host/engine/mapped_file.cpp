@@ -9,6 +9,7 @@
 #include <system_error>
 
 #include "core/base/error.hpp"
+#include "core/base/limits.hpp"
 
 namespace symshape::host {
 namespace {
@@ -31,10 +32,7 @@ MappedFile::MappedFile(const std::string& path) {
   if (file.descriptor < 0 || fstat(file.descriptor, &status) != 0) fail_to_map();
   if (!S_ISREG(status.st_mode)) throw core::Error(core::Fault::io, "it is not a regular file");
   const auto size = static_cast<uint64_t>(status.st_size);
-  if (size > kMaxFileGiB << 30) {
-    throw core::Error(core::Fault::over_limit,
-                      "it is larger than the limit of " + std::to_string(kMaxFileGiB) + " GiB");
-  }
+  if (size > core::kMaxFileBytes) throw core::Error(core::Fault::over_limit, "it is larger than the limit of 4 GiB");
   if (size == 0) return;
   const void* first = mmap(nullptr, size, PROT_READ, MAP_PRIVATE, file.descriptor, 0);
   if (first == MAP_FAILED) fail_to_map();

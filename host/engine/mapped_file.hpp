@@ -1,13 +1,10 @@
 // A file's bytes, of which only those that are looked at are ever read.
 #pragma once
 
-#include <cstdint>
 #include <string>
 #include <string_view>
 
 namespace symshape::host {
-
-inline constexpr uint64_t kMaxFileGiB = 8;
 
 class MappedFile {
  public:

@@ -91,7 +91,7 @@ nb::tuple row(const symshape_note_info& note) { return nb::make_tuple(note.kind,
 
 template <auto count, auto record>
 nb::list rows(const Analysis& analysis) {
-  const size_t total = without_gil([&] { return analysis.counts().*count; });
+  const size_t total = without_gil([&] { return analysis.info().*count; });
   return list_of(total, [&](int64_t i) { return row((analysis.*record)(i)); });
 }
 

@@ -139,14 +139,4 @@ void infer_json(const core::Analysis& analysis, const std::optional<Timings>& ti
   JsonReport(analysis, out).write(timings);
 }
 
-void ops_json(const core::RuleTable& rules, Output& out) {
-  out << "[";
-  const char* separator = "\n  ";
-  for (const core::RuleEntry& entry : rules.entries()) {
-    out << std::exchange(separator, ",\n  ")
-        << compact({{"op", as_unicode(entry.op)}, {"pack", as_unicode(entry.pack->name)}});
-  }
-  out << "\n]\n";
-}
-
 }  // namespace symshape::host

@@ -1,9 +1,8 @@
-// The reports of `infer` and `ops`.
+// The reports of `infer`.
 #pragma once
 
 #include <optional>
 
-#include "core/abi/rule_table.hpp"
 #include "core/infer/analysis.hpp"
 #include "host/reports/findings.hpp"
 #include "host/reports/output.hpp"
@@ -12,8 +11,5 @@ namespace symshape::host {
 
 void infer_text(const core::Analysis& analysis, bool all_values, const std::optional<Timings>& timings, Output& out);
 void infer_json(const core::Analysis& analysis, const std::optional<Timings>& timings, Output& out);
-
-void ops_text(const core::RuleTable& rules, Output& out);
-void ops_json(const core::RuleTable& rules, Output& out);
 
 }  // namespace symshape::host

@@ -86,8 +86,17 @@ class TextReport {
   }
 
   std::vector<TextRow> open_rows() {
+    // The outputs' symbols come first, since the list may be cut short.
+    std::vector<bool> is_in_output(analysis_.symbols.size());
+    for (const core::Port& output : graph_.outputs) {
+      for (const core::Expr dim : analysis_.values[output.value]->dims) {
+        for (const core::SymbolId id : analysis_.algebra.symbols_in(dim)) is_in_output[id] = true;
+      }
+    }
+    std::vector<core::SymbolId> symbols = analysis_.open_sizes;
+    std::ranges::stable_partition(symbols, [&](core::SymbolId id) -> bool { return is_in_output[id]; });
     std::vector<TextRow> rows;
-    for (const core::SymbolId id : analysis_.open_sizes) {
+    for (const core::SymbolId id : symbols) {
       const SymbolText symbol = symbol_text(analysis_, id, print_);
       rows.push_back({bounds_text(symbol), symbol.op.value_or("left open by an input's type")});
     }
@@ -113,15 +122,6 @@ class TextReport {
 
 void infer_text(const core::Analysis& analysis, bool all_values, const std::optional<Timings>& timings, Output& out) {
   TextReport(analysis, out).write(all_values, timings);
-}
-
-void ops_text(const core::RuleTable& rules, Output& out) {
-  std::vector<TextRow> rows;
-  for (const core::RuleEntry& entry : rules.entries()) {
-    rows.push_back({core::printable(entry.op), core::printable(entry.pack->name)});
-  }
-  const size_t width = left_width(rows);
-  for (const TextRow& row : rows) write_row(row, width, out);
 }
 
 }  // namespace symshape::host

@@ -104,7 +104,7 @@ void rms_norm(Op& op) {
 DType quantized_dtype(Op& op) {
   if (op.attr("quant_scale").real(-1) <= 0) return op.input(0).dtype();
   const double bound = op.attr("quant_max_bound").real();
-  return bound == 127 ? DType::int8 : bound == 448 ? DType{SYMSHAPE_FLOAT8_E4M3FN} : DType::unknown;
+  return bound == 127 ? DType::int8 : bound == 448 ? DType::float8_e4m3fn : DType::unknown;
 }
 
 void fused_rms_norm_quant(Op& op) {

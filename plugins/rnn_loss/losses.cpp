@@ -113,6 +113,9 @@ void warpctc(Op& op) {
   Shape logits = op.input(0).with_rank(padded ? 3 : 2);
   for (const Dim size : logits) op.require(size >= 1, "the logits must not be empty");
   require_blank_is_a_class(op, logits[-1]);
+  if (padded && op.input(1).has_rank()) {
+    op.require(op.input(1).with_rank_at_least(1)[0] >= logits[1], "there must be a row of labels for each sequence");
+  }
   if (!padded) logits = {unknown_size(1, logits[0]), unknown_size(1), logits[1]};
   op.set_output(0, {logits[1], 1}, op.input(0).dtype());
   op.set_optional_output(1, logits, op.input(0).dtype());

@@ -89,7 +89,7 @@ void arg_extreme(Op& op) {
   op.set_output(0, over_axes(op, Fold::other, x, {op.attr("axis").integer()}));
 }
 
-void set_values_and_indices(Op& op, const Integers& axes) {
+void pick_over(Op& op, const Integers& axes) {
   const Value values = over_axes(op, Fold::other, op.input(0), axes);
   op.set_output(0, values);
   op.set_output(1, values.like(DType::int64));
@@ -97,7 +97,7 @@ void set_values_and_indices(Op& op, const Integers& axes) {
 
 // The value that has some place among those along an axis, which must hold at least `count`.
 void pick_along(Op& op, int64_t axis, int64_t count, const char* message) {
-  set_values_and_indices(op, {axis});
+  pick_over(op, {axis});
   const Shape x = op.input(0).shape();
   op.require((x.empty() ? Dim(1) : x[axis]) >= count, message);
 }
@@ -111,7 +111,7 @@ void kthvalue(Op& op) {
 }
 
 void extreme_with_index(Op& op) {
-  if (op.attr("flatten").flag(false)) return set_values_and_indices(op, {});
+  if (op.attr("flatten").flag(false)) return pick_over(op, {});
   pick_along(op, op.attr("dim").integer(), 1, "the axis must not be empty");
 }
 

@@ -28,7 +28,7 @@ static symshape_outcome infer_head(const symshape_host* host, symshape_op* op, c
   if (x.kind == SYMSHAPE_VALUE_ABSENT || k.kind == SYMSHAPE_VALUE_ABSENT) return host->reject(op, "it needs x and k");
   if (x.rank == 0 || k.rank > 0) return host->reject(op, "x must have an axis, and k must be a scalar");
   if (x.rank == SYMSHAPE_UNKNOWN_RANK || k.rank == SYMSHAPE_UNKNOWN_RANK) return SYMSHAPE_LEFT_OPEN;
-  if (x.rank > kMaxRank) return host->give_up(op, "it handles at most 16 axes");
+  if (x.rank > kMaxRank) return host->report_fault(op, "it handles at most 16 axes");
 
   const symshape_dim length = x.dims[x.rank - 1], zero = symshape_constant(0);
   const symshape_element* elements = NULL;

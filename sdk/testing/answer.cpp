@@ -9,7 +9,7 @@
 namespace symshape::testing {
 
 Answer::Answer(const Sketch& sketch, Analysis analysis) : analysis_(std::move(analysis)), watched_(sketch.watched) {
-  const symshape_analysis_info& counts = analysis_.counts();
+  const symshape_analysis_info& counts = analysis_.info();
   for (size_t i = 0; i < counts.symbol_count; ++i) add_symbol(analysis_.symbol(i));
   for (const std::string& condition : sketch.assumes) premises.push_back(parse_formula(condition));
   for (const Step& step : sketch.steps) add_size_premises(step.type);

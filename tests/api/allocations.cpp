@@ -25,14 +25,15 @@ namespace {
 TEST(Allocations, APlanMakesNoneWhateverItsAnswer) {
   const Plan plan(analyse(halving_bytes()));
   Plan::Scratch scratch(plan);
+  std::vector<int64_t> words(plan.info().scratch_bytes / sizeof(int64_t));
   const size_t scratch_bytes = plan.info().scratch_bytes;
   const size_t before = allocations;
   for (const int64_t width : {8, 7, -1}) {
     const int64_t shape[] = {2, width};
     const symshape_input request{shape, 2, nullptr, 0};
     symshape_verdict verdict = SYMSHAPE_VERDICT_UNDECIDED;
-    const symshape_status status = symshape_plan_run(plan.raw(), &request, 1, scratch.words.data(), scratch_bytes,
-                                                     scratch.buffers.data(), 2, &verdict);
+    const symshape_status status =
+        symshape_plan_run(plan.raw(), &request, 1, words.data(), scratch_bytes, scratch.buffers.data(), 2, &verdict);
     EXPECT_EQ(status == SYMSHAPE_OK, width > 0);
     EXPECT_EQ(verdict == SYMSHAPE_VERDICT_VALID, width == 8);
   }

@@ -7,9 +7,9 @@ using namespace onnx_writer;
 
 TEST(Analysis, OutlivesItsEngineAndModelAndDescribesValues) {
   const Analysis analysis = analyse(halving_bytes(), {{"dim", "N=3"}});
-  EXPECT_EQ(analysis.counts().input_count, 1U);
-  EXPECT_EQ(analysis.counts().output_count, 2U);
-  EXPECT_EQ(analysis.counts().value_count, 3U);
+  EXPECT_EQ(analysis.info().input_count, 1U);
+  EXPECT_EQ(analysis.info().output_count, 2U);
+  EXPECT_EQ(analysis.info().value_count, 3U);
   EXPECT_STREQ(analysis.input(0).type->text, "float32[N, C]");
 
   const symshape_value_info& y = analysis.output(0);
@@ -25,7 +25,7 @@ TEST(Analysis, OutlivesItsEngineAndModelAndDescribesValues) {
 
 TEST(Analysis, GivesConditionsWithTheirOpsAndSymbolsWithTheirBounds) {
   const Analysis analysis = analyse(halving_bytes(), {{"dim", "N=2..8"}});
-  ASSERT_EQ(analysis.counts().condition_count, 1U);
+  ASSERT_EQ(analysis.info().condition_count, 1U);
   const symshape_condition_info& even = analysis.condition(0);
   EXPECT_STREQ(even.holds, "C % 2 == 0");
   EXPECT_STREQ(even.message, "the width must be even");
@@ -47,7 +47,7 @@ TEST(Analysis, MarksConditionsOnData) {
   const Analysis analysis =
       analyse(sample_bytes(input("x", tensor_type({"N"})) + sample_node("Nonzero", {"x"}, "a") +
                            sample_node("Nonzero", {"x"}, "b") + sample_node("PairUp", {"a", "b"}, "y")));
-  ASSERT_EQ(analysis.counts().condition_count, 1U);
+  ASSERT_EQ(analysis.info().condition_count, 1U);
   EXPECT_TRUE(analysis.condition(0).on_data);
 }
 
@@ -68,7 +68,7 @@ TEST(Analysis, LogsAnOpWithoutARuleAndPrintsNothing) {
 
   EXPECT_TRUE(contains(log, "sample.Mystery")) << log;
   EXPECT_TRUE(analysis.output(0).assumed);
-  const symshape_note_info& last = analysis.note(analysis.counts().note_count - 1);
+  const symshape_note_info& last = analysis.note(analysis.info().note_count - 1);
   EXPECT_EQ(last.kind, SYMSHAPE_NOTE_MISSING_RULE);
   EXPECT_STREQ(last.text, "sample.Mystery");
   EXPECT_EQ(engine.infer(mystery, {{"ignore-declared"}}).output(0).type->kind, SYMSHAPE_VALUE_UNKNOWN);

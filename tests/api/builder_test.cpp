@@ -34,7 +34,7 @@ TEST(Builder, BuildsInputsConstantsAndRegions) {
   EXPECT_STREQ(analysis.output(0).type->text, "float32[2, x_1 // 2]");
   EXPECT_STREQ(analysis.condition(0).ops[0], "Halve #2 (neck/split)");
   EXPECT_EQ(analysis.input(1).type->count, -1);
-  EXPECT_EQ(sample_engine().infer(builder.finish()).counts().value_count, 0U);
+  EXPECT_EQ(sample_engine().infer(builder.finish()).info().value_count, 0U);
 }
 
 TEST(Builder, RefusesAMalformedGraphAndStaysUsable) {

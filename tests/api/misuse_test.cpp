@@ -90,7 +90,7 @@ TEST_F(Misuse, NullsInBuilders) {
 }
 
 TEST_F(Misuse, NullsAndBadIndicesInQueries) {
-  const symshape_analysis_info& counts = analysis.counts();
+  const symshape_analysis_info& counts = analysis.info();
   const auto try_query = [&]<class Record>(symshape_status (*query)(const symshape_analysis*, size_t, const Record**),
                                            size_t count) {
     expect_nulls_refused(__LINE__, query, analysis.raw(), 0, out<const Record>());
@@ -103,7 +103,7 @@ TEST_F(Misuse, NullsAndBadIndicesInQueries) {
   try_query(symshape_analysis_symbol, counts.symbol_count);
   try_query(symshape_analysis_condition, counts.condition_count);
   try_query(symshape_analysis_note, counts.note_count);
-  expect_nulls_refused(__LINE__, symshape_analysis_counts, analysis.raw(), out<const symshape_analysis_info>());
+  expect_nulls_refused(__LINE__, symshape_analysis_describe, analysis.raw(), out<const symshape_analysis_info>());
   expect_nulls_refused(__LINE__, symshape_analysis_find_value, analysis.raw(), "y", out<const symshape_value_info>());
 }
 

@@ -67,6 +67,7 @@ TEST(Plan, NeverSizesABufferFromAnAssumedShape) {
 }
 
 TEST(Plan, RefusesAnUnknownValue) {
+  EXPECT_EQ(Plan(analyse(halving_bytes()), {}).info().value_count, 0U);
   EXPECT_TRUE(refuses([] { Plan(analyse(halving_bytes()), {"z"}); }, "'z'"));
 }
 

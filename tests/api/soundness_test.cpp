@@ -31,6 +31,25 @@ TEST(Soundness, AConditionOnDataDoesNotHideOneOnTheInputs) {
   }
 }
 
+TEST(Soundness, ASizePastWhatFloat32HoldsSizesNoBuffer) {
+  const Plan plan(
+      analyse(sample_bytes(input("x", tensor_type({"N"})) + sample_node("Triple", {"x"}, "y") + output("y"))));
+  Plan::Scratch scratch(plan);
+  int64_t size = (1 << 24) + 3;
+  const symshape_input request{&size, 1, nullptr, 0};
+  EXPECT_EQ(plan.run(&request, 1, scratch), SYMSHAPE_VERDICT_UNDECIDED);
+  EXPECT_EQ(scratch.buffers[0].bytes, -1);
+  size = 5;
+  EXPECT_EQ(plan.run(&request, 1, scratch), SYMSHAPE_VERDICT_VALID);
+  EXPECT_EQ(scratch.buffers[0].bytes, 60);
+}
+
+TEST(Soundness, WhatTheCallerStatedIsAmongTheAssumptions) {
+  std::string report;
+  analyse(halving_bytes(), {{"dim", "N=8"}, {"assume", "C <= 64"}}).report_infer(append_to(report));
+  EXPECT_TRUE(contains(report, "as stated: --dim N=8") && contains(report, "as stated: --assume C <= 64")) << report;
+}
+
 TEST(Soundness, WhatARegionYieldsFromADeclaredShapeIsAssumed) {
   const std::string body =
       input("argument") + sample_node("Mystery", {"argument"}, "inner") + output("inner", tensor_type({"2", "6"}));

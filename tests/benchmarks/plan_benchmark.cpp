@@ -57,7 +57,7 @@ int main(int argc, char** argv) try {
   const Arguments arguments = parse_arguments(argc, argv);
   const symshape::Analysis analysis = symshape::Engine().infer(symshape::Model::from_path(argv[1]), arguments.options);
   std::vector<symshape_input> inputs;
-  for (size_t i = 0; i < analysis.counts().input_count; ++i) {
+  for (size_t i = 0; i < analysis.info().input_count; ++i) {
     const auto shape = arguments.shapes.find(analysis.input(i).name);
     if (shape == arguments.shapes.end())
       throw std::invalid_argument(std::string("no shape for ") + analysis.input(i).name);

@@ -12,7 +12,7 @@ TEST_F(Cli, SaysWhyAFileCannotBeRead) {
   expect_error("symshape infer ''", {"No such file"});
   expect_error(": >empty; symshape infer empty", {"'empty'", "it is empty"});
   expect_error("mkfifo pipe; symshape infer pipe", {"not a regular file"});
-  expect_error("truncate -s 9G huge; symshape infer huge", {"limit of 8 GiB"});
+  expect_error("truncate -s 5G huge; symshape infer huge", {"limit of 4 GiB"});
   expect_error("head -c 40 halve.onnx >cut.onnx; symshape infer cut.onnx", {"'cut.onnx'", "truncated"});
   expect_error("echo '{\"layers\": 12}' >config.json; symshape infer config.json",
                {"'config.json'", "not a Paddle program"});

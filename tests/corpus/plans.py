@@ -7,7 +7,7 @@ from ctypes import POINTER, byref, c_char_p, c_int32, c_int64, c_size_t, c_void_
 from dataclasses import dataclass
 from pathlib import Path
 
-INVALID = 1
+INVALID = 0
 BUILT_IN_PACKS = 1
 
 

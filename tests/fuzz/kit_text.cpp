@@ -4,6 +4,9 @@
 #include "sdk/testing/type.hpp"
 #include "tests/fuzz/target.hpp"
 
+// The kit wants it, though no pack is loaded here.
+extern "C" const char symshape_pack_under_test[] = "";
+
 extern "C" int LLVMFuzzerTestOneInput(const uint8_t* data, size_t size) {
   using namespace symshape;
   try {

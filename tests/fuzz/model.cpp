@@ -8,7 +8,7 @@ namespace {
 
 // Runs a plan and `check` with each dynamic input size at `size`.
 void try_request(const Analysis& analysis, int64_t size) {
-  std::vector<std::vector<int64_t>> shapes(analysis.counts().input_count);
+  std::vector<std::vector<int64_t>> shapes(analysis.info().input_count);
   std::vector<symshape_input> inputs;
   for (size_t i = 0; i < shapes.size(); ++i) {
     const symshape_type_info& type = *analysis.input(i).type;
@@ -29,7 +29,7 @@ void try_model(std::string_view bytes) {
   attempt_report({{"all"}}, [&](const Writer& out, const Options& options) { analysis.report_infer(out, options); });
   analysis.report_infer([](std::string_view /*piece*/) {}, {{"format", "html"}});
   attempt_report({}, [&](const Writer& out, const Options& options) { analysis.report_ranges(out, options); });
-  if (const size_t count = analysis.counts().value_count; count > 0) {
+  if (const size_t count = analysis.info().value_count; count > 0) {
     const std::string name = analysis.value(count - 1).name;
     attempt_report({}, [&](const Writer& out, const Options& options) { analysis.report_explain(name, out, options); });
   }

@@ -22,6 +22,8 @@ void pair_up(Op& op) {
   op.set_output(0, {a, 2}, op.input(0).dtype());
 }
 
+void triple(Op& op) { op.set_output(0, {scale32(op.input(0).with_rank(1)[0], 3)}, op.input(0).dtype()); }
+
 void zeros(Op& op) { op.set_output(0, op.input(0).integers(), DType::float32); }
 
 void version(Op& op) { op.set_output(0, {op.version()}, DType::boolean); }
@@ -48,6 +50,7 @@ void add_rules(Registry& registry) {
   registry.add("sample.Halve", halve);
   registry.add("sample.Nonzero", nonzero);
   registry.add("sample.PairUp", pair_up);
+  registry.add("sample.Triple", triple);
   registry.add("sample.Zeros", zeros);
   registry.add("sample.Version", version);
   registry.add("sample.Attributes", attributes);

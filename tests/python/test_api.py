@@ -41,8 +41,8 @@ def test_gives_values_and_the_contract() -> None:
     assert (analysis.outputs["z"].dtype, analysis.outputs["z"].shape) == ("float32", ("a + b", 4))
     assert str(analysis.outputs["z"]) == "float32[a + b, 4]"
     [condition] = analysis.contract
-    assert (condition.holds, condition.ops, condition.on_data) == ("c == 4", ("Concat #0",), False)
-    assert analysis.symbols["a"] == symshape.Symbol("input_size", "1", None, None)
+    assert (condition.holds, condition.ops, analysis.data_conditions) == ("c == 4", ("Concat #0",), ())
+    assert analysis.symbols["a"] == symshape.Symbol("input_size", 1, None, None)
     assert analysis.assumptions and not analysis.missing_rules
 
 
@@ -51,7 +51,7 @@ def test_gives_lists_and_open_sizes() -> None:
         at = NonZero (x)  pair = SequenceConstruct (x, x)  rows = SplitToSequence <keepdims = 0> (x) }"""
     analysis = symshape.infer(model_of(graph))
     _, count = analysis.outputs["at"].shape or ()
-    assert analysis.symbols[str(count)] == symshape.Symbol("open", "0", "2*n", "NonZero #0")
+    assert analysis.symbols[str(count)] == symshape.Symbol("open", 0, "2*n", "NonZero #0")
     pair, rows = analysis.values["pair"], analysis.values["rows"]
     assert (pair.shape, pair.items, pair.length) == (None, (analysis.inputs["x"],) * 2, None)
     assert ([item.shape for item in rows.items or ()], rows.length) == ([(2,)], "n")

@@ -134,7 +134,7 @@ bool OpExplorer::is_news(const testing::Outcome& outcome) {
       ending.begin(), ending.end(), [](unsigned char c) { return std::isalpha(c) == 0 && c != '_'; }, ' ');
   const std::string complaint = ending;
   for (const std::string& message : trace().requirements) ending += message;
-  if (outcome.analysis) ending += std::to_string(outcome.analysis->counts().note_count);
+  if (outcome.analysis) ending += std::to_string(outcome.analysis->info().note_count);
   if (!endings_.insert(ending).second) return false;
 
   std::istringstream words(text_after(complaint, " must be "));

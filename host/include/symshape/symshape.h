@@ -205,7 +205,7 @@ typedef struct symshape_analysis_info {
   size_t note_count;
 } symshape_analysis_info;
 
-symshape_status symshape_analysis_counts(const symshape_analysis* analysis, const symshape_analysis_info** counts);
+symshape_status symshape_analysis_describe(const symshape_analysis* analysis, const symshape_analysis_info** info);
 symshape_status symshape_analysis_input(const symshape_analysis* analysis, size_t index,
                                         const symshape_value_info** input);
 symshape_status symshape_analysis_output(const symshape_analysis* analysis, size_t index,
@@ -250,8 +250,8 @@ typedef struct symshape_input {
 
 typedef int32_t symshape_verdict;
 enum {
-  SYMSHAPE_VERDICT_VALID = 0,
-  SYMSHAPE_VERDICT_INVALID = 1,  /* symshape_report_check says why */
+  SYMSHAPE_VERDICT_INVALID = 0, /* symshape_report_check says why */
+  SYMSHAPE_VERDICT_VALID = 1,
   SYMSHAPE_VERDICT_UNDECIDED = 2 /* nothing is known to fail, but that depends on data or on an op without a rule */
 };
 

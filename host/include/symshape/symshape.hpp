@@ -182,8 +182,8 @@ class Analysis : public detail::Handle<symshape_analysis, symshape_analysis_free
  public:
   using Handle::Handle;
 
-  [[nodiscard]] const symshape_analysis_info& counts() const {
-    return record<symshape_analysis_info>(symshape_analysis_counts);
+  [[nodiscard]] const symshape_analysis_info& info() const {
+    return record<symshape_analysis_info>(symshape_analysis_describe);
   }
   [[nodiscard]] const symshape_value_info& input(size_t index) const {
     return record<symshape_value_info>(symshape_analysis_input, index);
@@ -244,27 +244,43 @@ class Analysis : public detail::Handle<symshape_analysis, symshape_analysis_free
 class Plan : public detail::Handle<symshape_plan, symshape_plan_free> {
  public:
   // One thread's room for running a plan. After a run that is not invalid, `buffers` has the chosen values.
-  struct Scratch {
+  class Scratch {
+   public:
     explicit Scratch(const Plan& plan)
         : buffers(plan.info().value_count),
-          words((plan.info().scratch_bytes + sizeof(int64_t) - 1) / sizeof(int64_t)) {}
+          words_((plan.info().scratch_bytes + sizeof(int64_t) - 1) / sizeof(int64_t)) {}
+    // The buffers point into it, so it cannot be copied.
+    Scratch(Scratch&&) = default;
+    Scratch& operator=(Scratch&&) = default;
+    ~Scratch() = default;
+
     std::vector<symshape_buffer> buffers;
-    std::vector<int64_t> words;
+
+   private:
+    friend class Plan;
+    std::vector<int64_t> words_;
   };
 
-  // For the values with these names, or else for the model's outputs.
-  explicit Plan(const Analysis& analysis, const std::vector<std::string>& values = {})
-      : Handle(detail::result_of<symshape_plan*>(symshape_plan_create, analysis.raw(),
-                                                 values.empty() ? nullptr : detail::c_strings(values).data(),
-                                                 values.size())) {}
+  // For the model's outputs.
+  explicit Plan(const Analysis& analysis)
+      : Handle(detail::result_of<symshape_plan*>(symshape_plan_create, analysis.raw(), nullptr, size_t{0})) {}
+  // For the values with these names. With none, it only checks.
+  Plan(const Analysis& analysis, const std::vector<std::string>& values) : Handle(create(analysis, values)) {}
 
   [[nodiscard]] const symshape_plan_info& info() const {
     return *detail::result_of<const symshape_plan_info*>(symshape_plan_describe, raw());
   }
   symshape_verdict run(const symshape_input* inputs, size_t count, Scratch& scratch) const {
-    return detail::result_of<symshape_verdict>(symshape_plan_run, raw(), inputs, count, scratch.words.data(),
-                                               scratch.words.size() * sizeof(int64_t), scratch.buffers.data(),
+    return detail::result_of<symshape_verdict>(symshape_plan_run, raw(), inputs, count, scratch.words_.data(),
+                                               scratch.words_.size() * sizeof(int64_t), scratch.buffers.data(),
                                                scratch.buffers.size());
+  }
+
+ private:
+  static symshape_plan* create(const Analysis& analysis, const std::vector<std::string>& values) {
+    std::vector<const char*> names = detail::c_strings(values);
+    names.push_back(nullptr);  // so that the array is there even without a name
+    return detail::result_of<symshape_plan*>(symshape_plan_create, analysis.raw(), names.data(), values.size());
   }
 };
 

@@ -39,15 +39,17 @@ class Analysis:
     @cached_property
     def symbols(self) -> Mapping[str, Symbol]:
         rows = self._native.symbols()
-        return MappingProxyType({name: Symbol(_SYMBOL_KINDS[kind], lo, hi, op) for name, kind, lo, hi, op in rows})
+        return MappingProxyType({name: Symbol(_SYMBOL_KINDS[kind], _size(lo), _size(hi), op) for name, kind, lo, hi, op in rows})
 
     @cached_property
     def contract(self) -> tuple[Condition, ...]:
-        """The conditions under which the model runs and the formulas hold."""
-        return tuple(
-            Condition(holds, message, advice or None, tuple(ops), assumed, on_data)
-            for holds, message, advice, ops, assumed, on_data in self._native.conditions()
-        )
+        """The conditions on the inputs under which the model runs and the formulas hold."""
+        return _conditions(self._native, on_data=False)
+
+    @cached_property
+    def data_conditions(self) -> tuple[Condition, ...]:
+        """Those that mention an open symbol, so that the inputs' shapes do not decide them."""
+        return _conditions(self._native, on_data=True)
 
     @property
     def assumptions(self) -> tuple[str, ...]:
@@ -88,6 +90,18 @@ def notes(native: _native.Analysis, wanted: int) -> tuple[str, ...]:
     return tuple(text for kind, text in native.notes() if kind == wanted)
 
 
+def _conditions(native: _native.Analysis, *, on_data: bool) -> tuple[Condition, ...]:
+    return tuple(
+        Condition(holds, message, advice or None, tuple(ops), assumed)
+        for holds, message, advice, ops, assumed, is_on_data in native.conditions()
+        if is_on_data == on_data
+    )
+
+
+def _size(formula: str | None) -> int | str | None:
+    return int(formula) if formula and formula.removeprefix("-").isdigit() else formula
+
+
 def _by_name(rows: list[_native.ValueRow]) -> Mapping[str, Value]:
     return MappingProxyType({name: _value(row, assumed) for name, row, assumed in rows})
 
@@ -95,4 +109,4 @@ def _by_name(rows: list[_native.ValueRow]) -> Mapping[str, Value]:
 def _value(row: _native.TypeRow, assumed: bool) -> Value:
     text, dtype, shape, items, length = row
     values = None if items is None else tuple(_value(item, assumed) for item in items)
-    return Value(dtype, None if shape is None else tuple(shape), values, length, assumed, text)
+    return Value(dtype, None if shape is None else tuple(shape), values, _size(length), assumed, text)

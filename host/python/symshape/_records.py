@@ -18,7 +18,7 @@ class Value:
     """None for an unknown rank or a list. A size is None only in a pattern, where it varies between items."""
     items: tuple[Value, ...] | None
     """A list's items; or, if it has a `length`, the one pattern that they all fit."""
-    length: str | None
+    length: int | str | None
     assumed: bool
     """It rests on a shape that the file declares for an op without a rule."""
     _text: str
@@ -35,8 +35,8 @@ class Symbol:
     """A name in the formulas, with its inclusive bounds before any condition."""
 
     kind: Literal["input_size", "input_element", "open"]
-    lower: str | None
-    upper: str | None
+    min: int | str | None
+    max: int | str | None
     op: str | None
     """The op that opened it."""
 
@@ -50,8 +50,6 @@ class Condition:
     advice: str | None
     ops: tuple[str, ...]
     assumed: bool
-    on_data: bool
-    """It mentions an open symbol, so the inputs' shapes do not decide it."""
 
 
 class Report(Mapping[str, Any]):

@@ -38,7 +38,8 @@ ModelFields split_model(std::string_view bytes) {
 }
 
 void read_model(std::string_view bytes, const std::string& folder, core::Graph& graph, OnnxListing* listing) {
-  if (bytes.size() > UINT32_MAX) past_limit("the file has", UINT32_MAX, "bytes; keep weights in external data");
+  if (bytes.size() > core::kMaxFileBytes)
+    past_limit("the file has", core::kMaxFileBytes, "bytes; keep weights in external data");
   try {
     const ModelFields model = split_model(bytes);
     Callees callees(graph);

@@ -174,7 +174,8 @@ class JsonBuilder {
 
 void parse_program(std::string_view bytes, const JsonVisitor& visit_op, const JsonVisitor& visit_rest) {
   if (bytes.empty()) malformed("the file is empty");
-  if (bytes.size() > UINT32_MAX) throw core::Error(core::Fault::over_limit, "a Paddle file must be under 4 GiB");
+  if (bytes.size() > core::kMaxFileBytes)
+    throw core::Error(core::Fault::over_limit, "a Paddle file must be under 4 GiB");
   JsonBuilder builder(bytes, visit_op);
   nlohmann::json::sax_parse(bytes.data(), bytes.data() + bytes.size(), &builder);
   visit_rest(builder.document());

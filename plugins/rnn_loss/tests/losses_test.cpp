@@ -13,11 +13,11 @@ TEST(Warprnnt, GivesOneLossForEachSequence) {
 }
 
 TEST(Warpctc, CountsPaddedSequences) {
-  OpCase("pd_op.warpctc", {"float32[T, B, V]", "int32[B, L]", "int64[B]", "int64[B]"})
+  OpCase("pd_op.warpctc", {"float32[T, B, V]", "int32[R, L]", "int64[B]", "int64[B]"})
       .attr("blank", 2)
       .dim("T=0..")
       .gives({"float32[B, 1]", "float32[T, B, V]"})
-      .needs_only("V >= 3 and T >= 1");
+      .needs_only("V >= 3 and T >= 1 and R >= B");
   OpCase("pd_op.warpctc", {"float32[T, V]", "int32[L, 1]", "none", "none"})
       .gives({"float32[n, 1]", "float32[t, n, V]"})
       .bounds("t", "1", "T");

@@ -152,13 +152,13 @@ typedef struct symshape_attribute {
   const symshape_value* value;
 } symshape_attribute;
 
-typedef struct symshape_op_info {
+typedef struct symshape_op_summary {
   symshape_text name; /* as registered */
   int64_t version;    /* the opset that the model imports for the op's domain; 0 for Paddle */
   int64_t input_count;
   int64_t output_count;
   int64_t region_count;
-} symshape_op_info;
+} symshape_op_summary;
 
 /* For infer_region: forget this op's latest pass, over whichever region, as it was only a step toward a fixed point.
  * Without it, passes add up, as the turns of an unrolled loop do. */
@@ -189,7 +189,7 @@ struct symshape_host {
   /* Only during register_rules: says why the pack cannot load. Returns SYMSHAPE_FAILED. */
   symshape_outcome (*refuse_load)(symshape_registry* registry, const char* message);
 
-  symshape_outcome (*get_info)(symshape_op* op, symshape_op_info* info);
+  symshape_outcome (*get_summary)(symshape_op* op, symshape_op_summary* summary);
   /* An index past the last input gives an absent value. */
   symshape_outcome (*get_input)(symshape_op* op, int64_t index, symshape_value* value);
   symshape_outcome (*get_attribute)(symshape_op* op, const char* name, symshape_attribute* attribute);
@@ -224,7 +224,7 @@ struct symshape_host {
   symshape_outcome (*reject)(symshape_op* op, const char* message);
   /* The rule itself is at fault, which ends the inference. One that merely cannot know returns SYMSHAPE_LEFT_OPEN.
    * Returns SYMSHAPE_FAILED. */
-  symshape_outcome (*give_up)(symshape_op* op, const char* message);
+  symshape_outcome (*report_fault)(symshape_op* op, const char* message);
 
   /* `element_count` is 0, the tensor's size, or 1 for a tensor whose elements are all the same. */
   symshape_outcome (*make_tensor)(symshape_op* op, symshape_dtype dtype, int64_t rank, const symshape_dim* dims,

@@ -7,7 +7,6 @@
 
 namespace symshape {
 
-// Any number from dtype.h may be cast to it.
 enum class DType : symshape_dtype {
   unknown = SYMSHAPE_DTYPE_UNKNOWN,
   boolean = SYMSHAPE_BOOL,
@@ -26,6 +25,18 @@ enum class DType : symshape_dtype {
   complex64 = SYMSHAPE_COMPLEX64,
   complex128 = SYMSHAPE_COMPLEX128,
   string = SYMSHAPE_STRING,
+  float8_e4m3fn = SYMSHAPE_FLOAT8_E4M3FN,
+  float8_e4m3fnuz = SYMSHAPE_FLOAT8_E4M3FNUZ,
+  float8_e5m2 = SYMSHAPE_FLOAT8_E5M2,
+  float8_e5m2fnuz = SYMSHAPE_FLOAT8_E5M2FNUZ,
+  float8_e8m0fnu = SYMSHAPE_FLOAT8_E8M0FNU,
+  float6_e2m3fn = SYMSHAPE_FLOAT6_E2M3FN,
+  float6_e3m2fn = SYMSHAPE_FLOAT6_E3M2FN,
+  float4_e2m1fn = SYMSHAPE_FLOAT4_E2M1FN,
+  int4 = SYMSHAPE_INT4,
+  uint4 = SYMSHAPE_UINT4,
+  int2 = SYMSHAPE_INT2,
+  uint2 = SYMSHAPE_UINT2,
 };
 
 inline symshape_dtype_traits traits(DType dtype) { return symshape_dtype_describe(static_cast<symshape_dtype>(dtype)); }

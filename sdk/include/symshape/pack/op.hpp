@@ -26,7 +26,7 @@ enum class Pass : uint32_t { add = 0, retry = SYMSHAPE_REGION_RETRY };
 
 class Op {
  public:
-  Op() : info_(detail::ask_host<symshape_op_info>(&symshape_host::get_info)) {}
+  Op() : info_(detail::ask_host<symshape_op_summary>(&symshape_host::get_summary)) {}
 
   [[nodiscard]] std::string_view name() const { return {info_.name.data, info_.name.size}; }
   // The opset that the model imports for the op's domain; 0 for Paddle.
@@ -95,7 +95,7 @@ class Op {
   }
 
  private:
-  symshape_op_info info_;
+  symshape_op_summary info_;
 };
 
 }  // namespace symshape

@@ -23,9 +23,9 @@ inline symshape_outcome run_rule(const symshape_host* host, symshape_op* raw, co
   } catch (const Stop& stop) {
     outcome = stop.outcome;
   } catch (const std::exception& error) {
-    outcome = host->give_up(raw, (std::string("the rule threw an exception: ") + error.what()).c_str());
+    outcome = host->report_fault(raw, (std::string("the rule threw an exception: ") + error.what()).c_str());
   } catch (...) {
-    outcome = host->give_up(raw, "the rule threw an exception");
+    outcome = host->report_fault(raw, "the rule threw an exception");
   }
   current_call = outer;
   return outcome;
