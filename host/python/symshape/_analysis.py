@@ -39,7 +39,9 @@ class Analysis:
     @cached_property
     def symbols(self) -> Mapping[str, Symbol]:
         rows = self._native.symbols()
-        return MappingProxyType({name: Symbol(_SYMBOL_KINDS[kind], _size(lo), _size(hi), op) for name, kind, lo, hi, op in rows})
+        return MappingProxyType(
+            {name: Symbol(_SYMBOL_KINDS[kind], _size(lo), _size(hi), op) for name, kind, lo, hi, op in rows}
+        )
 
     @cached_property
     def contract(self) -> tuple[Condition, ...]:
