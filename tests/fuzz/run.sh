@@ -11,6 +11,7 @@ here=$(cd "$(dirname "$0")" && pwd)
 root=$here/../..
 build=${BUILD:-$root/build-fuzz}
 work=$build/fuzz
+export ASAN_OPTIONS=intercept_tls_get_addr=0 # tests/run-sanitized says why
 
 [ -f "$build/CMakeCache.txt" ] ||
   cmake -S "$root" -B "$build" -G Ninja -DSYMSHAPE_FUZZ=ON -DCMAKE_C_COMPILER=clang-16 -DCMAKE_CXX_COMPILER=clang++-16 \
