@@ -96,7 +96,7 @@ class Writer {
 
   // Python binds a leading minus tighter than // and %.
   static Written signed_product(int64_t coefficient, const std::vector<Written>& factors) {
-    const Written size = product(coefficient, factors);
+    Written size = product(coefficient, factors);
     if (coefficient >= 0) return size;
     return {"-" + (coefficient == -1 && factors.size() == 1 ? within(size, Binding::atom) : size.text), Binding::sum};
   }

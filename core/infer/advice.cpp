@@ -103,7 +103,7 @@ std::string equal_sizes_advice(Analysis& analysis, Cond condition) {
       members_where(algebra, condition, IntegerSet(intersect(allowed, {1, kLargestTried})));
   if (!valid || valid->empty() || valid->period() != 1) return "";
   const IntegerSet::Run run = valid->runs().back();
-  const std::string from = names + " from " + std::to_string(run.first);
+  std::string from = names + " from " + std::to_string(run.first);
   const IntegerSet onward(Interval{run.first, allowed.upper});
   const bool goes_on = run.last == kLargestTried && constant_truth(algebra, condition, onward) == true;
   if (goes_on && !allowed.has_upper()) return from;

@@ -26,7 +26,7 @@ Value stack(Op& op, const Value& list) {
 
 // Gives the list's length and dtypes, in case the shapes stay open.
 List<Value> items_to_stretch(Op& op) {
-  const List<Value> items = op.input(0).items();
+  List<Value> items = op.input(0).items();
   op.require(!items.empty(), "there must be at least one tensor");
   List<Value> open;
   for (const Value& item : items) open.push_back(Value::unranked(item.dtype()));

@@ -35,7 +35,7 @@ void require_bias(Op& op, int64_t index, const Image& result) {
                          "the bias must have one entry for each output channel");
 }
 
-Image convolve(Op& op, Operands operands) {
+Image convolve(Op& op, Operands&& operands) {
   auto& [image, filter] = operands;
   image.channels = images::convolved_channels(op, image.channels, filter, op.attr("group").integer(1));
   const AutoPad mode = onnx::auto_pad(op);

@@ -31,17 +31,16 @@ for lines in "$here"/seeds/*.txt; do
   awk -v folder="$folder" '{ printf "%s", $0 > (folder "/" NR) }' "$lines"
 done
 # The rules' one-word strings are the names of ops and attributes, and the values that those take.
-words=$(grep -rhoE --exclude-dir=tests '"\w{2,40}"' "$root/plugins" | sort -u)
+grep -rhoE --exclude-dir=tests '"\w{2,40}"' "$root/plugins" | sort -u >"$work/words"
 
-status=0
-for target; do
-  case $target in
-    onnx | annotate) seeds=onnx dictionary=$(cat "$here/dictionaries/onnx.dict")$'\n'$words ;;
-    paddle) seeds=paddle dictionary=$(cat "$here/dictionaries/paddle.dict")$'\n'$words ;;
-    *) seeds=$target dictionary=$(cat "$here/dictionaries/text.dict") ;;
-  esac
+fuzz() {
+  local target=$1 seeds=$1
+  [ "$target" != annotate ] || seeds=onnx
   mkdir -p "$work/corpus/$target"
-  echo "$dictionary" >"$work/$target.dict"
+  case $seeds in
+    onnx | paddle) cat "$here/dictionaries/$seeds.dict" "$work/words" ;;
+    *) cat "$here/dictionaries/text.dict" ;;
+  esac >"$work/$target.dict"
   if "$build/bin/fuzz_$target" -seed=1 -max_total_time="$seconds" -timeout=20 -rss_limit_mb=2048 -max_len=16384 \
     -dict="$work/$target.dict" -artifact_prefix="$work/$target-" "$work/corpus/$target" "$work/seeds/$seeds" \
     >"$work/$target.log" 2>&1; then
@@ -49,7 +48,9 @@ for target; do
   else
     tail -n 60 "$work/$target.log"
     echo "$target: FAILED; see $work/$target.log"
-    status=1
+    return 1
   fi
-done
-exit $status
+}
+export -f fuzz
+export build here seconds work
+printf '%s\n' "$@" | xargs -n 1 -P "$(nproc)" bash -c 'fuzz "$1"' fuzz
