@@ -35,8 +35,8 @@ void require_bias(Op& op, int64_t index, const Image& result) {
                          "the bias must have one entry for each output channel");
 }
 
-Image convolve(Op& op, Operands&& operands) {
-  auto& [image, filter] = operands;
+Image convolve(Op& op, const Operands& operands) {
+  auto [image, filter] = operands;
   image.channels = images::convolved_channels(op, image.channels, filter, op.attr("group").integer(1));
   const AutoPad mode = onnx::auto_pad(op);
   Windows windows = onnx::padded_windows(op, filter.spatial, mode);
