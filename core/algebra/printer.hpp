@@ -1,6 +1,7 @@
 // Writes expressions in Python's syntax, as a person would: with %, factored products and `in (…)`.
 #pragma once
 
+#include <memory_resource>
 #include <span>
 #include <string>
 #include <unordered_map>
@@ -30,7 +31,8 @@ class Printer {
 
   const Algebra& algebra_;
   std::span<const std::string> names_;
-  std::unordered_map<uint32_t, Written> cache_;
+  std::pmr::monotonic_buffer_resource cache_memory_;  // a large model has millions of entries, freed together
+  std::pmr::unordered_map<uint32_t, Written> cache_{&cache_memory_};
 };
 
 }  // namespace symshape::core

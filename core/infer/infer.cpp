@@ -36,11 +36,13 @@ std::vector<SymbolId> shown_open_symbols(ShapeContext& context) {
   for (const Requirement& entry : analysis.requirements) note(entry.condition);
 
   std::vector<SymbolId> shown;
-  std::unordered_set<uint32_t> seen;
+  std::vector<bool> is_seen;
   while (!pending.empty()) {
     const Expr e = pending.back();
     pending.pop_back();
-    if (!seen.insert(e.id).second) continue;
+    is_seen.resize(algebra.count());
+    if (is_seen[e.id]) continue;
+    is_seen[e.id] = true;
     for (const Expr operand : algebra.operands(e)) note(operand);
     if (algebra.kind(e) != Kind::symbol) continue;
     shown.push_back(algebra.sole_symbol(e));

@@ -214,16 +214,17 @@ class PieceWalk {
     }
   }
 
-  Line evaluate(Expr e) {
+  [[gnu::always_inline]] Line evaluate(Expr e) {
     if (--budget_ < 0) return kUndefined;
+    const Kind kind = algebra_.kind(e);
+    if (kind == Kind::constant || kind == Kind::truth) return {algebra_.value(e), 0};
+    if (kind == Kind::symbol || e == variable_.expr) return {at_, step_};
+    return evaluate_operator(e);
+  }
+
+  Line evaluate_operator(Expr e) {
     const std::span<const Expr> operands = algebra_.operands(e);
     switch (algebra_.kind(e)) {
-      case Kind::constant:
-      case Kind::truth: return {algebra_.value(e), 0};
-      case Kind::symbol: return {at_, step_};
-      case Kind::floor_div:
-        if (e == variable_.expr) return {at_, step_};
-        break;
       case Kind::select: {
         const Line test = evaluate(operands[0]);
         return test.defined ? evaluate(operands[test.value == 1 ? 1 : 2]) : kUndefined;
@@ -241,7 +242,8 @@ class PieceWalk {
     Line result;
     for (size_t index = 0; index < operands.size() && result.defined; ++index) {
       const Line next = evaluate(operands[index]);
-      result = next.defined ? combine(e, index, result, next) : kUndefined;
+      if (!next.defined) return kUndefined;
+      result = combine(e, index, result, next);
     }
     return result;
   }
