@@ -15,7 +15,7 @@ export ASAN_OPTIONS=intercept_tls_get_addr=0 # tests/run-sanitized says why
 
 [ -f "$build/CMakeCache.txt" ] ||
   cmake -S "$root" -B "$build" -G Ninja -DSYMSHAPE_FUZZ=ON -DCMAKE_C_COMPILER=clang-16 -DCMAKE_CXX_COMPILER=clang++-16 \
-    -DCMAKE_BUILD_TYPE=Debug -DCMAKE_CXX_FLAGS_DEBUG='-O1 -gline-tables-only'
+    -DCMAKE_BUILD_TYPE=Debug -DCMAKE_CXX_FLAGS_DEBUG='-O1 -gline-tables-only' -DCMAKE_UNITY_BUILD=ON
 cmake --build "$build" --target fuzz_targets
 
 rm -rf "$work/seeds"

@@ -1,5 +1,6 @@
 #include "host/readers/onnx/reader.hpp"
 
+#include "core/base/limits.hpp"
 #include "host/readers/onnx/linker.hpp"
 #include "host/readers/onnx/wire.hpp"
 
