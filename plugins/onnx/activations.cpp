@@ -15,6 +15,14 @@ void trilu(Op& op) {
   pointwise::triangle(op);
 }
 
+void image_scaler(Op& op) {
+  const Shape x = op.input(0).shape();
+  op.require(x.size() >= 4, "the input must be [batch, channels, height, width]");
+  const int64_t biases = op.attr("bias").present() ? op.attr("bias").reals().size() : 0;
+  if (biases > 0) op.require(x[1] == biases, "bias must have one entry for each channel");
+  op.set_output(0, x.slice(0, 4), op.input(0).dtype());  // ONNX Runtime drops any further axes
+}
+
 void dropout(Op& op) {
   const Value x = op.input(0);
   for (const Value& setting : op.inputs(1)) {
@@ -94,9 +102,9 @@ void add_rules(Registry& registry) {
     registry.add(("ai.onnx." + std::string(name)).c_str(), pointwise::same_shape);
   }
   // The standard has dropped these, but ONNX Runtime still runs them.
-  registry.add(
-      {"ai.onnx.Affine", "ai.onnx.ImageScaler", "ai.onnx.ParametricSoftplus", "ai.onnx.Scale", "ai.onnx.ScaledTanh"},
-      pointwise::same_shape);
+  registry.add({"ai.onnx.Affine", "ai.onnx.ParametricSoftplus", "ai.onnx.Scale", "ai.onnx.ScaledTanh"},
+               pointwise::same_shape);
+  registry.add("ai.onnx.ImageScaler", image_scaler);
   registry.add(
       {"com.microsoft.BiasSoftmax", "com.microsoft.Gelu", "com.microsoft.QuickGelu", "com.microsoft.ScaledSiLU"},
       pointwise::same_shape);

@@ -47,6 +47,13 @@ void pool(Op& op) {
   op.set_optional_output(1, result, DType::int64);
 }
 
+void masked_pool(Op& op) {
+  pool<false>(op);
+  const Shape x = op.input(0).shape(), mask = op.input(1).with_rank(x.size());
+  require_same_shape(op, mask.slice(2), x.slice(2), "the mask must have the input's spatial sizes");
+  op.require((mask[0] > 0 && mask[1] > 0) || x[0] == 0, "the mask must not be empty");
+}
+
 void global_pool(Op& op) {
   Image image = pooled_image(op, false);
   for (Dim& size : image.spatial) size = 1;
@@ -84,9 +91,9 @@ void col2im(Op& op) {
 }  // namespace
 
 void add_rules(Registry& registry) {
-  registry.add({"ai.onnx.MaxPool", "ai.onnx.AveragePool", "ai.onnx.LpPool", "com.microsoft.QLinearAveragePool",
-                "com.microsoft.MaxpoolWithMask"},
+  registry.add({"ai.onnx.MaxPool", "ai.onnx.AveragePool", "ai.onnx.LpPool", "com.microsoft.QLinearAveragePool"},
                pool<false>);
+  registry.add("com.microsoft.MaxpoolWithMask", masked_pool);
   registry.add("com.microsoft.NhwcMaxPool", pool<true>);
   registry.add({"ai.onnx.GlobalAveragePool", "ai.onnx.GlobalMaxPool", "ai.onnx.GlobalLpPool",
                 "com.microsoft.QLinearGlobalAveragePool"},

@@ -28,6 +28,15 @@ TEST(Trilu, NeedsMatrices) {
   OpCase("ai.onnx.Trilu", {"bool[N]"}).fails("rank");
 }
 
+TEST(ImageScaler, HasABiasForEachChannel) {
+  OpCase("ai.onnx.ImageScaler", {"float32[N, C, H, W]"})
+      .attr("bias", {0.5, 0.5, 0.5})
+      .gives({"float32[N, 3, H, W]"})
+      .needs_only("C == 3");
+  OpCase("ai.onnx.ImageScaler", {"float32[N, C, H, W, 2]"}).gives({"float32[N, C, H, W]"});
+  OpCase("ai.onnx.ImageScaler", {"float32[N, C, H]"}).fails("[batch, channels, height, width]");
+}
+
 TEST(Dropout, HasABoolMaskSinceOpset10) {
   OpCase("ai.onnx.Dropout", {"float32[N]", "float32[K]"}).gives({"float32[N]", "bool[N]"}).needs_only("K == 1");
   OpCase("ai.onnx.Dropout", {"float32[N]"}).version(7).gives({"float32[N]", "float32[N]"});

@@ -47,6 +47,16 @@ TEST(Pool, AcceptsOnlyAnEmptyBatch) {
   OpCase("ai.onnx.MaxPool", {"float32[N, C, L]"}).attr("kernel_shape", {0}).fails("kernel_shape");
 }
 
+TEST(MaxpoolWithMask, RepeatsTheMaskOverBatchAndChannelsAlone) {
+  OpCase("com.microsoft.MaxpoolWithMask", {"float32[N, 3, 8]", "int32[A, B, W]"})
+      .attr("kernel_shape", {2})
+      .gives({"float32[N, 3, 7]"})
+      .needs_only("W == 8");
+  OpCase("com.microsoft.MaxpoolWithMask", {"float32[N, 3, 8]", "int32[1, 0, 8]"})
+      .attr("kernel_shape", {2})
+      .fails("must not be empty");
+}
+
 TEST(MaxUnpool, CoversItsWindowsOrTheRequestedShape) {
   OpCase("ai.onnx.MaxUnpool", {"float32[N, C, L]", "int64[N, C, M]"})
       .attr("kernel_shape", {2})

@@ -40,8 +40,6 @@ def attention(g: OnnxCase, op: str) -> None:
 def linear_attention(g: OnnxCase, op: str) -> None:
     g.opset = 27
     batch, length, size, value_size = g.dims(4)
-    if op == "LinearAttention":  # ONNX Runtime's expansion runs some unequal lengths that the standard forbids
-        length = g.integer(1, 6)
     key_heads, rule = g.integer(1, 3), g.choice("linear", "gated", "delta", "gated_delta")
     heads = key_heads * g.integer(1, 2)
     key_size = size if g.flag(0.75) else 1

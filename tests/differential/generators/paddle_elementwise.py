@@ -141,3 +141,8 @@ def size_arithmetic(g: PaddleCase, _op: str) -> object:
             x = paddle.where(x > other, x, -other) if kind == "where" else paddle.clip(x, g.maybe(2), g.maybe(9))
         results.append(paddle.empty([0, x.astype("int64") + (1 << 24)]))
     return results
+
+
+@generator("increment")
+def increment(g: PaddleCase, op: str) -> object:
+    return g.call(op, g.input(g.dims(g.integer(0, 2), 1, 2), g.choice("float32", "int64")), 1.0)

@@ -225,6 +225,51 @@ def gradients(g: PaddleCase, _: str) -> object:
     return paddle.static.gradients(y, x)
 
 
+@generator("selection_grad")
+def selection_gradients(g: PaddleCase, _: str) -> object:
+    x = g.input([2, g.dim(2, 5)])
+    x.stop_gradient = False
+    column = g.constant([[0], [1]])
+    y = g.one_of(
+        lambda: paddle.gather_nd(x, column),
+        lambda: paddle.scatter_nd_add(x, column, x),
+        lambda: paddle.index_add(x, g.constant([0, 1]), 0, x),
+        lambda: paddle.index_put(x, [g.constant([0, 1])], x),
+        lambda: paddle.index_sample(x, column),
+        lambda: paddle.take_along_axis(x, column, 1, broadcast=False),
+        lambda: paddle.put_along_axis(x, column, x[:, :1], 1, broadcast=False),
+        lambda: paddle.masked_select(x, x > 0),
+        lambda: paddle.static.setitem(x, (0,), g.choice(1.0, x[1])),
+    )
+    return paddle.static.gradients(y, x)
+
+
+@generator("arranging_grad")
+def arranging_gradients(g: PaddleCase, _: str) -> object:
+    x = g.input([2, g.dim(2, 5)])
+    x.stop_gradient = False
+    y = g.one_of(
+        lambda: paddle.sort(x),
+        lambda: paddle.topk(x, 1)[0],
+        lambda: paddle.diag(x),
+        lambda: paddle.crop(x, [1, 2], [1, 0]),
+        lambda: paddle.repeat_interleave(x, 2, 1),
+        lambda: paddle.add_n(paddle.unstack(x)),
+        lambda: paddle.nn.functional.embedding(g.constant([0, 1]), x),
+        lambda: g.call("pad", x, g.integers(4, 0, 2), 0.0),
+        lambda: g.call("pad3d", x.unsqueeze([0, 1, 2]), g.integers(6, 0, 1), "constant", 0.0, "NCDHW"),
+    )
+    return paddle.static.gradients(y, x)
+
+
+@generator("index_elementwise_put", "index_elementwise_put_with_tensor")
+def assign_by_tensor(g: PaddleCase, op: str) -> object:
+    rows, count, width = g.dim(2, 5), g.integer(1, 2), g.integer(1, 4)
+    value = g.input([count, width]) if op.endswith("tensor") else 1.0
+    index = g.input([count], "int64", high=2)
+    return g.call(op, g.input([rows, width]), [index], value, [count, width], [0, 1], [2], [4 * width], 0)
+
+
 @generator("moved_sizes")
 def moved_sizes(g: PaddleCase, _: str) -> object:
     """Moves a 2 x 3 table of sizes around, and shows where they end up as the shape of a new tensor."""
