@@ -10,6 +10,7 @@ MS = "com.microsoft."
 def experimental(g: OnnxCase, op: str) -> None:
     g.opset = 9
     shape = [g.dim(), g.size(2, 2), *g.dims(2)] if op == "ImageScaler" else g.shape()
+    settings: dict[str, dict[str, object]]
     settings = {"ImageScaler": {"scale": 2.0, "bias": [1.0, 1.0]}, "Scale": {"scale": 2.0}}
     g.node(op, g.input(shape), **settings.get(op, {"alpha": 2.0, "beta": 1.0}))
 
