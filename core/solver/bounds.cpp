@@ -34,7 +34,7 @@ Interval Reasoner::bounds(Expr e) {
 
   Interval range = bounds_afresh(e);
   if (const SymbolId symbol = algebra_.sole_symbol(e); symbol < Algebra::kManySymbols && repeats_symbol(algebra_, e)) {
-    range = intersect(range, exact_range(algebra_, e, facts_.domain(symbol)).value_or(range));
+    range = intersect(range, exact_range(algebra_, e, facts_.domain(symbol), range).value_or(range));
   }
   if (facts_.has_ranges()) {
     const Scaled scaled = linear_part(e);
@@ -73,7 +73,7 @@ Interval Reasoner::bounds_of_sum(Expr sum) {
   const std::span<const int64_t> coefficients = algebra_.coefficients(sum);
   Interval range = point_at(algebra_.value(sum));
   for (size_t i = 0; i < monomials.size(); ++i) range = range + bounds(monomials[i]) * point_at(coefficients[i]);
-  if (algebra_.sole_symbol(sum) != Algebra::kManySymbols || monomials.size() < 2) return range;
+  if (monomials.size() < 2) return range;
 
   // d*(x // d) is x less a remainder, which tells more where x cancels against the other terms.
   const Expr floor = monomials.back();

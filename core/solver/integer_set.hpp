@@ -46,6 +46,7 @@ std::optional<IntegerSet> members_where(const Algebra& algebra, Cond condition, 
 // True or false if it is the same at every member.
 std::optional<bool> constant_truth(const Algebra& algebra, Cond condition, const IntegerSet& set);
 // The least and greatest value.
-std::optional<Interval> exact_range(const Algebra& algebra, Expr e, const IntegerSet& set);
+// The search stops once it has covered `outer`, so the result is exact only within that.
+std::optional<Interval> exact_range(const Algebra& algebra, Expr e, const IntegerSet& set, Interval outer = {});
 
 }  // namespace symshape::core

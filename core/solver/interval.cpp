@@ -31,14 +31,12 @@ Interval quotients(Interval a, Wide first, Wide last) {
 
 }  // namespace
 
-Interval rounded_outward(Wide lower, Wide upper) {
-  return {static_cast<int64_t>(std::clamp<Wide>(lower, INT64_MIN, INT64_MAX - 1)),
-          static_cast<int64_t>(std::clamp<Wide>(upper, INT64_MIN + 1, INT64_MAX))};
-}
-
 Interval operator+(Interval a, Interval b) { return rounded_outward(low(a) + low(b), high(a) + high(b)); }
 
 Interval operator*(Interval a, Interval b) {
+  if (b.is_point() && b.lower == 1) return a;
+  if (b.is_point() && b.lower > 0) return rounded_outward(times(low(a), b.lower), times(high(a), b.lower));
+  if (b.is_point()) return rounded_outward(times(high(a), b.lower), times(low(a), b.lower));
   const auto [least, greatest] =
       std::minmax({times(low(a), low(b)), times(low(a), high(b)), times(high(a), low(b)), times(high(a), high(b))});
   return rounded_outward(least, greatest);

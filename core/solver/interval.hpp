@@ -1,6 +1,7 @@
 // Inclusive bounds on an integer. Results are rounded outward, so they never exclude a true value.
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 
 #include "core/algebra/expr.hpp"
@@ -21,7 +22,10 @@ struct Interval {
   friend bool operator==(Interval, Interval) = default;
 };
 
-Interval rounded_outward(Wide lower, Wide upper);
+inline Interval rounded_outward(Wide lower, Wide upper) {
+  return {static_cast<int64_t>(std::clamp<Wide>(lower, INT64_MIN, INT64_MAX - 1)),
+          static_cast<int64_t>(std::clamp<Wide>(upper, INT64_MIN + 1, INT64_MAX))};
+}
 inline Interval point_at(int64_t number) { return rounded_outward(number, number); }
 Interval operator+(Interval a, Interval b);
 Interval operator*(Interval a, Interval b);

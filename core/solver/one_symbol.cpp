@@ -186,14 +186,22 @@ class PieceWalk {
     return result;
   }
 
-  // For the kinds that need every operand, one at a time.
+  Line sum(Expr e) {
+    const std::span<const Expr> monomials = algebra_.operands(e);
+    const std::span<const int64_t> coefficients = algebra_.coefficients(e);
+    Line total{algebra_.value(e), 0};
+    for (size_t i = 0; i < monomials.size(); ++i) {
+      const Line next = evaluate(monomials[i]);
+      if (!next.defined) return kUndefined;
+      total.value += times(next.value, coefficients[i]);
+      total.slope += times(next.slope, coefficients[i]);
+    }
+    return total;
+  }
+
+  // For the other kinds that need every operand, one at a time.
   Line combine(Expr e, size_t index, Line so_far, Line next) {
     switch (algebra_.kind(e)) {
-      case Kind::sum: {
-        const int64_t coefficient = algebra_.coefficients(e)[index];
-        if (index == 0) so_far = {algebra_.value(e), 0};
-        return {so_far.value + times(next.value, coefficient), so_far.slope + times(next.slope, coefficient)};
-      }
       case Kind::product:
         if (index == 0) return next;
         if (so_far.slope != 0 && next.slope != 0) crawl(0);
@@ -225,6 +233,7 @@ class PieceWalk {
   Line evaluate_operator(Expr e) {
     const std::span<const Expr> operands = algebra_.operands(e);
     switch (algebra_.kind(e)) {
+      case Kind::sum: return sum(e);
       case Kind::select: {
         const Line test = evaluate(operands[0]);
         return test.defined ? evaluate(operands[test.value == 1 ? 1 : 2]) : kUndefined;
@@ -282,9 +291,10 @@ std::optional<bool> constant_truth(const Algebra& algebra, Cond condition, const
   return uniform ? truth : std::nullopt;
 }
 
-std::optional<Interval> exact_range(const Algebra& algebra, Expr e, const IntegerSet& set) {
+std::optional<Interval> exact_range(const Algebra& algebra, Expr e, const IntegerSet& set, Interval outer) {
   PieceWalk walk(algebra, e, set);
   std::optional<Interval> range;
+  const auto fills_outer = [&] { return range && intersect(*range, outer) == outer; };
   const bool complete = walk.over_pieces([&](IntegerSet::Run piece, Line line, Wide steps) {
     const bool endless_below = piece.first < INT64_MIN + walk.step();
     const bool endless_above = piece.last > INT64_MAX - walk.step();
@@ -296,9 +306,9 @@ std::optional<Interval> exact_range(const Algebra& algebra, Expr e, const Intege
     if (line.slope != 0 && (line.slope > 0 ? endless_below : endless_above)) here.lower = INT64_MIN;
     if (line.slope != 0 && (line.slope > 0 ? endless_above : endless_below)) here.upper = INT64_MAX;
     range = hull(here, range.value_or(here));
-    return true;
+    return !fills_outer();
   });
-  return complete ? range : std::nullopt;
+  return complete || fills_outer() ? range : std::nullopt;
 }
 
 }  // namespace symshape::core

@@ -67,7 +67,7 @@ class Reasoner {
     Expr of;
   };
   // In a huge model, expressions that are far apart share a place. The reference lasts until the next call.
-  Memo& memo(Expr e) {
+  [[gnu::always_inline]] Memo& memo(Expr e) {
     constexpr size_t kMostMemos = size_t{1} << 17;
     std::vector<Memo>& memos = memos_[suppositions_];
     const size_t place = e.id % kMostMemos;
