@@ -225,6 +225,16 @@ Box SizeSpace::capped(Box limits, int64_t cap) {
   return limits;
 }
 
+// Conditions can end a range that the limits leave open.
+bool SizeSpace::has_unstated_end(const Box& limits) const {
+  const Box halved = capped(limits, kUnstatedLimit / 2);
+  for (SymbolId id = 0; id < limits.size(); ++id) {
+    const Interval valid = solver_.domain(id).hull();
+    if (intersect(valid, halved[id]) != intersect(valid, limits[id])) return true;
+  }
+  return false;
+}
+
 std::optional<Extreme> SizeSpace::extreme(Goal goal, const Measure& measure, const Box& limits) {
   return Search(*this, goal, measure, capped(limits, kUnstatedLimit)).run();
 }

@@ -46,9 +46,8 @@ class SizeSpace {
   template <class Subject>
   std::optional<Extreme> greatest_or_unlimited(const Subject& subject, const Box& limits) {
     std::optional<Extreme> found = extreme(Goal::greatest, subject, limits);
-    const Box halved = capped(limits, kUnstatedLimit / 2);
-    if (!found || found->bound == INT64_MAX || halved == limits) return found;
-    const std::optional<Extreme> within = extreme(Goal::greatest, subject, halved);
+    if (!found || found->bound == INT64_MAX || !has_unstated_end(limits)) return found;
+    const std::optional<Extreme> within = extreme(Goal::greatest, subject, capped(limits, kUnstatedLimit / 2));
     return within && within->bound == found->bound ? found : Extreme{INT64_MAX, false, {}};
   }
 
@@ -65,6 +64,7 @@ class SizeSpace {
   class Search;
 
   static Box capped(Box limits, int64_t cap);
+  [[nodiscard]] bool has_unstated_end(const Box& limits) const;
   void define_symbols();
   void group_symbols();
 

@@ -122,6 +122,15 @@ TEST(Ranges, TellAMissingLimitFromARealOne) {
   EXPECT_EQ(ranges(*analysis, {"x[0]=0.024 mb", false}).fits.at(0).largest, 1000);
 }
 
+TEST(Ranges, KeepALimitThatConditionsSetWhenTheSearchRunsOut) {
+  toy::ToyModel model;
+  model.input("x", {"A", "B"}).op("add", {"x", "x"}, "sum");
+  const auto analysis = model.infer({{}, {"A*B == 99991*10007"}, {}});
+  const Peak peak = ranges(*analysis, {}).peak;
+  EXPECT_FALSE(peak.exact);
+  EXPECT_GE(peak.bytes, int64_t{8} * 99991 * 10007);
+}
+
 TEST(Ranges, BoundWhatDependsOnData) {
   toy::ToyModel model;
   model.input("x", {"N", "4"}).op("filter", {"x"}, "kept");

@@ -142,7 +142,7 @@ class RangesReport {
     const core::Peak& peak = ranges_.peak;
     if (const std::vector<std::string> names = unlimited_names(); !peak.bytes) {
       return {{names.empty()
-                   ? "no limit; give the contents of the inputs that set sizes with --value"
+                   ? "no limit found; narrow the --dim ranges, or give the inputs that set sizes with --value"
                    : "no limit; give a range for " + core::in_words(names) + ", as in --dim " + names[0] + "=1..64"}};
     }
     std::vector<TextRow> rows{{(peak.exact || !peak.unsized.empty() ? "" : "at most ") + memory_text(*peak.bytes) +

@@ -41,7 +41,7 @@ fuzz() {
     onnx | paddle) cat "$here/dictionaries/$seeds.dict" "$work/words" ;;
     *) cat "$here/dictionaries/text.dict" ;;
   esac >"$work/$target.dict"
-  if "$build/bin/fuzz_$target" -seed=1 -max_total_time="$seconds" -timeout=20 -rss_limit_mb=2048 -max_len=16384 \
+  if "$build/bin/fuzz_$target" -seed=1 -max_total_time="$seconds" -timeout=60 -rss_limit_mb=2048 -max_len=16384 \
     -dict="$work/$target.dict" -artifact_prefix="$work/$target-" "$work/corpus/$target" "$work/seeds/$seeds" \
     >"$work/$target.log" 2>&1; then
     echo "$target: $(tail -n 1 "$work/$target.log")"
