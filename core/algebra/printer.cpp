@@ -110,10 +110,13 @@ class Writer {
     }
     Written sum;
     for (const auto& [atoms, coefficient] : terms) {
+      if (coefficient == INT64_MIN && !atoms.empty()) throw Unrepresentable();
       std::vector<Written> factors;
       for (const Expr e : atoms) factors.push_back(atom(e));
       if (sum.text.empty()) {
         sum = signed_product(coefficient, factors);
+      } else if (coefficient == INT64_MIN) {  // fits int64 only with its sign
+        sum = {within(sum, Binding::sum) + " + " + number(coefficient).text, Binding::sum};
       } else {
         sum = {within(sum, Binding::sum) + (coefficient < 0 ? " - " : " + ") +
                    within(product(coefficient, factors), Binding::product),
