@@ -21,8 +21,18 @@ class FormulaParser {
   }
 
  private:
+  // A formula is a tree that is walked by recursion, and a comparison can repeat its operand.
+  static constexpr int kMaxNesting = 200;
+  static constexpr int kMaxArithmetic = 2'000;
+  static constexpr int kMaxCopied = 50'000;
+
   static bool is_word_character(char c) { return std::isalnum(static_cast<unsigned char>(c)) != 0 || c == '_'; }
-  static Formula negated(Formula condition) { return {Kind::negation, {std::move(condition)}}; }
+  template <class... Operands>
+  static Formula node(Kind kind, Operands... operands) {
+    Formula formula{kind};
+    (formula.operands.push_back(std::move(operands)), ...);
+    return formula;
+  }
 
   [[noreturn]] void fail(const std::string& expected) const {
     throw std::invalid_argument("expected " + expected + " at column " +
@@ -41,22 +51,41 @@ class FormulaParser {
     if (!take(token)) fail("'" + std::string(token) + "'");
   }
 
+  Formula nested(Formula (FormulaParser::*level)()) {
+    if (++nesting_ > kMaxNesting) fail("less nesting");
+    Formula formula = (this->*level)();
+    --nesting_;
+    return formula;
+  }
+  Formula arithmetic(Kind kind, Formula left, Formula right) {
+    if (++arithmetic_ > kMaxArithmetic) fail("a shorter formula");
+    return node(kind, std::move(left), std::move(right));
+  }
+  Formula copy_of(const Formula& formula) {
+    if (++copied_ > kMaxCopied) fail("a shorter formula");
+    Formula copy{formula.kind, {}, formula.integer, formula.real, formula.name};
+    for (const Formula& operand : formula.operands) copy.operands.push_back(copy_of(operand));
+    return copy;
+  }
+
   Formula conditional() {
     Formula if_true = disjunction();
     if (!take("if")) return if_true;
     Formula condition = disjunction();
     expect("else");
-    return {Kind::select, {std::move(condition), std::move(if_true), conditional()}};
+    return node(Kind::select, std::move(condition), std::move(if_true), nested(&FormulaParser::conditional));
   }
   Formula disjunction() {
     Formula left = conjunction();
-    return take("or") ? Formula{Kind::any, {std::move(left), disjunction()}} : left;
+    if (!take("or")) return left;
+    return node(Kind::any, std::move(left), nested(&FormulaParser::disjunction));
   }
   Formula conjunction() {
     Formula left = negation();
-    return take("and") ? Formula{Kind::all, {std::move(left), conjunction()}} : left;
+    if (!take("and")) return left;
+    return node(Kind::all, std::move(left), nested(&FormulaParser::conjunction));
   }
-  Formula negation() { return take("not") ? negated(negation()) : comparison(); }
+  Formula negation() { return take("not") ? node(Kind::negation, nested(&FormulaParser::negation)) : comparison(); }
 
   // Comparisons chain: 1 <= N <= 8.
   Formula comparison() {
@@ -64,7 +93,7 @@ class FormulaParser {
     if (take("in")) return membership(left);
     if (take("not")) {
       expect("in");
-      return negated(membership(left));
+      return node(Kind::negation, membership(left));
     }
     Formula chain{Kind::all};
     while (true) {
@@ -80,22 +109,23 @@ class FormulaParser {
         break;
       }
       Formula right = sum();
-      chain.operands.push_back({kind, {reversed ? right : left, reversed ? left : right}});
+      chain.operands.push_back(node(kind, std::move(left), copy_of(right)));
+      if (reversed) std::swap(chain.operands.back().operands[0], chain.operands.back().operands[1]);
       left = std::move(right);
     }
     if (chain.operands.empty()) return left;
-    return chain.operands.size() == 1 ? chain.operands[0] : chain;
+    return std::move(chain.operands.size() == 1 ? chain.operands[0] : chain);
   }
   Formula membership(const Formula& member) {
     Formula any{Kind::any};
-    for (Formula& item : arguments()) any.operands.push_back({Kind::equal, {member, std::move(item)}});
+    for (Formula& item : arguments()) any.operands.push_back(node(Kind::equal, copy_of(member), std::move(item)));
     return any;
   }
   std::vector<Formula> arguments() {
     std::vector<Formula> all;
     expect("(");
     while (!take(")")) {
-      all.push_back(conditional());
+      all.push_back(nested(&FormulaParser::conditional));
       if (!rest_.starts_with(')')) expect(",");
     }
     return all;
@@ -106,7 +136,7 @@ class FormulaParser {
     while (rest_.starts_with('+') || rest_.starts_with('-')) {
       const Kind kind = rest_[0] == '+' ? Kind::add : Kind::subtract;
       skip(1);
-      left = {kind, {std::move(left), product()}};
+      left = arithmetic(kind, std::move(left), product());
     }
     return left;
   }
@@ -123,7 +153,7 @@ class FormulaParser {
       } else if (!take("*")) {
         return left;
       }
-      left = {kind, {std::move(left), atom()}};
+      left = arithmetic(kind, std::move(left), atom());
     }
   }
 
@@ -140,13 +170,13 @@ class FormulaParser {
   }
   Formula atom() {
     if (std::optional<Formula> literal = number()) return *literal;
-    if (take("-")) return {Kind::subtract, {Formula::of(0), atom()}};
+    if (take("-")) return node(Kind::subtract, Formula::of(0), nested(&FormulaParser::atom));
     if (take("?")) return {Kind::open};
     if (take("_")) return {Kind::anything};
     if (take("True") || take("true")) return Formula::of(1);
     if (take("False") || take("false")) return Formula::of(0);
     if (take("(")) {
-      Formula inner = conditional();
+      Formula inner = nested(&FormulaParser::conditional);
       expect(")");
       return inner;
     }
@@ -171,6 +201,9 @@ class FormulaParser {
 
   std::string_view text_;
   std::string_view rest_;
+  int nesting_ = 0;
+  int arithmetic_ = 0;
+  int copied_ = 0;
 };
 
 }  // namespace

@@ -20,13 +20,13 @@ size_t find_outside_brackets(std::string_view text, std::string_view wanted) {
   return std::string_view::npos;
 }
 
-template <class Item>
-std::vector<Item> parse_bracketed(std::string_view text, std::string_view brackets, Item (*parse)(std::string_view)) {
+template <class Parse>
+auto parse_bracketed(std::string_view text, std::string_view brackets, Parse parse) {
   text = trimmed(text);
   if (text.size() < 2 || text.front() != brackets[0] || text.back() != brackets[1]) {
     throw std::invalid_argument("expected a list in " + std::string(brackets) + ", not '" + std::string(text) + "'");
   }
-  std::vector<Item> items;
+  std::vector<decltype(parse(text))> items;
   for (text = trimmed(text.substr(1, text.size() - 2)); !text.empty();) {
     const size_t comma = std::min(find_outside_brackets(text, ","), text.size());
     items.push_back(parse(text.substr(0, comma)));
@@ -78,9 +78,10 @@ std::string comma_separated(const std::vector<Item>& items) {
   return text;
 }
 
-}  // namespace
-
-Type parse_type(std::string_view text) {
+Type parse_nested(std::string_view text, int nesting) {
+  constexpr int kMaxNesting = 100;  // past the engine's, so that a test can cross that one
+  if (nesting > kMaxNesting) throw std::invalid_argument("expected less nesting of lists");
+  const auto parse_item = [&](std::string_view item) { return parse_nested(item, nesting + 1); };
   text = trimmed(text);
   if (text == "_") return {Type::Kind::anything};
   if (text == "none") return {Type::Kind::none};
@@ -88,11 +89,15 @@ Type parse_type(std::string_view text) {
   if (const size_t times = find_outside_brackets(text, " x "); times != std::string_view::npos) {
     return {.kind = Type::Kind::pattern_list,
             .dims = {parse_formula(text.substr(0, times))},
-            .items = {parse_type(text.substr(times + 3))}};
+            .items = {parse_item(text.substr(times + 3))}};
   }
-  if (text.starts_with('(')) return {.kind = Type::Kind::list, .items = parse_bracketed(text, "()", parse_type)};
+  if (text.starts_with('(')) return {.kind = Type::Kind::list, .items = parse_bracketed(text, "()", parse_item)};
   return parse_tensor(text);
 }
+
+}  // namespace
+
+Type parse_type(std::string_view text) { return parse_nested(text, 0); }
 
 Type from_record(const symshape_type_info& record) {
   if (record.kind == SYMSHAPE_VALUE_TENSOR) {

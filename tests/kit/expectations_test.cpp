@@ -20,6 +20,27 @@ TEST(Kit, WritesEveryKindOfValue) {
   }
 }
 
+std::string repeated(const std::string& text, int count) {
+  std::string all;
+  for (int i = 0; i < count; ++i) all += text;
+  return all;
+}
+
+TEST(Kit, RefusesTextPastItsLimits) {
+  const auto expect_refused = [](const std::string& type, const char* cause) {
+    EXPECT_NONFATAL_FAILURE(halved().gives(type), cause);
+  };
+  for (const char* opening : {"(", "-", "not ", "min(", "N or ", "N and ", "N if N else "}) {
+    expect_refused("float32[" + repeated(opening, 50'000) + "N]", "expected less nesting");
+  }
+  expect_refused("float32[" + repeated("N + ", 50'000) + "N]", "expected a shorter formula");
+  expect_refused("float32[" + repeated("(", 60) + "N" + repeated(" in (1, 2))", 60) + "]", "a shorter formula");
+  expect_refused("float32[" + repeated("(1 < ", 60) + "N" + repeated(" < 2)", 60) + "]", "a shorter formula");
+  expect_refused(repeated("N x ", 50'000) + "unknown", "expected less nesting of lists");
+  expect_refused(repeated("(", 5'000) + repeated(")", 5'000), "expected less nesting of lists");
+  halved().gives("float32[" + repeated("(", 200) + "N" + repeated(")", 200) + repeated(" + 0", 2'000) + ", _]");
+}
+
 TEST(Kit, ComparesFormulasByMeaning) {
   halved().gives("float32[N, C // 2]").gives("float32[max(N, 1), (C + 1) // 2]").gives("float32[_, C - C // 2]");
   halved().gives("float32[N if C > 0 else 7, -(-C // 2)]").gives("_");
