@@ -4,6 +4,7 @@
 #include "core/algebra/parser.hpp"
 #include "core/algebra/printer.hpp"
 #include "core/base/error.hpp"
+#include "core/base/limits.hpp"
 #include "tests/fuzz/target.hpp"
 
 extern "C" int LLVMFuzzerTestOneInput(const uint8_t* data, size_t size) {
@@ -21,7 +22,9 @@ extern "C" int LLVMFuzzerTestOneInput(const uint8_t* data, size_t size) {
       fuzz::expect(error.fault() == core::Fault::bad_argument, error.what());
       continue;
     }
-    parse(algebra, core::Printer(algebra, names)(parsed), resolve);
+    const std::string printed = core::Printer(algebra, names)(parsed);
+    // Another spelling of a formula near the parser's limit on size can be past it.
+    if (algebra.written_size(parsed) <= core::kMaxFormulaSize) parse(algebra, printed, resolve);
   }
   return 0;
 }
