@@ -225,12 +225,11 @@ Box SizeSpace::capped(Box limits, int64_t cap) {
   return limits;
 }
 
-// Conditions can end a range that the limits leave open.
-bool SizeSpace::has_unstated_end(const Box& limits) const {
-  const Box halved = capped(limits, kUnstatedLimit / 2);
+// Whether `inner` may lose valid sizes. A smaller box need not: conditions can end a range that the limits leave open.
+bool SizeSpace::cuts_off(const Box& inner, const Box& limits) const {
   for (SymbolId id = 0; id < limits.size(); ++id) {
     const Interval valid = solver_.domain(id).hull();
-    if (intersect(valid, halved[id]) != intersect(valid, limits[id])) return true;
+    if (intersect(valid, inner[id]) != intersect(valid, limits[id])) return true;
   }
   return false;
 }

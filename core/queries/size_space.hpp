@@ -46,8 +46,9 @@ class SizeSpace {
   template <class Subject>
   std::optional<Extreme> greatest_or_unlimited(const Subject& subject, const Box& limits) {
     std::optional<Extreme> found = extreme(Goal::greatest, subject, limits);
-    if (!found || found->bound == INT64_MAX || !has_unstated_end(limits)) return found;
-    const std::optional<Extreme> within = extreme(Goal::greatest, subject, capped(limits, kUnstatedLimit / 2));
+    const Box halved = capped(limits, kUnstatedLimit / 2);
+    if (!found || found->bound == INT64_MAX || !cuts_off(halved, limits)) return found;
+    const std::optional<Extreme> within = extreme(Goal::greatest, subject, halved);
     return within && within->bound == found->bound ? found : Extreme{INT64_MAX, false, {}};
   }
 
@@ -64,7 +65,7 @@ class SizeSpace {
   class Search;
 
   static Box capped(Box limits, int64_t cap);
-  [[nodiscard]] bool has_unstated_end(const Box& limits) const;
+  [[nodiscard]] bool cuts_off(const Box& inner, const Box& limits) const;
   void define_symbols();
   void group_symbols();
 
