@@ -133,13 +133,16 @@ class Case:
 
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("corpus", type=Path, help="a folder of cases, or of such folders")
     parser.add_argument("program", type=Path, help="the symshape program, with libsymshape in ../lib")
+    parser.add_argument("suites", type=Path, nargs="+", help="folders of cases")
     options = parser.parse_args()
     library = Library(options.program.resolve().parent.parent / "lib" / "libsymshape.so")
-    models = [path for path in sorted(options.corpus.rglob("*")) if path.with_suffix(".runs.json").exists()]
-    if not models:
-        parser.error(f"no cases in {options.corpus}")
+    models = []
+    for suite in options.suites:
+        cases = [path for path in sorted(suite.iterdir()) if path.with_suffix(".runs.json").exists()]
+        if not cases:
+            parser.error(f"no cases in {suite}")
+        models += cases
 
     counts: Counter[str] = Counter()
     for model in models:
