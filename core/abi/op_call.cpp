@@ -1,18 +1,7 @@
 #include "core/abi/op_call.hpp"
 
-#include <atomic>
-
 #include "core/abi/host_table.hpp"
 #include "core/base/text.hpp"
-
-namespace symshape::core {
-
-uint32_t first_call_tag() {
-  static std::atomic<uint32_t> walks = 0;
-  return (walks.fetch_add(1, std::memory_order_relaxed) + 1) * 0x9e3779b1U;
-}
-
-}  // namespace symshape::core
 
 namespace core = symshape::core;
 

@@ -3,14 +3,8 @@
 
 #include <exception>
 
+#include "core/abi/rule_table.hpp"
 #include "core/infer/walk.hpp"
-
-namespace symshape::core {
-
-// Where a walk starts counting its calls. It differs between walks, so that one's handles are foreign to another.
-uint32_t first_call_tag();
-
-}  // namespace symshape::core
 
 // A handle is the call's tag above an expression's or a value's id.
 struct symshape_op {
@@ -19,8 +13,13 @@ struct symshape_op {
   using Value = symshape::core::Value;
 
   symshape_op(symshape::core::Walk& walk, const symshape::core::RuleEntry& rule, symshape::core::Site& site,
-              std::span<const Value*> results, uint32_t tag)
-      : walk_(walk), rule_(rule), site_(site), results_(results), tag_(uint64_t{tag} << 32U) {}
+              std::span<const Value*> results, symshape::core::Passes& passes)
+      : walk_(walk),
+        rule_(rule),
+        site_(site),
+        results_(results),
+        tag_(uint64_t{walk.next_call_tag()} << 32U),
+        passes_(passes) {}
 
   // SYMSHAPE_DONE or SYMSHAPE_LEFT_OPEN. Throws whatever made the op fail.
   symshape_outcome run();
@@ -94,7 +93,7 @@ struct symshape_op {
   symshape::core::Site& site_;
   std::span<const Value*> results_;
   uint64_t tag_;
-  symshape::core::Passes passes_;
+  symshape::core::Passes& passes_;
   std::exception_ptr failure_;
 };
 

@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "core/base/arena.hpp"
+#include "core/infer/rules.hpp"
 #include "symshape/pack.h"
 
 namespace symshape::core {
@@ -29,7 +30,7 @@ struct RuleEntry {
   bool replaces;
 };
 
-class RuleTable {
+class RuleTable final : public RuleSource {
  public:
   // Registers all of a pack's rules, or throws Error and registers none. A pack that is already here is skipped.
   void add_pack(const symshape_pack& descriptor, const std::string& location);
@@ -37,6 +38,7 @@ class RuleTable {
   [[nodiscard]] const RuleEntry* find(std::string_view op) const;
   // Sorted by op.
   [[nodiscard]] std::vector<RuleEntry> entries() const;
+  [[nodiscard]] std::shared_ptr<const Rules> rules_for(const Graph& graph) const override;
 
  private:
   Arena names_;

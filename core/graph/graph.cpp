@@ -29,6 +29,34 @@ NodeId Graph::add_node(RegionId region, const Node& node) {
   return id;
 }
 
+std::shared_ptr<const Graph> with_defaults_replaced(std::shared_ptr<const Graph> graph,
+                                                    std::span<const uint32_t> replaced) {
+  if (replaced.empty()) return graph;
+  auto copy = std::make_shared<Graph>();
+  copy->format = graph->format;
+  copy->op_types = graph->op_types;
+  copy->nodes = graph->nodes;
+  copy->regions = graph->regions;
+  copy->values = graph->values;
+  copy->inputs = graph->inputs;
+  copy->outputs = graph->outputs;
+  std::vector<bool> is_replaced(graph->values.size());
+  for (const uint32_t index : replaced) {
+    const auto [port, as_input] = graph->defaults[index];
+    copy->inputs.push_back(port);
+    copy->values[port.value].declared = as_input;
+    is_replaced[port.value] = true;
+  }
+  for (const ValueId id : graph->constants) {
+    if (!is_replaced[id]) copy->constants.push_back(id);
+  }
+  for (const Default& kept : graph->defaults) {
+    if (!is_replaced[kept.port.value]) copy->defaults.push_back(kept);
+  }
+  copy->original = std::move(graph);
+  return copy;
+}
+
 std::string_view short_op_name(const Graph& graph, NodeId node) {
   const std::string_view name = graph.op_types[graph.nodes[node].type].name;
   return name.substr(name.rfind('.') + 1);

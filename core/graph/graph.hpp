@@ -5,6 +5,7 @@
 #pragma once
 
 #include <cstdint>
+#include <memory>
 #include <span>
 #include <string>
 #include <string_view>
@@ -89,16 +90,24 @@ struct Port {
   ValueId value;
 };
 
+// A constant that a caller may replace, as an ONNX initializer that is also an input.
+struct Default {
+  Port port;
+  const DeclaredType* as_input;
+};
+
 enum class Format : uint8_t { built, paddle, onnx };
 
 struct Graph {
   Format format = Format::built;
-  Arena arena;  // owns all that the views in this graph point to
+  Arena arena;                            // owns all that the views in this graph point to
+  std::shared_ptr<const Graph> original;  // or this one does, if this is a copy
   std::vector<OpType> op_types;
   std::vector<Node> nodes;
   std::vector<Region> regions = std::vector<Region>(1);
   std::vector<ValueSlot> values;
   std::vector<Port> inputs;
+  std::vector<Default> defaults;
   std::vector<Port> outputs;
   std::vector<ValueId> constants;     // weights and literals of every region; their declared types are trusted
   std::vector<std::string> warnings;  // from the reader
@@ -109,6 +118,10 @@ struct Graph {
   // Appends to the region, and makes the node its results' producer.
   NodeId add_node(RegionId region, const Node& node);
 };
+
+// The graph with these of its defaults, by index, as its last inputs.
+std::shared_ptr<const Graph> with_defaults_replaced(std::shared_ptr<const Graph> graph,
+                                                    std::span<const uint32_t> replaced);
 
 // "add", "Conv": the op's name without its dialect or domain.
 std::string_view short_op_name(const Graph& graph, NodeId node);

@@ -8,11 +8,13 @@
 
 #include "core/algebra/algebra.hpp"
 #include "core/graph/graph.hpp"
+#include "core/infer/options.hpp"
 #include "core/infer/value.hpp"
 #include "core/solver/interval.hpp"
 
 namespace symshape::core {
 
+class Rules;
 class Solver;
 
 struct Symbol {
@@ -66,7 +68,11 @@ struct MissingRule {
 };
 
 struct Analysis {
+  // What it was inferred from.
   std::shared_ptr<const Graph> graph;
+  std::shared_ptr<const Rules> rules;
+  Options options;
+
   Algebra algebra;
   ValueTable value_table;
   Arena arena;

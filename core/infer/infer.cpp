@@ -95,14 +95,14 @@ void note_missing_rules(Analysis& analysis) {
   }
 }
 
-}  // namespace
-
-std::unique_ptr<const Analysis> infer(std::shared_ptr<const Graph> graph, const RuleTable& rules,
-                                      const Options& options) {
+std::unique_ptr<const Analysis> analyse(std::shared_ptr<const Graph> graph, std::shared_ptr<const Rules> rules,
+                                        const Options& options) {
   auto analysis = std::make_unique<Analysis>();
   analysis->graph = std::move(graph);
+  analysis->rules = std::move(rules);
+  analysis->options = options;
   ShapeContext context(*analysis);
-  Walk(context, rules, bind_inputs(context, options), options.ignore_declared).run();
+  Walk(context, bind_inputs(context, options)).run();
   note_missing_rules(*analysis);
   analysis->contract = derive_contract(*analysis);
 
@@ -117,6 +117,19 @@ std::unique_ptr<const Analysis> infer(std::shared_ptr<const Graph> graph, const 
   analysis->open_sizes = shown_open_symbols(last);
   name_open_symbols(*analysis);
   return analysis;
+}
+
+}  // namespace
+
+std::unique_ptr<const Analysis> infer(std::shared_ptr<const Graph> graph, const RuleSource& rules,
+                                      const Options& options) {
+  std::shared_ptr<const Rules> chosen = rules.rules_for(*graph);
+  return analyse(std::move(graph), std::move(chosen), options);
+}
+
+std::unique_ptr<const Analysis> infer_again(const Analysis& analysis, const Options& options,
+                                            std::span<const uint32_t> replaced) {
+  return analyse(with_defaults_replaced(analysis.graph, replaced), analysis.rules, options);
 }
 
 }  // namespace symshape::core

@@ -3,14 +3,19 @@
 
 #include <memory>
 
-#include "core/abi/rule_table.hpp"
 #include "core/infer/analysis.hpp"
 #include "core/infer/options.hpp"
+#include "core/infer/rules.hpp"
 
 namespace symshape::core {
 
-// Throws Error. The analysis does not refer to the rules.
-std::unique_ptr<const Analysis> infer(std::shared_ptr<const Graph> graph, const RuleTable& rules,
+// Throws Error.
+std::unique_ptr<const Analysis> infer(std::shared_ptr<const Graph> graph, const RuleSource& rules,
                                       const Options& options);
+
+// The same model and rules under other options. The defaults that `replaced` lists, as indices into Graph::defaults,
+// become inputs after the others. Value and node ids stay as they are. Throws Error.
+std::unique_ptr<const Analysis> infer_again(const Analysis& analysis, const Options& options,
+                                            std::span<const uint32_t> replaced = {});
 
 }  // namespace symshape::core

@@ -1,30 +1,36 @@
 #include "core/infer/walk.hpp"
 
 #include <algorithm>
+#include <atomic>
 
-#include "core/abi/op_call.hpp"
 #include "core/base/limits.hpp"
 #include "core/base/text.hpp"
 #include "core/infer/declared.hpp"
 
 namespace symshape::core {
+namespace {
 
-Walk::Walk(ShapeContext& context, const RuleTable& rules, NamedDims named_dims, bool ignore_declared)
+// It differs between walks, so that one's handles are foreign to another.
+uint32_t first_call_tag() {
+  static std::atomic<uint32_t> walks = 0;
+  return (walks.fetch_add(1, std::memory_order_relaxed) + 1) * 0x9e3779b1U;
+}
+
+}  // namespace
+
+Walk::Walk(ShapeContext& context, NamedDims named_dims)
     : context_(context),
       analysis_(context.analysis()),
       graph_(context.graph()),
+      rules_(*analysis_.rules),
       named_dims_(std::move(named_dims)),
-      ignore_declared_(ignore_declared),
-      next_tag_(first_call_tag()),
+      call_tag_(first_call_tag()),
       current_(graph_.values.size(), context.unknown()),
       visited_(graph_.nodes.size()),
       is_left_open_(graph_.nodes.size()),
       region_visited_(graph_.regions.size()),
       missing_index_(graph_.op_types.size()),
-      visits_left_(kSpareVisits + kVisitsPerNode * static_cast<int64_t>(graph_.nodes.size())) {
-  rules_.reserve(graph_.op_types.size());
-  for (const OpType& type : graph_.op_types) rules_.push_back(rules.find(type.name));
-}
+      visits_left_(kSpareVisits + kVisitsPerNode * static_cast<int64_t>(graph_.nodes.size())) {}
 
 void Walk::run() {
   analysis_.values.resize(graph_.values.size());
@@ -68,8 +74,8 @@ void Walk::visit(NodeId id) {
   }
   --visits_left_;
 
-  if (const RuleEntry* rule = rules_[node.type]) {
-    apply_rule(*rule, site, results);
+  if (!rules_.pack_of(node.type).empty()) {
+    apply_rule(site, results);
   } else {
     stand_in(id, !visited_[id], results);
     visited_[id] = true;
@@ -82,14 +88,13 @@ void Walk::visit(NodeId id) {
   scratch_.rewind(mark);
 }
 
-void Walk::apply_rule(const RuleEntry& rule, Site& site, std::span<const Value*> results) {
+void Walk::apply_rule(Site& site, std::span<const Value*> results) {
   const size_t log_start = analysis_.requirements.size();
   const size_t trail_start = trail_.size();
-  if (++next_tag_ == 0) ++next_tag_;
-  symshape_op call(*this, rule, site, results, next_tag_);
-  call.passes().trail_start = trail_start;
+  Passes passes;
+  passes.trail_start = trail_start;
   try {
-    if (call.run() == SYMSHAPE_DONE) {
+    if (rules_.apply(*this, site, results, passes)) {
       if (!graph_.nodes[site.node].regions.empty()) adopt_requirements(log_start);
       return;
     }
@@ -104,7 +109,7 @@ void Walk::apply_rule(const RuleEntry& rule, Site& site, std::span<const Value*>
     std::fill(results.begin(), results.end(), nullptr);
   } catch (const Refusal& refusal) {
     // A region's own refusal names the cause better than "no branch can run".
-    if (!site.assumed && call.passes().first_refusal) context_.refuse(*call.passes().first_refusal);
+    if (!site.assumed && passes.first_refusal) context_.refuse(*passes.first_refusal);
     if (!site.assumed) throw;
     if (!is_left_open_[site.node]) {
       analysis_.warnings.push_back(std::string("if the shapes that the file declares are right, ") + refusal.what());
@@ -112,7 +117,7 @@ void Walk::apply_rule(const RuleEntry& rule, Site& site, std::span<const Value*>
     std::fill(results.begin(), results.end(), nullptr);
   }
   // A rule that stops early may not have seen every pass that its regions really make.
-  forget_latest_pass(call.passes());
+  forget_latest_pass(passes);
   undo_records(trail_start);
   leave_open(site.node);
 }
@@ -133,7 +138,7 @@ void Walk::stand_in(NodeId id, bool is_first_visit, std::span<const Value*> resu
     }
     ++analysis_.missing_rules[index - 1].count;
   }
-  if (ignore_declared_) return;
+  if (analysis_.options.ignore_declared) return;
   const DynamicDim by_name = [&](const DeclaredDim& dim, size_t) {
     const auto found = named_dims_.find(dim.name);
     return found != named_dims_.end() ? found->second : context_.open_symbol(id, {0, INT64_MAX});

@@ -7,9 +7,9 @@
 #include <unordered_set>
 #include <vector>
 
-#include "core/abi/rule_table.hpp"
 #include "core/infer/context.hpp"
 #include "core/infer/inputs.hpp"
+#include "core/infer/rules.hpp"
 
 namespace symshape::core {
 
@@ -38,13 +38,15 @@ struct OutOfPasses : std::exception {};
 
 class Walk {
  public:
-  Walk(ShapeContext& context, const RuleTable& rules, NamedDims named_dims, bool ignore_declared);
+  Walk(ShapeContext& context, NamedDims named_dims);
 
   // Fills in Analysis::values, with a null for each value that was never reached.
   void run();
 
   // For the host side of the ABI.
   ShapeContext& context() { return context_; }
+  // Never 0, and tells one call of a rule from the others, in this walk and in any other.
+  uint32_t next_call_tag() { return ++call_tag_ != 0 ? call_tag_ : ++call_tag_; }
   // What is allocated here lasts until the current rule returns.
   Arena& scratch() { return scratch_; }
   // What rules have said of their results. Setting a result erases its entry, so none outlives a pass over a region.
@@ -59,7 +61,7 @@ class Walk {
   };
 
   void visit(NodeId id);
-  void apply_rule(const RuleEntry& rule, Site& site, std::span<const Value*> results);
+  void apply_rule(Site& site, std::span<const Value*> results);
   void stand_in(NodeId id, bool is_first_visit, std::span<const Value*> results);
   void leave_open(NodeId id);
   void adopt_requirements(size_t log_start);
@@ -73,11 +75,10 @@ class Walk {
   ShapeContext& context_;
   Analysis& analysis_;
   const Graph& graph_;
-  std::vector<const RuleEntry*> rules_;  // by OpTypeId
+  const Rules& rules_;
   NamedDims named_dims_;
-  bool ignore_declared_;
   Arena scratch_;
-  uint32_t next_tag_;
+  uint32_t call_tag_;
 
   // In a region, `current_` is what this pass found and Analysis::values is what holds in every pass.
   std::vector<const Value*> current_;

@@ -72,7 +72,7 @@ void symshape_engine_free(symshape_engine* engine);
 /* Loads one pack, or each *.so in a folder up to the first that fails. A pack is native code with the process's
  * rights, and is never unloaded. Waits for inferences that are under way on the engine. */
 symshape_status symshape_engine_load_packs(symshape_engine* engine, const char* path);
-/* Likewise, for a pack that is linked into the program. The descriptor must outlive the engine. */
+/* Likewise, for a pack that is linked into the program. The descriptor must outlive the engine and its analyses. */
 symshape_status symshape_engine_add_pack(symshape_engine* engine, const symshape_pack* pack);
 
 /* ---- Models ---- */

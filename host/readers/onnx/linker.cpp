@@ -103,7 +103,10 @@ std::vector<core::Port> Linker::define_inputs_and_initializers(const SourceGraph
   std::vector<core::Port> inputs;
   for (const auto [name, type] : source.inputs) {
     Binding& binding = bindings_[name];
-    if (binding.node != kInput) continue;
+    if (binding.node != kInput) {
+      if (can_replace) graph_.defaults.push_back({{graph_.values[binding.value].name, binding.value}, type});
+      continue;
+    }
     if (binding.value == core::kNoValue) binding.value = add_value(name, type);
     inputs.push_back({graph_.values[binding.value].name, binding.value});
   }
