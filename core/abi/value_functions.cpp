@@ -30,13 +30,27 @@ symshape_outcome get_input(symshape_op* op, int64_t index, symshape_value* value
   });
 }
 
+// The op's own, or else the file's.
+const Attribute* find_attribute(symshape_op& op, std::string_view name) {
+  for (const Attribute& own : op.node().attributes) {
+    if (own.name == name) return &own;
+  }
+  for (const FileAttribute& shared : op.context().graph().file_attributes) {
+    if (shared.attribute.name != name) continue;
+    std::vector<std::string>& listed = op.context().analysis().assumptions;
+    if (std::find(listed.begin(), listed.end(), shared.assumption) == listed.end()) {
+      listed.emplace_back(shared.assumption);
+    }
+    return &shared.attribute;
+  }
+  return nullptr;
+}
+
 symshape_outcome get_attribute(symshape_op* op, const char* name, symshape_attribute* attribute) {
   return with_op(op, [&] {
-    const std::string_view wanted = &op->given(name);
-    const std::span<const Attribute> all = op->node().attributes;
-    const auto found = std::find_if(all.begin(), all.end(), [&](const Attribute& each) { return each.name == wanted; });
+    const Attribute* found = find_attribute(*op, &op->given(name));
     symshape_attribute raw{};
-    if (found != all.end()) raw = {found->kind, found->count, nullptr, nullptr, nullptr, nullptr};
+    if (found != nullptr) raw = {found->kind, found->count, nullptr, nullptr, nullptr, nullptr};
     if (raw.kind == SYMSHAPE_ATTRIBUTE_INTEGER || raw.kind == SYMSHAPE_ATTRIBUTE_INTEGERS)
       raw.integers = found->integers;
     if (raw.kind == SYMSHAPE_ATTRIBUTE_REAL || raw.kind == SYMSHAPE_ATTRIBUTE_REALS) raw.reals = found->reals;

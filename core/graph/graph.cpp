@@ -40,6 +40,7 @@ std::shared_ptr<const Graph> with_defaults_replaced(std::shared_ptr<const Graph>
   copy->values = graph->values;
   copy->inputs = graph->inputs;
   copy->outputs = graph->outputs;
+  copy->file_attributes = graph->file_attributes;
   std::vector<bool> is_replaced(graph->values.size());
   for (const uint32_t index : replaced) {
     const auto [port, as_input] = graph->defaults[index];

@@ -96,6 +96,13 @@ struct Default {
   const DeclaredType* as_input;
 };
 
+// What the file tells of all its ops, such as the release that wrote them. Each op has it as an attribute, and an
+// analysis in which a rule reads it lists the assumption.
+struct FileAttribute {
+  Attribute attribute;
+  std::string_view assumption;
+};
+
 enum class Format : uint8_t { built, paddle, onnx };
 
 struct Graph {
@@ -111,6 +118,7 @@ struct Graph {
   std::vector<Port> outputs;
   std::vector<ValueId> constants;     // weights and literals of every region; their declared types are trusted
   std::vector<std::string> warnings;  // from the reader
+  std::vector<FileAttribute> file_attributes;
 
   // These copy the name.
   ValueId add_value(std::string_view name, const DeclaredType* declared = nullptr);

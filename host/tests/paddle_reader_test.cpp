@@ -341,6 +341,14 @@ TEST(PaddleReader, WarnsOfANewerVersion) {
   EXPECT_NE(graph->warnings[0].find("version 5"), std::string::npos);
 }
 
+TEST(PaddleReader, TellsTheReleaseFromTheVersion) {
+  for (const auto& [version, release] : {std::pair{1, 3'000'000}, {3, 3'002'000}, {4, 3'003'000}}) {
+    const auto graph = read_paddle(file_around(region({}, {}), version));
+    ASSERT_EQ(graph->file_attributes.size(), 1U);
+    EXPECT_EQ(*graph->file_attributes[0].attribute.integers, release);
+  }
+}
+
 std::string nested_ifs(size_t depth) {
   std::string inner = region({}, {});
   for (; depth > 1; --depth) inner = region({}, {{"1.if", {1}, {}, {inner}}});

@@ -7,7 +7,7 @@ namespace {
 
 void dequantize(Op& op) { op.set_output(0, op.input(0).like(op.input(1).dtype())); }
 
-// Undoes weight_quantize.
+// Undoes weight_quantize. Only Paddle 3.0 has out_dtype.
 void weight_dequantize(Op& op) {
   const Shape x = op.input(0).with_rank(2);
   const Dim columns = op.attr("algo").text("weight_only_int8") == "weight_only_int4" ? 2 * x[0] : x[0];
@@ -15,7 +15,7 @@ void weight_dequantize(Op& op) {
   const Shape scales = group > 0 ? Shape{ceil_div(x[1], group), columns} : Shape{columns};
   require_same_shape(op, op.input(1).with_rank(scales.size()), scales,
                      "there must be a scale for each column, in each group of rows");
-  op.set_output(0, {x[1], columns}, op.input(1).dtype());
+  op.set_output(0, {x[1], columns}, op.attr("out_dtype").dtype(op.input(1).dtype()));
 }
 
 void apply_per_channel_scale(Op& op) {

@@ -19,4 +19,10 @@ inline void add_with_twins(Registry& registry, std::initializer_list<const char*
   for (const char* op : ops) registry.add((std::string("pd_op.") + op + "_").c_str(), rule);
 }
 
+// Whether the file was written by a release before this one. Asking lists that release as assumed, so ask only where
+// the answer changes a result.
+inline bool written_before(Op& op, int64_t major, int64_t minor) {
+  return op.attr("paddle_release").integer(INT64_MAX) < major * 1'000'000 + minor * 1'000;
+}
+
 }  // namespace symshape::paddle

@@ -88,19 +88,6 @@ void instance_norm(Op& op) {
   set_statistics(op, 2, {x[0] * x[1]}, dtype);
 }
 
-void rms_norm(Op& op) {
-  const DType dtype = begin_norm(op, 1);
-  const Shape normalized = to_shape(op.attr("normalized_shape").integers());
-  const Shape x = op.input(0).with_rank_at_least(normalized.size());
-  const int64_t axis = x.size() - normalized.size();
-  require_same_shape(op, x.slice(axis), normalized, "the input must end in normalized_shape");
-  if (op.input(1).present()) {
-    require_same_shape(op, op.input(1).with_rank(normalized.size()), normalized, "scale must have normalized_shape");
-  }
-  // There is one statistic for each row. Whether several leading sizes are flattened is not documented.
-  op.set_optional_output(1, axis == 1 ? Value::tensor({x[0]}, dtype) : Value::unranked(dtype));
-}
-
 DType quantized_dtype(Op& op) {
   if (op.attr("quant_scale").real(-1) <= 0) return op.input(0).dtype();
   const double bound = op.attr("quant_max_bound").real();
@@ -116,6 +103,21 @@ void fused_rms_norm_quant(Op& op) {
   op.require(op.input(3).with_rank_at_least(1)[0] == product(x.slice(axis)),
              "norm_weight must have one entry for each normalized element");
   op.set_optional_output(2, x.slice(0, axis), DType::float32);
+}
+
+// Until Paddle 3.3 this was the name of fused_rms_norm_quant, which its attributes tell apart.
+void rms_norm(Op& op) {
+  if (op.attr("begin_norm_axis").present()) return fused_rms_norm_quant(op);
+  const DType dtype = begin_norm(op, 1);
+  const Shape normalized = to_shape(op.attr("normalized_shape").integers());
+  const Shape x = op.input(0).with_rank_at_least(normalized.size());
+  const int64_t axis = x.size() - normalized.size();
+  require_same_shape(op, x.slice(axis), normalized, "the input must end in normalized_shape");
+  if (op.input(1).present()) {
+    require_same_shape(op, op.input(1).with_rank(normalized.size()), normalized, "scale must have normalized_shape");
+  }
+  // There is one statistic for each row. Whether several leading sizes are flattened is not documented.
+  op.set_optional_output(1, axis == 1 ? Value::tensor({x[0]}, dtype) : Value::unranked(dtype));
 }
 
 void spectral_norm(Op& op) {

@@ -145,7 +145,7 @@ void running_extreme(Op& op) {
 void add_rules(Registry& registry) {
   paddle::add(registry, {"sum", "nansum"}, sum);
   paddle::add(registry, {"prod"}, reduce_unless_all<Fold::product>);
-  paddle::add(registry, {"frobenius_norm"}, reduce_unless_all<Fold::other>);
+  paddle::add(registry, {"frobenius_norm", "logsumexp"}, reduce_unless_all<Fold::other>);
   paddle::add(registry, {"max"}, extreme<Fold::max>);
   paddle::add(registry, {"min"}, extreme<Fold::min>);
   paddle::add(registry, {"amax"}, reduce<Fold::max>);
@@ -153,7 +153,7 @@ void add_rules(Registry& registry) {
   paddle::add(registry, {"mean"}, reduce<Fold::mean>);
   paddle::add(registry, {"all"}, reduce_truth<Fold::all>);
   paddle::add(registry, {"any"}, reduce_truth<Fold::any>);
-  paddle::add(registry, {"logsumexp", "std", "var", "variance"}, reduce<Fold::other>);
+  paddle::add(registry, {"std", "var", "variance"}, reduce<Fold::other>);
   paddle::add(registry, {"mean_all", "l1_norm", "l1_norm_"}, to_scalar);
   paddle::add(registry, {"squared_l2_norm"}, squared_l2_norm);
   paddle::add(registry, {"p_norm"}, p_norm);

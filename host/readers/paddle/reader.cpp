@@ -16,6 +16,7 @@
 #include "core/base/text.hpp"
 #include "host/readers/paddle/attributes.hpp"
 #include "host/readers/paddle/in_place.hpp"
+#include "host/readers/paddle/release.hpp"
 #include "host/readers/paddle/variables.hpp"
 
 namespace symshape::host {
@@ -74,7 +75,10 @@ class ProgramReader {
     if (const std::string_view magic = (*header)[Key::magic].text(); magic != "pir") {
       malformed("the file is not a Paddle program: its magic is " + core::in_quotes(magic) + ", not 'pir'");
     }
-    if (const int64_t version = (*header)[Key::version].integer(); version > kNewestVersion) {
+    const int64_t version = (*header)[Key::version].integer();
+    // Paddle 3.0 writes version 1, and each minor release so far the next.
+    paddle::record_release(graph_, {.major = 3, .minor = std::clamp<int64_t>(version, 1, kNewestVersion) - 1});
+    if (version > kNewestVersion) {
       graph_.warnings.push_back("the file has PIR version " + std::to_string(version) + ", and is read as version " +
                                 std::to_string(kNewestVersion) + ", the newest that symshape knows");
     }

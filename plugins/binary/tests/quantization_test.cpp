@@ -13,6 +13,7 @@ TEST(Dequantize, TakesTheDtypeOfItsScale) {
 
 TEST(WeightDequantize, UnpacksAndTransposes) {
   OpCase("pd_op.weight_dequantize", {"int8[N, K]", "float16[S]"}).gives("float16[K, N]").needs_only("S == N");
+  OpCase("pd_op.weight_dequantize", {"int8[N, K]", "float32[N]"}).attr("out_dtype", "float16").gives("float16[K, N]");
   OpCase("pd_op.weight_dequantize", {"int8[N, 100]", "float16[G, S]"})
       .attr("algo", "weight_only_int4")
       .attr("group_size", 64)

@@ -57,6 +57,13 @@ TEST(RmsNorm, NormalizesTheLastAxes) {
   fused.attr("quant_scale", 0.5).attr("quant_max_bound", 127.0).gives({"int8[N, L, D]", "_", "_"});
 }
 
+TEST(RmsNorm, IsTheFusedOpInFilesBeforePaddle33) {
+  OpCase("pd_op.rms_norm", {"float32[N, L, D]", "float32[D]", "float32[N, L, D]", "float32[S]", "none"})
+      .attr("begin_norm_axis", 2)
+      .gives({"float32[N, L, D]", "float32[N, L, D]", "float32[N, L]"})
+      .needs_only("S == D");
+}
+
 TEST(SpectralNorm, NeedsVectorsForItsMatrix) {
   OpCase("pd_op.spectral_norm", {"float32[A, B, 2]", "float32[U]", "float32[V]"})
       .attr("dim", 1)

@@ -27,9 +27,9 @@ TEST(Reductions, TakeAxesFromAnAttribute) {
   OpCase("pd_op.any", {"float32[N, C]"}).attr("axis", {0}).gives("bool[C]");
 }
 
-TEST(Reductions, DifferOnReduceAll) {
+TEST(Reductions, LetReduceAllOverrideTheAxes) {
   OpCase("pd_op.frobenius_norm", {"float32[N, C]", "int64[1] = {0}"}).attr("reduce_all", true).gives("float32[]");
-  OpCase("pd_op.logsumexp", {"float32[N, C]"}).attr("axis", {0}).attr("reduce_all", true).gives("float32[C]");
+  OpCase("pd_op.logsumexp", {"float32[N, C]"}).attr("axis", {0}).attr("reduce_all", true).gives("float32[]");
 }
 
 TEST(Reductions, FoldElements) {
