@@ -20,7 +20,8 @@ set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 set(CMAKE_UNITY_BUILD_BATCH_SIZE 0)
 set(CMAKE_CXX_FLAGS_RELEASE "-O2 -DNDEBUG")
 
-add_compile_options(-Wall -Wextra -Wshadow $<$<BOOL:${SYMSHAPE_WERROR}>:-Werror>)
+# A switch that leaves out a kind of formula would give a wrong size, so that is an error in every build.
+add_compile_options(-Wall -Wextra -Wshadow -Werror=switch $<$<BOOL:${SYMSHAPE_WERROR}>:-Werror>)
 if(SYMSHAPE_FUZZ)
   set(SYMSHAPE_SANITIZE fuzzer-no-link,address,undefined)
 endif()

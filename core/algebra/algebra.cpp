@@ -8,6 +8,27 @@
 #include "core/algebra/exact.hpp"
 
 namespace symshape::core {
+namespace {
+
+// Where all its operands are defined.
+bool can_be_undefined(const Algebra& algebra, Kind kind, std::span<const Expr> operands) {
+  switch (kind) {
+    case Kind::broadcast: return true;
+    case Kind::floor_div: return !algebra.as_constant(operands[1]);
+    case Kind::constant:
+    case Kind::symbol:
+    case Kind::sum:
+    case Kind::product:
+    case Kind::min:
+    case Kind::max:
+    case Kind::select:
+    case Kind::scale32:
+    case SYMSHAPE_CONDITION_KINDS: return false;
+  }
+  unreachable_kind();
+}
+
+}  // namespace
 
 Algebra::Algebra() : arenas_{std::make_shared<Arena>()} {
   intern(Kind::truth, 0, {});
@@ -43,7 +64,7 @@ Expr Algebra::intern(Kind kind, int64_t value, std::span<const Expr> operands, s
       node.sole_symbol = node.sole_symbol == kNoSymbol ? inner.sole_symbol : kManySymbols;
     }
     node.written_size = static_cast<uint32_t>(std::min<uint64_t>(size, UINT32_MAX));
-    node.partial |= kind == Kind::broadcast || (kind == Kind::floor_div && !as_constant(operands[1]));
+    node.partial |= can_be_undefined(*this, kind, operands);
     nodes_.push_back(node);
     return static_cast<uint32_t>(nodes_.size() - 1);
   };
@@ -191,8 +212,11 @@ Expr Algebra::rebuild(Expr e, std::span<const Expr> new_operands) {
     case Kind::any: return junction(kind(e), new_operands);
     case Kind::broadcastable: return broadcastable(new_operands);
     case Kind::not_broadcastable: return negate(broadcastable(new_operands));
-    default: return e;
+    case Kind::constant:
+    case Kind::symbol:
+    case Kind::truth: return e;
   }
+  unreachable_kind();
 }
 
 Expr Algebra::substitute(Expr e, Expr from, Expr to) {

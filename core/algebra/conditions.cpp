@@ -105,8 +105,10 @@ Cond Algebra::negate(Cond condition) {
       std::sort(negated.begin(), negated.end());
       return intern(kind(condition) == Kind::all ? Kind::any : Kind::all, 0, negated);
     }
-    default: return condition == kTrue ? kFalse : kTrue;
+    case Kind::truth: return condition == kTrue ? kFalse : kTrue;
+    case SYMSHAPE_NUMBER_KINDS: break;
   }
+  unreachable_kind();
 }
 
 // (a and b) or (a and c) is a and (b or c).

@@ -3,6 +3,7 @@
 
 #include <compare>
 #include <cstdint>
+#include <cstdlib>
 
 namespace symshape::core {
 
@@ -15,11 +16,13 @@ struct Expr {
   friend auto operator<=>(Expr, Expr) = default;
 };
 
-// An expression of one of the kinds from `truth` on.
+// An expression for whose kind is_condition holds.
 using Cond = Expr;
 inline constexpr Cond kFalse{0};
 inline constexpr Cond kTrue{1};
 
+// Whatever gives a kind its meaning (an evaluator, a bound, a printer) is a switch with no `default:`, so a new kind
+// does not compile until each handles it. Their order means nothing.
 enum class Kind : uint8_t {
   constant,   // value
   symbol,     // value is the SymbolId
@@ -42,6 +45,25 @@ enum class Kind : uint8_t {
   not_broadcastable,
 };
 
-inline bool is_condition(Kind kind) { return kind >= Kind::truth; }
+// The labels for a switch that treats every condition, or every number, alike.
+// clang-format off
+#define SYMSHAPE_CONDITION_KINDS \
+  Kind::truth: case Kind::is_zero: case Kind::is_nonzero: case Kind::is_nonnegative: case Kind::all: case Kind::any: \
+  case Kind::broadcastable: case Kind::not_broadcastable
+#define SYMSHAPE_NUMBER_KINDS \
+  Kind::constant: case Kind::symbol: case Kind::sum: case Kind::product: case Kind::floor_div: case Kind::min: \
+  case Kind::max: case Kind::broadcast: case Kind::select: case Kind::scale32
+// clang-format on
+
+constexpr bool is_condition(Kind kind) {
+  switch (kind) {
+    case SYMSHAPE_CONDITION_KINDS: return true;
+    case SYMSHAPE_NUMBER_KINDS: break;
+  }
+  return false;
+}
+
+// Follows a switch that returns for every kind.
+[[noreturn]] inline void unreachable_kind() { std::abort(); }
 
 }  // namespace symshape::core

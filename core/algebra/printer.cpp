@@ -42,8 +42,11 @@ class Writer {
       case Kind::any: return junction(e);
       case Kind::broadcastable: return call("broadcastable", parts);
       case Kind::not_broadcastable: return {"not " + call("broadcastable", parts).text, Binding::negation};
-      default: return {comparison(e).text(), Binding::comparison};
+      case Kind::is_zero:
+      case Kind::is_nonzero:
+      case Kind::is_nonnegative: return {comparison(e).text(), Binding::comparison};
     }
+    unreachable_kind();
   }
 
  private:

@@ -18,6 +18,31 @@ Interval as_bounds(Interval bounds) {
   return {std::min(bounds.lower, INT64_MAX - 1), std::max(bounds.upper, INT64_MIN + 1)};
 }
 
+// Whether a step can have a value where an operand has none.
+constexpr bool tolerates_undefined(Kind kind) {
+  switch (kind) {
+    case Kind::symbol:
+    case Kind::select:
+    case Kind::all:
+    case Kind::any: return true;
+    case Kind::constant:
+    case Kind::sum:
+    case Kind::product:
+    case Kind::floor_div:
+    case Kind::min:
+    case Kind::max:
+    case Kind::broadcast:
+    case Kind::scale32:
+    case Kind::truth:
+    case Kind::is_zero:
+    case Kind::is_nonzero:
+    case Kind::is_nonnegative:
+    case Kind::broadcastable:
+    case Kind::not_broadcastable: break;
+  }
+  return false;
+}
+
 // One step, with the cells of its operands.
 class StepView {
  public:
@@ -25,20 +50,16 @@ class StepView {
       : step_(step), operands_(operands + step.first), cells_(cells) {}
 
   [[nodiscard]] Interval evaluate() const {
-    switch (step_.kind) {
-      case Kind::symbol: return open_symbol();
-      case Kind::select: return select();
-      case Kind::all: return junction(0);
-      case Kind::any: return junction(1);
-      default: break;
-    }
     bool exact = true;
     for (uint32_t i = 0; i < step_.count; ++i) {
-      if (at(i).empty()) return at(i);
+      if (at(i).empty() && !tolerates_undefined(step_.kind)) return at(i);
       exact &= is_exact(at(i));
     }
     const Interval first = at(0);
     switch (step_.kind) {
+      case Kind::constant:
+      case Kind::truth: break;  // these are initial cells, never steps
+      case Kind::symbol: return open_symbol();
       case Kind::sum: return exact ? exact_sum() : as_bounds(bounded_sum());
       case Kind::product: return exact ? exact_product() : as_bounds(bounded_product());
       case Kind::floor_div: return exact ? exact_quotient() : as_bounds(floor_div(first, at(1)));
@@ -46,12 +67,16 @@ class StepView {
       case Kind::min: return extremum([](int64_t a, int64_t b) { return std::min(a, b); });
       case Kind::max: return extremum([](int64_t a, int64_t b) { return std::max(a, b); });
       case Kind::broadcast: return broadcast();
+      case Kind::select: return select();
       case Kind::is_zero: return truth_cell(first == exactly(0), first.contains(0));
       case Kind::is_nonzero: return truth_cell(!first.contains(0), first != exactly(0));
       case Kind::is_nonnegative: return truth_cell(first.lower >= 0, first.upper >= 0);
+      case Kind::all: return junction(0);
+      case Kind::any: return junction(1);
       case Kind::broadcastable: return truth_cell(surely_broadcastable(), !broadcast().empty());
-      default: return truth_cell(broadcast().empty(), !surely_broadcastable());
+      case Kind::not_broadcastable: return truth_cell(broadcast().empty(), !surely_broadcastable());
     }
+    unreachable_kind();
   }
 
  private:

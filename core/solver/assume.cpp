@@ -170,8 +170,15 @@ bool Reasoner::bound_monomial(Expr monomial, Interval range) {
     case Kind::product:
       if (range.has_upper()) return !each_at_least(1) || each_within(range);
       return range.lower < 1 || !each_at_least(0) || each_within({1, INT64_MAX});
-    default: return true;
+    case Kind::constant:
+    case Kind::symbol:
+    case Kind::sum:
+    case Kind::floor_div:
+    case Kind::select:
+    case Kind::scale32:
+    case SYMSHAPE_CONDITION_KINDS: return true;  // nothing follows for the operands
   }
+  unreachable_kind();
 }
 
 }  // namespace symshape::core

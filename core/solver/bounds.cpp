@@ -46,7 +46,9 @@ Interval Reasoner::bounds(Expr e) {
 
 Interval Reasoner::bounds_afresh(Expr e) {
   const std::span<const Expr> operands = algebra_.operands(e);
+  const auto of_operand = [this](Expr operand) { return bounds(operand); };
   switch (algebra_.kind(e)) {
+    case Kind::constant: return point_at(algebra_.value(e));
     case Kind::symbol: {
       const std::optional<Expr> replacement = facts_.replacement(algebra_.sole_symbol(e));
       const Interval own = facts_.domain(algebra_.sole_symbol(e)).hull();
@@ -54,18 +56,15 @@ Interval Reasoner::bounds_afresh(Expr e) {
     }
     case Kind::sum: return bounds_of_sum(e);
     case Kind::product: return bounds_of_product(e);
-    case Kind::floor_div:
-    case Kind::min:
-    case Kind::max: {
-      Interval range = bounds(operands[0]);
-      for (const Expr operand : operands.subspan(1)) range = combined(algebra_.kind(e), range, bounds(operand));
-      return range;
-    }
+    case Kind::floor_div: return floor_div(bounds(operands[0]), bounds(operands[1]));
+    case Kind::min: return folded(operands, least, of_operand);
+    case Kind::max: return folded(operands, greatest, of_operand);
     case Kind::broadcast: return bounds_of_broadcast(e);
     case Kind::select: return hull(bounds(operands[1]), bounds(operands[2]));
     case Kind::scale32: return scale32(bounds(operands[0]), algebra_.scale(e));
-    default: return {0, 1};
+    case SYMSHAPE_CONDITION_KINDS: return {0, 1};
   }
+  unreachable_kind();
 }
 
 Interval Reasoner::bounds_of_sum(Expr sum) {

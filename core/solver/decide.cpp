@@ -50,8 +50,14 @@ Cond Reasoner::simplify_condition(Cond condition) {
     case Kind::is_zero: return simplify_equality(condition);
     case Kind::is_nonnegative: return simplify_inequality(condition);
     case Kind::broadcastable: return simplify_broadcastable(condition);
-    default: return has_one_symbol && !facts_.is_related(symbol) ? condition : simplify_junction(condition);
+    case Kind::all:
+    case Kind::any: return has_one_symbol && !facts_.is_related(symbol) ? condition : simplify_junction(condition);
+    case Kind::truth:
+    case Kind::is_nonzero:
+    case Kind::not_broadcastable:
+    case SYMSHAPE_NUMBER_KINDS: return condition;
   }
+  unreachable_kind();
 }
 
 Cond Reasoner::by_bounds_alone(Cond condition) {

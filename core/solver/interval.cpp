@@ -24,9 +24,9 @@ Wide over(Wide a, Wide b) { return endless(a) ? times(a, b) : floor_quotient(a, 
 
 // The divisors have one sign.
 Interval quotients(Interval a, Wide first, Wide last) {
-  const auto [least, greatest] =
+  const auto [lower, upper] =
       std::minmax({over(low(a), first), over(low(a), last), over(high(a), first), over(high(a), last)});
-  return rounded_outward(least, greatest);
+  return rounded_outward(lower, upper);
 }
 
 }  // namespace
@@ -37,9 +37,9 @@ Interval operator*(Interval a, Interval b) {
   if (b.is_point() && b.lower == 1) return a;
   if (b.is_point() && b.lower > 0) return rounded_outward(times(low(a), b.lower), times(high(a), b.lower));
   if (b.is_point()) return rounded_outward(times(high(a), b.lower), times(low(a), b.lower));
-  const auto [least, greatest] =
+  const auto [lower, upper] =
       std::minmax({times(low(a), low(b)), times(low(a), high(b)), times(high(a), low(b)), times(high(a), high(b))});
-  return rounded_outward(least, greatest);
+  return rounded_outward(lower, upper);
 }
 
 Interval floor_div(Interval a, Interval b) {
@@ -48,22 +48,16 @@ Interval floor_div(Interval a, Interval b) {
   return b.upper <= 0 ? by_negatives : hull(by_negatives, quotients(a, 1, high(b)));
 }
 
-Interval combined(Kind kind, Interval a, Interval b) {
-  switch (kind) {
-    case Kind::product: return a * b;
-    case Kind::floor_div: return floor_div(a, b);
-    case Kind::min: return {std::min(a.lower, b.lower), std::min(a.upper, b.upper)};
-    default: return {std::max(a.lower, b.lower), std::max(a.upper, b.upper)};
-  }
-}
+Interval least(Interval a, Interval b) { return {std::min(a.lower, b.lower), std::min(a.upper, b.upper)}; }
+Interval greatest(Interval a, Interval b) { return {std::max(a.lower, b.lower), std::max(a.upper, b.upper)}; }
 
 Interval scale32(Interval a, float scale) {
   const auto scaled = [&](Wide bound) {
     const auto exact = endless(bound) ? std::nullopt : scale_in_float32(static_cast<int64_t>(bound), scale);
     return exact ? Wide{*exact} : (bound < 0) == (scale < 0) ? kEndless : -kEndless;
   };
-  const auto [least, greatest] = std::minmax({scaled(low(a)), scaled(high(a))});
-  return rounded_outward(least, greatest);
+  const auto [lower, upper] = std::minmax({scaled(low(a)), scaled(high(a))});
+  return rounded_outward(lower, upper);
 }
 
 Interval intersect(Interval a, Interval b) { return {std::max(a.lower, b.lower), std::min(a.upper, b.upper)}; }

@@ -31,10 +31,19 @@ Interval operator+(Interval a, Interval b);
 Interval operator*(Interval a, Interval b);
 // Over the divisors other than 0.
 Interval floor_div(Interval a, Interval b);
-// The kind is a product, a floor division, a min or a max.
-Interval combined(Kind kind, Interval a, Interval b);
+// Of the lesser, and of the greater, of two numbers.
+Interval least(Interval a, Interval b);
+Interval greatest(Interval a, Interval b);
 Interval scale32(Interval a, float scale);
 Interval intersect(Interval a, Interval b);
 Interval hull(Interval a, Interval b);
+
+// Combines the bounds of one or more operands, two at a time.
+template <class Operands, class Combine, class BoundsOf>
+Interval folded(const Operands& operands, Combine combine, BoundsOf bounds_of) {
+  Interval range = bounds_of(operands[0]);
+  for (size_t i = 1; i < operands.size(); ++i) range = combine(range, bounds_of(operands[i]));
+  return range;
+}
 
 }  // namespace symshape::core

@@ -199,41 +199,56 @@ class PieceWalk {
     return total;
   }
 
-  // For the other kinds that need every operand, one at a time.
-  Line combine(Expr e, size_t index, Line so_far, Line next) {
-    switch (algebra_.kind(e)) {
-      case Kind::product:
-        if (index == 0) return next;
-        if (so_far.slope != 0 && next.slope != 0) crawl(0);
-        return {times(so_far.value, next.value), times(so_far.slope, next.value) + times(so_far.value, next.slope)};
-      case Kind::floor_div: return index == 0 ? next : quotient(so_far, next);
-      case Kind::min:
-        return index > 0 && stays_nonnegative(next.value - so_far.value, next.slope - so_far.slope) ? so_far : next;
-      case Kind::max:
-        return index > 0 && stays_nonnegative(so_far.value - next.value, so_far.slope - next.slope) ? so_far : next;
-      case Kind::scale32: {
-        if (next.slope != 0) crawl(0);
-        if (!fits_int64(next.value)) budget_ = -1;
-        const std::optional<int64_t> scaled = scale_in_float32(static_cast<int64_t>(next.value), algebra_.scale(e));
-        return scaled ? Line{*scaled, 0} : kUndefined;
-      }
-      case Kind::is_nonnegative: return truth(stays_nonnegative(next.value, next.slope));
-      default: return truth(stays_zero(next.value, next.slope) == (algebra_.kind(e) == Kind::is_zero));
+  // Undefined if any operand is.
+  template <class Combine>
+  Line fold(std::span<const Expr> operands, Combine combine) {
+    Line result = evaluate(operands[0]);
+    for (size_t i = 1; i < operands.size() && result.defined; ++i) {
+      const Line next = evaluate(operands[i]);
+      result = next.defined ? combine(result, next) : kUndefined;
     }
+    return result;
+  }
+  template <class Map>
+  Line apply(Expr operand, Map map) {
+    const Line line = evaluate(operand);
+    return line.defined ? map(line) : kUndefined;
+  }
+
+  Line product(Line a, Line b) {
+    if (a.slope != 0 && b.slope != 0) crawl(0);
+    return {times(a.value, b.value), times(a.slope, b.value) + times(a.value, b.slope)};
+  }
+  bool stays_at_least(Line a, Line b) { return stays_nonnegative(a.value - b.value, a.slope - b.slope); }
+
+  Line scaled(Line size, float scale) {
+    if (size.slope != 0) crawl(0);
+    if (!fits_int64(size.value)) budget_ = -1;
+    const std::optional<int64_t> result = scale_in_float32(static_cast<int64_t>(size.value), scale);
+    return result ? Line{*result, 0} : kUndefined;
   }
 
   [[gnu::always_inline]] Line evaluate(Expr e) {
     if (--budget_ < 0) return kUndefined;
-    const Kind kind = algebra_.kind(e);
-    if (kind == Kind::constant || kind == Kind::truth) return {algebra_.value(e), 0};
-    if (kind == Kind::symbol || e == variable_.expr) return {at_, step_};
-    return evaluate_operator(e);
+    if (algebra_.kind(e) == Kind::constant) return {algebra_.value(e), 0};
+    return e == variable_.expr ? Line{at_, step_} : evaluate_operator(e);
   }
 
   Line evaluate_operator(Expr e) {
     const std::span<const Expr> operands = algebra_.operands(e);
     switch (algebra_.kind(e)) {
+      case Kind::constant:
+      case Kind::truth: return {algebra_.value(e), 0};
+      case Kind::symbol: return {at_, step_};
       case Kind::sum: return sum(e);
+      case Kind::product: return fold(operands, [this](Line a, Line b) { return product(a, b); });
+      case Kind::floor_div: return fold(operands, [this](Line a, Line b) { return quotient(a, b); });
+      case Kind::min: return fold(operands, [this](Line a, Line b) { return stays_at_least(b, a) ? a : b; });
+      case Kind::max: return fold(operands, [this](Line a, Line b) { return stays_at_least(a, b) ? a : b; });
+      case Kind::scale32: return apply(operands[0], [&](Line a) { return scaled(a, algebra_.scale(e)); });
+      case Kind::is_zero: return apply(operands[0], [this](Line a) { return truth(stays_zero(a.value, a.slope)); });
+      case Kind::is_nonzero: return apply(operands[0], [this](Line a) { return truth(!stays_zero(a.value, a.slope)); });
+      case Kind::is_nonnegative: return apply(operands[0], [this](Line a) { return truth(stays_at_least(a, {})); });
       case Kind::select: {
         const Line test = evaluate(operands[0]);
         return test.defined ? evaluate(operands[test.value == 1 ? 1 : 2]) : kUndefined;
@@ -246,15 +261,8 @@ class PieceWalk {
         const Line agree = broadcast(operands, true);
         return agree.defined ? truth(agree.value == 0) : kUndefined;
       }
-      default: break;
     }
-    Line result;
-    for (size_t index = 0; index < operands.size() && result.defined; ++index) {
-      const Line next = evaluate(operands[index]);
-      if (!next.defined) return kUndefined;
-      result = combine(e, index, result, next);
-    }
-    return result;
+    unreachable_kind();
   }
 
   const Algebra& algebra_;

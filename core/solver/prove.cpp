@@ -1,5 +1,6 @@
 // A bounded search for a proof that a formula is not negative. Failing to find one means nothing.
 #include <algorithm>
+#include <functional>
 
 #include "core/algebra/exact.hpp"
 #include "core/solver/reasoner.hpp"
@@ -22,24 +23,31 @@ bool Reasoner::is_nonnegative(Expr e, int depth) {
 // `near` on, and gives all integers where it cannot tell.
 Interval Reasoner::example(Expr e, int64_t near) const {
   const std::span<const Expr> operands = algebra_.operands(e);
-  const Kind kind = algebra_.kind(e);
-  if (kind == Kind::symbol) {
-    const SymbolId id = algebra_.sole_symbol(e);
-    if (facts_.is_related(id) || facts_.replacement(id)) return {};
-    const int64_t member = facts_.domain(id).first_from(near).value_or(facts_.domain(id).hull().upper);
-    return point_at(member);
-  }
-  if (kind == Kind::constant || kind == Kind::sum) {
-    Interval total = point_at(algebra_.value(e));
-    for (size_t i = 0; i < operands.size(); ++i) {
-      total = total + example(operands[i], near) * point_at(algebra_.coefficients(e)[i]);
+  const auto of_operand = [&](Expr operand) { return example(operand, near); };
+  switch (algebra_.kind(e)) {
+    case Kind::symbol: {
+      const SymbolId id = algebra_.sole_symbol(e);
+      if (facts_.is_related(id) || facts_.replacement(id)) return {};
+      return point_at(facts_.domain(id).first_from(near).value_or(facts_.domain(id).hull().upper));
     }
-    return total;
+    case Kind::constant:
+    case Kind::sum: {
+      Interval total = point_at(algebra_.value(e));
+      for (size_t i = 0; i < operands.size(); ++i) {
+        total = total + of_operand(operands[i]) * point_at(algebra_.coefficients(e)[i]);
+      }
+      return total;
+    }
+    case Kind::product: return folded(operands, std::multiplies(), of_operand);
+    case Kind::floor_div: return floor_div(of_operand(operands[0]), of_operand(operands[1]));
+    case Kind::min: return folded(operands, least, of_operand);
+    case Kind::max: return folded(operands, greatest, of_operand);
+    case Kind::broadcast:
+    case Kind::select:
+    case Kind::scale32:
+    case SYMSHAPE_CONDITION_KINDS: return {};
   }
-  if (kind > Kind::max) return {};
-  Interval result = example(operands[0], near);
-  for (const Expr operand : operands.subspan(1)) result = combined(kind, result, example(operand, near));
-  return result;
+  unreachable_kind();
 }
 
 // With each atom counted from its least value, a polynomial with no negative coefficient is not negative.

@@ -32,12 +32,9 @@ bool is_multiple(const Algebra& algebra, Expr e, Expr factor) {
   if (e == factor) return true;
   const std::span<const Expr> parts = algebra.operands(e);
   const auto has_factor = [&](Expr part) { return is_multiple(algebra, part, factor); };
-  switch (algebra.kind(e)) {
-    case Kind::product: return std::any_of(parts.begin(), parts.end(), has_factor);
-    case Kind::min:
-    case Kind::max: return std::all_of(parts.begin(), parts.end(), has_factor);
-    default: return false;
-  }
+  const Kind kind = algebra.kind(e);
+  if (kind == Kind::product) return std::any_of(parts.begin(), parts.end(), has_factor);
+  return (kind == Kind::min || kind == Kind::max) && std::all_of(parts.begin(), parts.end(), has_factor);
 }
 
 }  // namespace
@@ -95,8 +92,11 @@ Expr Reasoner::simplify_afresh(Expr e) {
     case Kind::broadcast: return simplify(simplify_broadcast(e));
     case Kind::select: return simplify(simplify_choice(e));
     case Kind::scale32: return simplify(simplify_scale(e));
-    default: return e;
+    case Kind::constant:
+    case Kind::symbol:
+    case SYMSHAPE_CONDITION_KINDS: return e;
   }
+  unreachable_kind();
 }
 
 // Each branch is simplified where it is taken. If the other gives the same there, the other alone will do.

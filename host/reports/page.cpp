@@ -2,7 +2,6 @@
 #include "host/reports/page.hpp"
 
 #include <algorithm>
-#include <array>
 #include <unordered_map>
 
 #include "core/base/text.hpp"
@@ -15,12 +14,31 @@
 namespace symshape::host {
 namespace {
 
-// By core::Kind.
-constexpr std::array kStepNames{
-    "constant",   "symbol",         "sum",    "product", "floor_div",     "min",
-    "max",        "broadcast",      "select", "scale32", "truth",         "is_zero",
-    "is_nonzero", "is_nonnegative", "all",    "any",     "broadcastable", "not_broadcastable"};
-static_assert(kStepNames.size() == static_cast<size_t>(core::Kind::not_broadcastable) + 1);
+// page/evaluate.js has a function of this name for each kind of step.
+const char* step_name(core::Kind kind) {
+  using core::Kind;
+  switch (kind) {
+    case Kind::constant: return "constant";
+    case Kind::symbol: return "symbol";
+    case Kind::sum: return "sum";
+    case Kind::product: return "product";
+    case Kind::floor_div: return "floor_div";
+    case Kind::min: return "min";
+    case Kind::max: return "max";
+    case Kind::broadcast: return "broadcast";
+    case Kind::select: return "select";
+    case Kind::scale32: return "scale32";
+    case Kind::truth: return "truth";
+    case Kind::is_zero: return "is_zero";
+    case Kind::is_nonzero: return "is_nonzero";
+    case Kind::is_nonnegative: return "is_nonnegative";
+    case Kind::all: return "all";
+    case Kind::any: return "any";
+    case Kind::broadcastable: return "broadcastable";
+    case Kind::not_broadcastable: return "not_broadcastable";
+  }
+  core::unreachable_kind();
+}
 
 class PageData {
  public:
@@ -171,7 +189,7 @@ class PageData {
     }
     Entry& steps = list("steps");
     for (const core::Program::Step& step : program.steps()) {
-      Entry entry{{"kind", kStepNames[static_cast<size_t>(step.kind)]}, {"result", step.result}};
+      Entry entry{{"kind", step_name(step.kind)}, {"result", step.result}};
       entry["value"] = step.kind == core::Kind::scale32 ? Entry(step.scale()) : Entry(step.value);
       for (const core::Program::Operand operand : std::span(program.operands()).subspan(step.first, step.count)) {
         entry["operands"].push_back(operand.slot);
