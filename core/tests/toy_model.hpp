@@ -10,6 +10,7 @@
 #include <vector>
 
 #include "core/base/error.hpp"
+#include "core/abi/rule_table.hpp"
 #include "core/infer/infer.hpp"
 #include "symshape/rules/broadcast.hpp"
 
