@@ -9,8 +9,8 @@
 #include <string>
 #include <vector>
 
-#include "core/base/error.hpp"
 #include "core/abi/rule_table.hpp"
+#include "core/base/error.hpp"
 #include "core/infer/infer.hpp"
 #include "symshape/rules/broadcast.hpp"
 
