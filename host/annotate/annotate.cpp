@@ -5,11 +5,13 @@
 #include "host/annotate/output_file.hpp"
 #include "host/annotate/rewriter.hpp"
 #include "host/engine/mapped_file.hpp"
+#include "host/readers/onnx/merge.hpp"
 
 namespace symshape::host {
 
 std::string annotate_bytes(std::string_view model, const core::Analysis& analysis) {
-  const onnx::Pieces pieces = onnx::rewrite_model(model, analysis);
+  const std::optional<std::string> merged = onnx::merge_parts(model);
+  const onnx::Pieces pieces = onnx::rewrite_model(merged ? *merged : model, analysis);
   std::string bytes;
   bytes.reserve(pieces.size());
   for (const std::string_view piece : pieces.views()) bytes += piece;
@@ -19,7 +21,8 @@ std::string annotate_bytes(std::string_view model, const core::Analysis& analysi
 void annotate_file(const std::string& model_path, const core::Analysis& analysis, const std::string& output_path) {
   constexpr size_t kChunk = size_t{4} << 20;
   const MappedFile model(model_path);
-  const onnx::Pieces pieces = onnx::rewrite_model(model.bytes(), analysis);
+  const std::optional<std::string> merged = onnx::merge_parts(model.bytes());
+  const onnx::Pieces pieces = onnx::rewrite_model(merged ? *merged : model.bytes(), analysis);
   OutputFile output(output_path);
   std::string chunk;
   for (std::string_view piece : pieces.views()) {

@@ -21,10 +21,7 @@ bool all_values(Values values, Test test) {
 uint32_t kind_of_type(std::string_view type) {
   uint32_t kind = 0;
   for_each_field(type, [&](const Field& field) {
-    for (const uint32_t key : {TypeProto::tensor, TypeProto::sequence, TypeProto::map, TypeProto::opaque,
-                               TypeProto::sparse_tensor, TypeProto::optional}) {
-      if (field.key == key) kind = key;
-    }
+    if (is_kind_of_type(field.key)) kind = field.key;
   });
   return kind;
 }

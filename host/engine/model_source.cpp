@@ -60,13 +60,56 @@ bool may_be_onnx(std::string_view bytes) {
   return tag >= 8 && (tag % 8 == 0 || tag % 8 == 2) && std::any_of(head.begin(), head.end(), is_control);
 }
 
-std::unique_ptr<core::Graph> read_any_format(std::string_view bytes, const std::string& folder) {
-  return detect_format(bytes) == core::Format::paddle ? read_paddle(bytes) : read_onnx(bytes, folder);
+// An IR version and then the key of a later field. Such a file's fault is better told by the reader.
+bool begins_as_onnx(std::string_view bytes) {
+  return bytes.size() > 2 && bytes[0] == '\x08' && bytes[1] > 0 && bytes[1] < ' ' && bytes[2] >= '\x12';
+}
+
+// onnx.printer starts with the model's fields between < and >, protobuf's text and JSON forms with ir_version.
+bool is_onnx_text(std::string_view bytes) {
+  const std::string_view head = bytes.substr(0, 256);
+  const auto has = [&](std::string_view words) { return head.find(words) != std::string_view::npos; };
+  return has("ir_version") || has("opset_import") || has("\"irVersion\"");
+}
+
+void refuse_if_foreign(std::string_view bytes) {
+  for (const ForeignFormat& format : kForeignFormats) {
+    if (bytes.size() > format.offset && bytes.substr(format.offset).starts_with(format.magic)) {
+      refuse_model(std::string("it is ") + format.description);
+    }
+  }
+  if (is_onnx_text(bytes) && !may_be_onnx(bytes)) {
+    refuse_model("it is ONNX in a text form; load it with onnx.load and save it as a binary .onnx file");
+  }
+}
+
+// A model may hold another format's magic bytes by chance, so a format is named only once reading has failed.
+std::unique_ptr<core::Graph> read_any_format(std::string_view bytes, const std::string& path) try {
+  if (bytes.empty()) refuse_model("it is empty");
+  if (is_legacy_paddle(bytes)) {
+    refuse_model(
+        "it is a legacy Paddle program (.pdmodel); export the model again with Paddle 3.0 or later, whose "
+        "paddle.jit.save writes a .json program");
+  }
+  if (is_json_object(bytes)) return read_paddle(bytes);
+  if (!may_be_onnx(bytes)) refuse_model("it is neither an ONNX model nor a Paddle PIR program (.json)");
+  return read_onnx(bytes, path);
+} catch (const core::Error& error) {
+  if (error.fault() == core::Fault::bad_model && !begins_as_onnx(bytes)) refuse_if_foreign(bytes);
+  throw;
+}
+
+// In lower case. It is empty for a hidden file, such as the "._model.onnx" that macOS leaves beside a model.
+std::string extension_of(const std::filesystem::directory_entry& entry) {
+  if (entry.path().filename().native().starts_with('.') || entry.is_directory()) return {};
+  std::string extension = entry.path().extension();
+  for (char& c : extension) c = c >= 'A' && c <= 'Z' ? static_cast<char>(c - 'A' + 'a') : c;
+  return extension;
 }
 
 // A model's folder also holds other JSON, such as its configuration and its tokenizer.
 bool is_paddle_program(const std::filesystem::directory_entry& entry) {
-  return entry.path().extension() == ".json" && entry.is_regular_file() &&
+  return extension_of(entry) == ".json" && entry.is_regular_file() &&
          MappedFile(entry.path()).bytes().find("\"base_code\"") != std::string_view::npos;
 }
 
@@ -74,8 +117,8 @@ std::string only_model_in(const std::string& folder) {
   std::vector<std::filesystem::path> models;
   std::filesystem::path legacy;
   for (const std::filesystem::directory_entry& entry : std::filesystem::directory_iterator(folder)) {
-    if (entry.path().extension() == ".onnx" || is_paddle_program(entry)) models.push_back(entry.path());
-    if (entry.path().extension() == ".pdmodel") legacy = entry.path();
+    if (extension_of(entry) == ".onnx" || is_paddle_program(entry)) models.push_back(entry.path());
+    if (extension_of(entry) == ".pdmodel") legacy = entry.path();
   }
   if (models.size() == 1) return models[0];
   if (models.empty() && !legacy.empty()) return legacy;  // reading it says how to export it again
@@ -86,23 +129,6 @@ std::string only_model_in(const std::string& folder) {
 }
 
 }  // namespace
-
-core::Format detect_format(std::string_view bytes) {
-  if (bytes.empty()) refuse_model("it is empty");
-  if (is_legacy_paddle(bytes)) {
-    refuse_model(
-        "it is a legacy Paddle program (.pdmodel); export the model again with Paddle 3.0 or later, whose "
-        "paddle.jit.save writes a .json program");
-  }
-  if (is_json_object(bytes)) return core::Format::paddle;
-  for (const ForeignFormat& format : kForeignFormats) {
-    if (bytes.size() > format.offset && bytes.substr(format.offset).starts_with(format.magic)) {
-      refuse_model(std::string("it is ") + format.description);
-    }
-  }
-  if (!may_be_onnx(bytes)) refuse_model("it is neither an ONNX model nor a Paddle PIR program (.json)");
-  return core::Format::onnx;
-}
 
 std::string find_model_file(const std::string& path) try {
   return std::filesystem::is_directory(path) ? only_model_in(path) : path;
@@ -115,7 +141,7 @@ std::string find_model_file(const std::string& path) try {
 std::unique_ptr<core::Graph> read_model_file(const std::string& file_or_folder) {
   const std::filesystem::path file = find_model_file(file_or_folder);
   try {
-    return read_any_format(MappedFile(file).bytes(), file.has_parent_path() ? file.parent_path() : ".");
+    return read_any_format(MappedFile(file).bytes(), file);
   } catch (const core::Error& error) {
     throw naming_path(file, error.fault(), error.what());
   }

@@ -9,12 +9,10 @@
 
 namespace symshape::host {
 
-// Paddle or ONNX, by the bytes alone. For anything else, the error says what it is where that can be told.
-core::Format detect_format(std::string_view bytes);
-
 // The path itself, or the one model in the folder that it names.
 std::string find_model_file(const std::string& path);
 
+// The bytes alone tell the format. For any other, the error says what it is where that can be told.
 std::unique_ptr<core::Graph> read_model_file(const std::string& file_or_folder);
 std::unique_ptr<core::Graph> read_model_bytes(std::string_view bytes);
 

@@ -115,7 +115,7 @@ TEST(OnnxConstants, ExternalDataIsReadOnlyFromInsideTheFolder) {
   const auto outcome = [&](const Bytes& place) {
     const auto graph = host::read_onnx(model(initializer(tensor("a", SYMSHAPE_INT64, {2}, place)) +
                                              initializer(tensor("b", SYMSHAPE_INT64, {2}, place))),
-                                       root / "model");
+                                       root / "model" / "model.onnx");
     EXPECT_LE(graph->warnings.size(), 1);
     if (graph->warnings.empty()) return spell(graph->values[1].declared);
     EXPECT_EQ(spell(graph->values[1].declared), "int64[2]");
@@ -130,6 +130,10 @@ TEST(OnnxConstants, ExternalDataIsReadOnlyFromInsideTheFolder) {
   for (const std::string& location : Names{"../model.bin", "link.bin", root / "model.bin"}) {
     EXPECT_EQ(outcome(stored_in(location)), "is outside the model's folder");
   }
+  // As in Hugging Face's cache, where the model is a link too.
+  std::ofstream(root / "blob") << "the model";
+  fs::create_symlink(root / "blob", root / "model" / "model.onnx");
+  EXPECT_EQ(outcome(stored_in("link.bin")), "int64[2]=1,2");
   fs::remove_all(root);
 
   EXPECT_TRUE(read(model(initializer(tensor("w", SYMSHAPE_FLOAT32, {1000}, stored_in("absent")))))->warnings.empty());

@@ -24,6 +24,7 @@ inline Bytes number_field(int field, int64_t number) { return varint(field * 8) 
 inline Bytes field(int number, std::string_view bytes) {
   return (varint(number * 8 + 2) + varint(bytes.size())).append(bytes);
 }
+inline Bytes group(int field, const Bytes& fields) { return varint(field * 8 + 3) + fields + varint(field * 8 + 4); }
 template <class Item>
 Bytes raw(const std::vector<Item>& items) {
   return {reinterpret_cast<const char*>(items.data()), items.size() * sizeof(Item)};

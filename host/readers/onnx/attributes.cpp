@@ -1,6 +1,7 @@
 #include "host/readers/onnx/attributes.hpp"
 
 #include <array>
+#include <bitset>
 
 #include "core/base/limits.hpp"
 #include "core/base/text.hpp"
@@ -28,6 +29,11 @@ constexpr std::array<uint32_t, 15> kContentField = {
     AttributeProto::types,
 };
 
+constexpr bool holds_one_message(uint32_t key) {
+  return key == AttributeProto::tensor || key == AttributeProto::graph || key == AttributeProto::type ||
+         key == AttributeProto::sparse_tensor;
+}
+
 // A single number or text is zero or empty if its field is left out, and the last if it repeats.
 template <class Item>
 const Item* keep_items(core::Arena& arena, const std::vector<Item>& items, bool is_list, uint32_t& count) {
@@ -44,9 +50,14 @@ RawAttribute AttributeReader::read(std::string_view bytes) {
   texts_.clear();
   values_.clear();
   uint32_t stated = 0;
-  uint32_t found = 0;  // old files do not state an attribute's type
-  for (Message message = open_message(bytes); message.next();) {
+  uint32_t found = 0;    // old files do not state an attribute's type
+  std::bitset<32> seen;  // by field number
+  for (Message message(bytes); message.next();) {
     uint32_t key = message.tag_and_type();
+    if (holds_one_message(key)) {
+      if (seen[field_number(key)]) throw InParts();
+      seen[field_number(key)] = true;
+    }
     switch (key) {
       case AttributeProto::name: attribute.value.name = arena_.copy(get_bytes(message)); continue;
       case AttributeProto::reference: attribute.reference = get_bytes(message); continue;

@@ -1,6 +1,7 @@
 #include "host/readers/onnx/callees.hpp"
 
 #include "core/base/text.hpp"
+#include "host/readers/onnx/runtime_ops.hpp"
 #include "host/readers/onnx/wire.hpp"
 
 namespace symshape::host::onnx {
@@ -21,7 +22,7 @@ std::string_view full_domain(std::string_view domain) { return domain.empty() ? 
 void read_opset(std::string_view bytes, Opsets& opsets) {
   std::string_view domain;
   int64_t version = 0;
-  for (Message message = open_message(bytes); message.next();) {
+  for (Message message(bytes); message.next();) {
     switch (message.tag_and_type()) {
       case OpsetProto::domain: domain = get_bytes(message); break;
       case OpsetProto::version: version = message.get_int64(); break;
@@ -48,7 +49,7 @@ void Callees::add_opset(std::string_view bytes) { read_opset(bytes, opsets_); }
 void Callees::add_function(std::string_view bytes) {
   SourceFunction& function = functions_.emplace_back();
   OpName name;
-  for (Message message = open_message(bytes); message.next();) {
+  for (Message message(bytes); message.next();) {
     switch (message.tag_and_type()) {
       case FunctionProto::name: name.op_type = get_bytes(message); break;
       case FunctionProto::domain: name.domain = get_bytes(message); break;
@@ -85,7 +86,10 @@ core::OpTypeId Callees::identity() { return op_type(kDefaultDomain, "Identity", 
 Callee Callees::resolve(OwnerId owner, OpName name) {
   if (name.op_type.empty()) malformed("a node has no op type");
   name.domain = full_domain(name.domain);
-  if (const auto found = function_ids_.find(name); found != function_ids_.end()) return {found->second, true};
+  if (const auto found = function_ids_.find(name); found != function_ids_.end()) {
+    const std::optional<int64_t> imported = imported_version(owner, name.domain);
+    if (!imported || !is_runtime_op(name.domain, name.op_type, *imported)) return {found->second, true};
+  }
   const int64_t version = version_of(owner, name.domain);
   if (checked_opsets_.emplace(name.domain, version).second) {
     warn_of_unknown_opset(name.domain, version, graph_.warnings);
@@ -93,21 +97,20 @@ Callee Callees::resolve(OwnerId owner, OpName name) {
   return {op_type(name.domain, name.op_type, version), false};
 }
 
+std::optional<int64_t> Callees::imported_version(OwnerId owner, std::string_view domain) const {
+  const bool is_own = owner != kModelOwner && functions_[owner].opsets.contains(domain);
+  const Opsets& opsets = is_own ? functions_[owner].opsets : opsets_;
+  const auto found = opsets.find(domain);
+  return found != opsets.end() ? std::optional(found->second) : std::nullopt;
+}
+
 int64_t Callees::version_of(OwnerId owner, std::string_view domain) {
-  if (owner != kModelOwner) {
-    const Opsets& own = functions_[owner].opsets;
-    if (const auto found = own.find(domain); found != own.end()) return found->second;
-  }
-  const auto [entry, is_missing] = opsets_.try_emplace(domain, 1);
-  if (is_missing && domain == kDefaultDomain) {
-    malformed("the model imports no opset for its standard ops; the file may be truncated");
-  }
+  if (const std::optional<int64_t> imported = imported_version(owner, domain)) return *imported;
+  if (domain == kDefaultDomain) malformed("the model imports no opset for its standard ops; the file may be truncated");
   // ONNX Runtime runs such models, and some of its tools write them.
-  if (is_missing) {
-    graph_.warnings.push_back("the model imports no opset of " + core::in_quotes(domain) +
-                              "; its ops are read as in opset 1");
-  }
-  return entry->second;
+  graph_.warnings.push_back("the model imports no opset of " + core::in_quotes(domain) +
+                            "; its ops are read as in opset 1");
+  return opsets_[domain] = 1;
 }
 
 core::OpTypeId Callees::op_type(std::string_view domain, std::string_view op, int64_t version) {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <map>
+#include <optional>
 #include <set>
 #include <string>
 #include <string_view>
@@ -46,6 +47,7 @@ class Callees {
   };
 
   Callee resolve(OwnerId owner, OpName name);
+  [[nodiscard]] std::optional<int64_t> imported_version(OwnerId owner, std::string_view domain) const;
   int64_t version_of(OwnerId owner, std::string_view domain);
   core::OpTypeId op_type(std::string_view domain, std::string_view op, int64_t version);
 

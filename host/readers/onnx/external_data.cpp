@@ -22,12 +22,25 @@ int64_t parse_byte_count(std::string_view key, std::string_view text) {
 
 }  // namespace
 
+DataFile find_data_file(const std::filesystem::path& model_path, std::string_view location) {
+  namespace fs = std::filesystem;
+  if (location.find('\0') != std::string_view::npos) return {};
+  std::error_code error;
+  const fs::path folder = fs::weakly_canonical(fs::absolute(model_path, error).parent_path(), error);
+  const fs::path path = error ? fs::path() : fs::weakly_canonical(folder / location, error);
+  if (error) return {};
+  const auto is_below = [&](const fs::path& root) {
+    return !root.empty() && std::mismatch(root.begin(), root.end(), path.begin(), path.end()).first == root.end();
+  };
+  return {path, fs::is_regular_file(path, error),
+          is_below(folder) || is_below(fs::canonical(model_path, error).parent_path())};
+}
+
 bool ExternalData::read(std::string_view tensor, std::string& raw) {
   std::string_view location;
   int64_t offset = 0;
   int64_t length = 0;  // to the file's end
-  for (Message message = open_message(tensor);
-       message.next(field_number(TensorProto::external_data), protozero::pbf_wire_type::length_delimited);) {
+  for (Message message(tensor); message.next_with(TensorProto::external_data);) {
     const std::string_view entry = get_bytes(message);
     const std::string_view key = find_bytes(entry, EntryProto::key);
     const std::string_view value = find_bytes(entry, EntryProto::value);
@@ -49,24 +62,14 @@ bool ExternalData::read(std::string_view tensor, std::string& raw) {
 }
 
 std::filesystem::path ExternalData::locate(std::string_view location) {
-  namespace fs = std::filesystem;
-  if (folder_.empty()) {
+  if (model_path_.empty()) {
     warn(location, "is out of reach for a model given as bytes");
     return {};
   }
-  // Links are resolved first, so that none leads out of the folder.
-  std::error_code error;
-  const fs::path folder = fs::canonical(folder_, error);
-  fs::path path = error ? fs::path() : fs::weakly_canonical(folder / location, error);
-  if (!error && std::mismatch(folder.begin(), folder.end(), path.begin(), path.end()).first != folder.end()) {
-    warn(location, "is outside the model's folder");
-    return {};
-  }
-  if (error || location.find('\0') != std::string_view::npos || !fs::is_regular_file(path, error)) {
-    warn(location, "is missing");
-    return {};
-  }
-  return path;
+  const DataFile file = find_data_file(model_path_, location);
+  if (file.is_allowed && file.exists) return file.path;
+  warn(location, file.is_allowed ? "is missing" : "is outside the model's folder");
+  return {};
 }
 
 void ExternalData::warn(std::string_view location, const char* problem) {

@@ -20,7 +20,7 @@ std::span<const Item> pop_into(core::Arena& arena, std::vector<Item>& stack, siz
 
 size_t count_fields(std::string_view bytes, uint32_t key) {
   size_t count = 0;
-  for (Message message = open_message(bytes); message.next(); message.skip()) {
+  for (Message message(bytes); message.next(); message.skip()) {
     if (message.tag_and_type() == key) ++count;
   }
   return count;
@@ -38,7 +38,7 @@ SourceGraph& Parser::parse_graph(std::string_view bytes, size_t depth) {
   uint32_t number = std::exchange(next_number_, next_number_ + node_count);
   graph.nodes.reserve(node_count);
 
-  for (Message message = open_message(bytes); message.next();) {
+  for (Message message(bytes); message.next();) {
     switch (const uint32_t key = message.tag_and_type()) {
       case GraphProto::node:
         graph.nodes.emplace_back().number = number++;
@@ -75,7 +75,7 @@ const SourceFunction& Parser::parse_function(OwnerId owner) {
   if (function.body != nullptr) return function;
   owner_ = owner;
   SourceGraph& body = graphs_.emplace_back();
-  for (Message message = open_message(function.bytes); message.next();) {
+  for (Message message(function.bytes); message.next();) {
     switch (message.tag_and_type()) {
       case FunctionProto::input:
         body.inputs.push_back(declare(get_bytes(message), nullptr, "a function's input"));
@@ -111,7 +111,7 @@ void Parser::parse_node(std::string_view bytes, size_t depth, SourceNode& node) 
   const size_t plain_base = plain_.size();
   const size_t late_base = late_.size();
   OpName op;
-  for (Message message = open_message(bytes); message.next();) {
+  for (Message message(bytes); message.next();) {
     switch (message.tag_and_type()) {
       case NodeProto::input: reads_.push_back(name_id(get_bytes(message))); break;
       case NodeProto::output: results_.push_back(name_id(get_bytes(message))); break;
@@ -159,10 +159,13 @@ LateAttribute Parser::parse_late(const RawAttribute& attribute, size_t depth) {
 Declaration Parser::parse_value_info(std::string_view bytes) {
   std::string_view name;
   std::string_view type;
-  for (Message message = open_message(bytes); message.next();) {
+  for (Message message(bytes); message.next();) {
     switch (message.tag_and_type()) {
       case ValueInfoProto::name: name = get_bytes(message); break;
-      case ValueInfoProto::type: type = get_bytes(message); break;
+      case ValueInfoProto::type:
+        if (type.data() != nullptr) throw InParts();
+        type = get_bytes(message);
+        break;
       default: message.skip();
     }
   }

@@ -14,10 +14,10 @@ namespace symshape::host::onnx {
 
 class Parser {
  public:
-  Parser(core::Graph& graph, Callees& callees, const std::string& folder)
+  Parser(core::Graph& graph, Callees& callees, const std::string& path)
       : arena_(graph.arena),
         callees_(callees),
-        tensors_(graph, folder),
+        tensors_(graph, path),
         types_(arena_),
         attributes_(arena_, tensors_, types_) {}
 

@@ -2,6 +2,7 @@
 
 #include "core/base/limits.hpp"
 #include "host/readers/onnx/linker.hpp"
+#include "host/readers/onnx/merge.hpp"
 #include "host/readers/onnx/wire.hpp"
 
 namespace symshape::host {
@@ -19,7 +20,7 @@ struct ModelFields {
 ModelFields split_model(std::string_view bytes) {
   ModelFields model;
   try {
-    for (Message message = open_message(bytes); message.next();) {
+    for (Message message(bytes); message.next();) {
       switch (message.tag_and_type()) {
         case ModelProto::ir_version: model.ir_version = message.get_int64(); break;
         case ModelProto::graph: model.graphs.push_back(get_bytes(message)); break;
@@ -34,34 +35,37 @@ ModelFields split_model(std::string_view bytes) {
     malformed("the file is truncated: it ends after " + std::to_string(bytes.size()) + " bytes, inside a field");
   }
   if (model.graphs.empty()) malformed("the file holds no graph: it is truncated, or not an ONNX model");
-  if (model.graphs.size() > 1) malformed("the file holds more than one main graph");
+  if (model.graphs.size() > 1) throw InParts();
   return model;
 }
 
-void read_model(std::string_view bytes, const std::string& folder, core::Graph& graph, OnnxListing* listing) {
-  if (bytes.size() > core::kMaxFileBytes)
-    past_limit("the file has", core::kMaxFileBytes, "bytes; keep weights in external data");
-  try {
-    const ModelFields model = split_model(bytes);
-    Callees callees(graph);
-    for (const std::string_view opset : model.opsets) callees.add_opset(opset);
-    for (const std::string_view function : model.functions) callees.add_function(function);
-    Parser parser(graph, callees, folder);
-    const SourceGraph& main = parser.parse_main(model.graphs[0]);
-    Linker(graph, parser, callees, model.ir_version, listing).link_main(main);
-  } catch (const protozero::exception& error) {
-    corrupt(error);
-  }
+std::unique_ptr<core::Graph> read_model(std::string_view bytes, const std::string& path, OnnxListing* listing) {
+  auto graph = std::make_unique<core::Graph>();
+  graph->format = core::Format::onnx;
+  const ModelFields model = split_model(bytes);
+  Callees callees(*graph);
+  for (const std::string_view opset : model.opsets) callees.add_opset(opset);
+  for (const std::string_view function : model.functions) callees.add_function(function);
+  Parser parser(*graph, callees, path);
+  const SourceGraph& main = parser.parse_main(model.graphs[0]);
+  Linker(*graph, parser, callees, model.ir_version, listing).link_main(main);
+  return graph;
 }
 
 }  // namespace
 }  // namespace onnx
 
-std::unique_ptr<core::Graph> read_onnx(std::string_view bytes, const std::string& folder, OnnxListing* listing) {
-  auto graph = std::make_unique<core::Graph>();
-  graph->format = core::Format::onnx;
-  onnx::read_model(bytes, folder, *graph, listing);
-  return graph;
+std::unique_ptr<core::Graph> read_onnx(std::string_view bytes, const std::string& path, OnnxListing* listing) try {
+  if (bytes.size() > core::kMaxFileBytes) {
+    onnx::past_limit("the file has", core::kMaxFileBytes, "bytes; keep weights in external data");
+  }
+  try {
+    return onnx::read_model(bytes, path, listing);
+  } catch (const onnx::InParts&) {
+    return onnx::read_model(onnx::merge_parts(bytes).value_or(""), path, listing);
+  }
+} catch (const protozero::exception& error) {
+  onnx::corrupt(error);
 }
 
 }  // namespace symshape::host

@@ -16,8 +16,8 @@ namespace symshape::host {
 using OnnxListing = std::unordered_map<const char*, std::vector<core::Port>>;
 
 // Never touches the bytes of large weights, so `bytes` may be a mapped file. Small constants in external data are read
-// only from inside `folder`; with an empty one, from nowhere. Throws core::Error. The graph does not refer to `bytes`.
-std::unique_ptr<core::Graph> read_onnx(std::string_view bytes, const std::string& folder,
-                                       OnnxListing* listing = nullptr);
+// from beside `path`, the model's file; with an empty one, from nowhere. Throws core::Error. The graph does not refer
+// to `bytes`. For a listing, the model must have been through merge_parts.
+std::unique_ptr<core::Graph> read_onnx(std::string_view bytes, const std::string& path, OnnxListing* listing = nullptr);
 
 }  // namespace symshape::host

@@ -45,8 +45,10 @@ void gather_typed_data(std::string_view tensor, symshape_dtype dtype, std::strin
   const size_t entry_size = raw_size(dtype, 1);
   const auto append = [&](uint64_t bits) { raw.append(reinterpret_cast<const char*>(&bits), entry_size); };
   raw.clear();
-  for (Message message = open_message(tensor); message.next(typed_data_field(dtype));) {
-    if (message.has_wire_type(protozero::pbf_wire_type::fixed32)) {
+  for (Message message(tensor); message.next();) {
+    if (message.tag() != typed_data_field(dtype)) {
+      message.skip();
+    } else if (message.has_wire_type(protozero::pbf_wire_type::fixed32)) {
       append(message.get_fixed32());
     } else if (message.has_wire_type(protozero::pbf_wire_type::fixed64)) {
       append(message.get_fixed64());
@@ -106,7 +108,7 @@ Tensor TensorReader::read(std::string_view bytes) {
   bool is_external = false;
   bool is_segment = false;
   dims_.clear();
-  for (Message message = open_message(bytes); message.next();) {
+  for (Message message(bytes); message.next();) {
     switch (message.tag_and_type()) {
       case TensorProto::dims:
       case packed(TensorProto::dims): for_each_integer(message, [&](int64_t size) { add_dim(size); }); break;
@@ -140,9 +142,9 @@ Tensor TensorReader::read(std::string_view bytes) {
 }
 
 Tensor TensorReader::read_sparse(std::string_view bytes) {
-  const Tensor values = read(find_bytes(bytes, SparseTensorProto::values));
+  const Tensor values = read(find_message(bytes, SparseTensorProto::values));
   dims_.clear();
-  for (Message message = open_message(bytes); message.next();) {
+  for (Message message(bytes); message.next();) {
     switch (message.tag_and_type()) {
       case SparseTensorProto::dims:
       case packed(SparseTensorProto::dims): for_each_integer(message, [&](int64_t size) { add_dim(size); }); break;
@@ -154,7 +156,7 @@ Tensor TensorReader::read_sparse(std::string_view bytes) {
   if (count == 0 || values.type->dims.size() != 1) return {values.name, type};
 
   const auto stored = static_cast<size_t>(values.type->dims[0].size);
-  const std::span<const int64_t> indices = read(find_bytes(bytes, SparseTensorProto::indices)).type->integers;
+  const std::span<const int64_t> indices = read(find_message(bytes, SparseTensorProto::indices)).type->integers;
   const bool is_real = symshape_dtype_describe(type->dtype).family == 'f';
   if (stored == 0) {  // one zero fills it
     if (is_real) type->reals = {arena_.make(0.0), 1};

@@ -17,8 +17,7 @@ struct Tensor {
 
 class TensorReader {
  public:
-  TensorReader(core::Graph& graph, const std::string& folder)
-      : arena_(graph.arena), external_(folder, graph.warnings) {}
+  TensorReader(core::Graph& graph, const std::string& path) : arena_(graph.arena), external_(path, graph.warnings) {}
 
   Tensor read(std::string_view bytes);
   // Gives the dense tensor that it stands for.

@@ -1,5 +1,7 @@
 #include "host/readers/onnx/types.hpp"
 
+#include <utility>
+
 #include "core/base/limits.hpp"
 #include "host/readers/onnx/wire.hpp"
 
@@ -25,16 +27,18 @@ const DeclaredType* TypeReader::read(std::string_view bytes) {
 DeclaredType TypeReader::read_nested(std::string_view bytes, size_t depth) {
   if (depth > core::kMaxNesting) past_limit("a type nests", core::kMaxNesting, "levels deep");
   DeclaredType type;
-  for (Message message = open_message(bytes); message.next();) {
+  bool has_kind = false;
+  for (Message message(bytes); message.next();) {
+    if (is_kind_of_type(message.tag_and_type()) && std::exchange(has_kind, true)) throw InParts();
     switch (message.tag_and_type()) {
       case TypeProto::tensor:
       case TypeProto::sparse_tensor: type = read_tensor_type(get_bytes(message)); break;
       case TypeProto::optional:
-        type = read_nested(find_bytes(get_bytes(message), WrapperTypeProto::item), depth + 1);
+        type = read_nested(find_message(get_bytes(message), WrapperTypeProto::item), depth + 1);
         break;
       case TypeProto::sequence: {
         const DeclaredType* const item =
-            arena_.make(read_nested(find_bytes(get_bytes(message), WrapperTypeProto::item), depth + 1));
+            arena_.make(read_nested(find_message(get_bytes(message), WrapperTypeProto::item), depth + 1));
         type = {.kind = DeclaredType::Kind::pattern_list, .dtype = item->dtype, .items = {arena_.make(item), 1}};
         break;
       }
@@ -47,13 +51,12 @@ DeclaredType TypeReader::read_nested(std::string_view bytes, size_t depth) {
 DeclaredType TypeReader::read_tensor_type(std::string_view bytes) {
   DeclaredType type{.kind = DeclaredType::Kind::tensor};
   dims_.clear();
-  for (Message message = open_message(bytes); message.next();) {
+  for (Message message(bytes); message.next();) {
     switch (message.tag_and_type()) {
       case TensorTypeProto::dtype: type.dtype = known_dtype(message.get_int64()); break;
       case TensorTypeProto::shape:
         type.has_rank = true;
-        for (Message shape = message.get_message();
-             shape.next(field_number(ShapeProto::dim), protozero::pbf_wire_type::length_delimited);) {
+        for (Message shape(get_bytes(message)); shape.next_with(ShapeProto::dim);) {
           if (dims_.size() == core::kMaxRank) past_limit("a type has", core::kMaxRank, "dimensions");
           dims_.push_back(read_dim(get_bytes(shape)));
         }
@@ -67,7 +70,7 @@ DeclaredType TypeReader::read_tensor_type(std::string_view bytes) {
 
 core::DeclaredDim TypeReader::read_dim(std::string_view bytes) {
   core::DeclaredDim dim;
-  for (Message message = open_message(bytes); message.next();) {
+  for (Message message(bytes); message.next();) {
     switch (message.tag_and_type()) {
       case DimProto::size: dim = {.size = message.get_int64()}; break;
       case DimProto::name: dim = {.name = arena_.copy(get_bytes(message))}; break;

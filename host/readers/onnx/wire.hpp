@@ -3,6 +3,7 @@
 #pragma once
 
 #include <cstdint>
+#include <exception>
 #include <protozero/pbf_reader.hpp>
 #include <string>
 #include <string_view>
@@ -11,7 +12,29 @@
 
 namespace symshape::host::onnx {
 
-using Message = protozero::pbf_reader;
+// The length of the group that `bytes` start with. onnx.proto has no groups, so each is an unknown field.
+size_t group_length(std::string_view bytes);
+
+inline bool starts_with_group(std::string_view bytes) { return !bytes.empty() && (bytes[0] & 7) == 3; }
+
+// A pbf_reader that skips groups, as protobuf does, where protozero would throw.
+class Message : public protozero::pbf_reader {
+ public:
+  explicit Message(std::string_view bytes) : pbf_reader(bytes.data(), bytes.size()) {}
+
+  [[nodiscard]] std::string_view rest() const { return {data().data(), data().size()}; }
+  bool next() {
+    while (starts_with_group(rest())) *this = Message(rest().substr(group_length(rest())));
+    return pbf_reader::next();
+  }
+  // Moves to the next field with this key.
+  bool next_with(uint32_t key) {
+    for (; next(); skip()) {
+      if (tag_and_type() == key) return true;
+    }
+    return false;
+  }
+};
 
 constexpr uint32_t varint_key(uint32_t number) {
   return protozero::tag_and_type(number, protozero::pbf_wire_type::varint);
@@ -28,7 +51,7 @@ constexpr uint32_t packed(uint32_t key) { return bytes_key(field_number(key)); }
 
 struct ModelProto {
   static constexpr uint32_t ir_version = varint_key(1), graph = bytes_key(7), opset_import = bytes_key(8),
-                            function = bytes_key(25);
+                            training_info = bytes_key(20), function = bytes_key(25);
 };
 struct OpsetProto {
   static constexpr uint32_t domain = bytes_key(1), version = varint_key(2);
@@ -36,7 +59,7 @@ struct OpsetProto {
 struct FunctionProto {
   static constexpr uint32_t name = bytes_key(1), input = bytes_key(4), output = bytes_key(5), node = bytes_key(7),
                             opset_import = bytes_key(9), domain = bytes_key(10), default_attribute = bytes_key(11),
-                            overload = bytes_key(13);
+                            value_info = bytes_key(12), overload = bytes_key(13);
 };
 struct GraphProto {
   static constexpr uint32_t node = bytes_key(1), initializer = bytes_key(5), input = bytes_key(11),
@@ -60,6 +83,11 @@ struct TypeProto {
   static constexpr uint32_t tensor = bytes_key(1), sequence = bytes_key(4), map = bytes_key(5), opaque = bytes_key(7),
                             sparse_tensor = bytes_key(8), optional = bytes_key(9);
 };
+// Whether this field of a TypeProto says what it is.
+constexpr bool is_kind_of_type(uint32_t key) {
+  return key == TypeProto::tensor || key == TypeProto::sequence || key == TypeProto::map || key == TypeProto::opaque ||
+         key == TypeProto::sparse_tensor || key == TypeProto::optional;
+}
 struct TensorTypeProto {
   static constexpr uint32_t dtype = varint_key(1), shape = bytes_key(2);
 };
@@ -85,8 +113,6 @@ struct EntryProto {
   static constexpr uint32_t key = bytes_key(1), value = bytes_key(2);
 };
 
-inline Message open_message(std::string_view bytes) { return {bytes.data(), bytes.size()}; }
-
 inline std::string_view get_bytes(Message& message) {
   const protozero::data_view view = message.get_view();
   return {view.data(), view.size()};
@@ -102,19 +128,61 @@ void for_each_integer(Message& message, Take take) {
 // The last field with this key; a view of null if there is none.
 inline std::string_view find_bytes(std::string_view bytes, uint32_t key) {
   std::string_view found;
-  for (Message message = open_message(bytes); message.next();) {
-    if (message.tag_and_type() == key) {
-      found = get_bytes(message);
-    } else {
-      message.skip();
-    }
+  for (Message message(bytes); message.next_with(key);) found = get_bytes(message);
+  return found;
+}
+
+// Thrown on meeting a message that is written in several parts, so that the model is merged and read again.
+struct InParts : std::exception {};
+
+// As find_bytes, for a field that holds one message.
+inline std::string_view find_message(std::string_view bytes, uint32_t key) {
+  std::string_view found;
+  for (Message message(bytes); message.next_with(key); found = get_bytes(message)) {
+    if (found.data() != nullptr) throw InParts();
   }
   return found;
 }
 
 // Whether a ValueInfoProto declares an optional.
 inline bool is_optional(std::string_view value_info) {
-  return find_bytes(find_bytes(value_info, ValueInfoProto::type), TypeProto::optional).data() != nullptr;
+  return find_message(find_message(value_info, ValueInfoProto::type), TypeProto::optional).data() != nullptr;
+}
+
+struct Field {
+  uint32_t key;  // 0 for a group
+  std::string_view whole;
+  std::string_view contents{};  // of a length-delimited field
+};
+
+// Passes on every field, so that together they are the message's bytes.
+template <class Visit>
+void for_each_field(std::string_view bytes, Visit visit) {
+  while (!bytes.empty()) {
+    Field field{0, {}};
+    if (starts_with_group(bytes)) {
+      field.whole = bytes.substr(0, group_length(bytes));
+    } else {
+      Message message(bytes);
+      message.next();
+      field.key = message.tag_and_type();
+      if (message.has_wire_type(protozero::pbf_wire_type::length_delimited)) {
+        field.contents = get_bytes(message);
+      } else {
+        message.skip();
+      }
+      field.whole = bytes.substr(0, bytes.size() - message.rest().size());
+    }
+    bytes.remove_prefix(field.whole.size());
+    visit(field);
+  }
+}
+
+// A whole varint field, or the key and length that start a length-delimited one.
+std::string key_and_number(uint32_t key, uint64_t number);
+
+inline std::string make_field(uint32_t key, std::string_view contents) {
+  return key_and_number(key, contents.size()).append(contents);
 }
 
 [[noreturn]] inline void malformed(const std::string& message) { throw core::Error(core::Fault::bad_model, message); }
