@@ -26,7 +26,7 @@ TEST(OnnxGraph, ReadsSequencesOptionalsAndMaps) {
   EXPECT_EQ(spell(graph->values[graph->inputs[0].value].declared), "(float32[N])");
   EXPECT_EQ(spell(graph->values[graph->inputs[1].value].declared), "float32[2]");
   EXPECT_EQ(spell(graph->values[graph->inputs[2].value].declared), "unknown");
-  EXPECT_EQ(graph->warnings, Names{"the optional input 'o' is assumed to be given"});
+  EXPECT_EQ(graph->warnings, Names{});
 }
 
 TEST(OnnxGraph, NamesOpsByDomainAndOpset) {

@@ -54,6 +54,9 @@ void loop(Op& op) {
   const int64_t states = initial.size();
   op.require(op.output_count() >= states, "there must be an output for each carried value");
   // The body's counter and condition have the ranks that it declares, whatever those of the operands are.
+  const auto declared_shape = [&](const char* is_vector) {
+    return op.attr(is_vector).flag(false) ? Shape{1} : Shape{};
+  };
   const flow::Loop loop{
       .region = op.attr("body").integer(),
       .starts = condition.present() ? flow::condition_operand(op, condition) : true,
@@ -61,8 +64,10 @@ void loop(Op& op) {
       .carried = initial,
       .yield_count = 1 + op.output_count(),
       .arguments =
-          [](Dim number, const List<Value>& carried) {
-            return List<Value>{Value::tensor({}, DType::int64, {number}), flow::flag_value(true)} + carried;
+          [&](Dim number, const List<Value>& carried) {
+            return List<Value>{Value::tensor(declared_shape("symshape.counter_is_vector"), DType::int64, {number}),
+                               flow::flag_value(true, declared_shape("symshape.condition_is_vector"))} +
+                   carried;
           },
       .read =
           [&](const List<Value>& yields, const List<Value>& /*carried*/) {

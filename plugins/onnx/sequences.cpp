@@ -107,7 +107,9 @@ void optional(Op& op) { op.set_output(0, op.input(0)); }
 
 void has_element(Op& op) {
   const Value x = op.input(0);
-  const bool known = !x.present() || x.is_tensor() || x.is_list();
+  // An optional input is described as its contents, though a caller may leave it out.
+  const bool may_be_absent = op.attr("symshape.inputs_may_be_absent").flag(false);
+  const bool known = !x.present() || (!may_be_absent && (x.is_tensor() || x.is_list()));
   op.set_output(0, known ? flow::flag_value(x.present()) : Value::tensor({}, DType::boolean));
 }
 

@@ -1,7 +1,6 @@
 #include "host/readers/onnx/attributes.hpp"
 
 #include <array>
-#include <bitset>
 
 #include "core/base/limits.hpp"
 #include "core/base/text.hpp"
@@ -50,14 +49,10 @@ RawAttribute AttributeReader::read(std::string_view bytes) {
   texts_.clear();
   values_.clear();
   uint32_t stated = 0;
-  uint32_t found = 0;    // old files do not state an attribute's type
-  std::bitset<32> seen;  // by field number
+  uint32_t found = 0;  // old files do not state an attribute's type
   for (Message message(bytes); message.next();) {
     uint32_t key = message.tag_and_type();
-    if (holds_one_message(key)) {
-      if (seen[field_number(key)]) throw InParts();
-      seen[field_number(key)] = true;
-    }
+    if (holds_one_message(key)) find_message(bytes, key);  // throws if it is in parts
     switch (key) {
       case AttributeProto::name: attribute.value.name = arena_.copy(get_bytes(message)); continue;
       case AttributeProto::reference: attribute.reference = get_bytes(message); continue;

@@ -25,9 +25,7 @@ void Linker::link_main(const SourceGraph& source) {
   graph_.values.reserve(names_.size());
   open_scope();
   graph_.inputs = define_inputs_and_initializers(source);
-  for (const NameId name : source.optional_inputs) {
-    graph_.warnings.push_back("the optional input " + core::in_quotes(names_[name]) + " is assumed to be given");
-  }
+  has_optional_inputs_ = source.has_optional_inputs;
   define_results(source);
   link_nodes(source, core::kMainRegion, nullptr);
   for (const Declaration& output : source.outputs) {
@@ -198,7 +196,24 @@ void Linker::link_node(const SourceNode& source, core::RegionId region, const Ca
     node.attributes = graph_.arena.copy(attributes);
     node.regions = graph_.arena.copy(regions);
   }
+  if (has_optional_inputs_ && graph_.op_types[node.type].name == "ai.onnx.OptionalHasElement") {
+    add_flag(node, "symshape.inputs_may_be_absent");
+  }
+  if (node.regions.size() == 1 && graph_.op_types[node.type].name == "ai.onnx.Loop") {
+    const std::vector<core::ValueId>& arguments = graph_.regions[node.regions[0]].arguments;
+    const auto is_vector = [&](size_t index) {
+      return index < arguments.size() && !graph_.values[arguments[index]].declared->dims.empty();
+    };
+    if (is_vector(0)) add_flag(node, "symshape.counter_is_vector");
+    if (is_vector(1)) add_flag(node, "symshape.condition_is_vector");
+  }
   graph_.add_node(region, node);
+}
+
+void Linker::add_flag(core::Node& node, std::string_view name) {
+  std::vector<core::Attribute> attributes(node.attributes.begin(), node.attributes.end());
+  attributes.push_back({name, SYMSHAPE_ATTRIBUTE_INTEGER, 1, {graph_.arena.make(int64_t{1})}});
+  node.attributes = graph_.arena.copy(attributes);
 }
 
 core::RegionId Linker::link_subgraph(const SourceGraph& source, const Call* call) {

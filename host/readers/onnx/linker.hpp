@@ -57,6 +57,8 @@ class Linker {
   void define_results(const SourceGraph& source);
   void link_nodes(const SourceGraph& source, core::RegionId region, const Call* call);
   void link_node(const SourceNode& source, core::RegionId region, const Call* call);
+  // An attribute that tells a rule what the file declares outside its node.
+  void add_flag(core::Node& node, std::string_view name);
   core::RegionId link_subgraph(const SourceGraph& source, const Call* call);
   // Gives nodes' results the types that the graph declares, and lists its values.
   void finish_graph(const SourceGraph& source);
@@ -74,6 +76,7 @@ class Linker {
   int64_t ir_version_;
   OnnxListing* listing_;
 
+  bool has_optional_inputs_ = false;
   uint32_t level_ = 0;
   std::vector<Binding> bindings_;  // by NameId
   std::vector<std::pair<NameId, Binding>> shadowed_;

@@ -55,7 +55,7 @@ SourceGraph& Parser::parse_graph(std::string_view bytes, size_t depth) {
         const std::string_view field = get_bytes(message);
         graph.inputs.push_back(parse_value_info(field));
         if (graph.inputs.back().name == kNoName) malformed("an input of a graph has no name");
-        if (is_optional(field)) graph.optional_inputs.push_back(graph.inputs.back().name);
+        if (is_optional(field)) graph.has_optional_inputs = true;
         break;
       }
       case GraphProto::output:

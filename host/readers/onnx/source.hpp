@@ -83,8 +83,8 @@ struct SourceGraph {
   std::vector<Declaration> outputs;
   std::vector<Declaration> initializers;
   std::vector<Declaration> value_infos;
-  std::vector<NameId> optional_inputs;
   std::vector<NameId> captures;  // read but not defined; not listed for the main graph
+  bool has_optional_inputs = false;
 };
 
 using Opsets = std::map<std::string_view, int64_t>;  // by domain, the default one being "ai.onnx"
