@@ -15,13 +15,19 @@ enum class Fault {
   io,
 };
 
+// What the caller could state to get past an error. The host words it, as only the host knows how options are spelt.
+enum class Remedy { none, state_range, state_contents, give_shape };
+
 class Error : public std::runtime_error {
  public:
-  Error(Fault fault, const std::string& message) : std::runtime_error(message), fault_(fault) {}
+  Error(Fault fault, const std::string& message, Remedy remedy = Remedy::none)
+      : std::runtime_error(message), fault_(fault), remedy_(remedy) {}
+  [[nodiscard]] Remedy remedy() const { return remedy_; }
   [[nodiscard]] Fault fault() const { return fault_; }
 
  private:
   Fault fault_;
+  Remedy remedy_;
 };
 
 }  // namespace symshape::core

@@ -26,7 +26,8 @@ struct Symbol {
 
   Role role = Role::open;
   Expr expr{};
-  Interval range{};  // as stated or assumed, before any requirement
+  Interval range{};        // as stated or assumed, before any requirement
+  bool is_stated = false;  // the caller gave the range, so it is not Options::least_size and up by default
   // For an input's symbol: the first place where it stands.
   uint32_t input = 0;     // index into Graph::inputs
   uint32_t position = 0;  // the axis, or the element's index
@@ -82,13 +83,13 @@ struct Analysis {
   std::vector<SymbolId> open_sizes;       // the open symbols that some shape or condition mentions, in order
 
   // By Graph::inputs: as declared, before any substitution. Each size and element is a constant or a lone symbol.
-  // --dim narrows a symbol's range and does not replace it; --value makes an input's elements constants.
+  // A stated range narrows a symbol and does not replace it; stated contents make an input's elements constants.
   std::vector<const Value*> inputs;
   // By ValueId, simplified under the whole contract. Never null: one in a region that cannot run is unknown.
   std::vector<const Value*> values;
   std::vector<bool> assumed;  // by ValueId: rests on a shape that the file declares for an op without a rule
 
-  std::vector<Cond> premises;  // from --assume
+  std::vector<Cond> premises;  // from Options::assumes
   // Each says that a size which the model holds in float32 is exact there. Where one fails, no formula is to be
   // trusted.
   std::vector<Cond> exact_in_float32;

@@ -1,7 +1,9 @@
 #include "core/infer/inputs.hpp"
 
 #include <algorithm>
+#include <array>
 #include <charconv>
+#include <cmath>
 
 #include "core/algebra/parser.hpp"
 #include "core/base/limits.hpp"
@@ -12,15 +14,29 @@
 namespace symshape::core {
 namespace {
 
-[[noreturn]] void bad_option(std::string_view flag, std::string_view text, const std::string& cause) {
-  throw Error(Fault::bad_argument, std::string(flag) + " " + in_quotes(text) + ": " + cause);
+[[noreturn]] void bad_option(const std::string& cause, Remedy remedy = Remedy::none) {
+  throw Error(Fault::bad_argument, cause, remedy);
 }
 
-template <class Number>
-std::optional<Number> whole_text_as(std::string_view text) {
-  Number number{};
-  const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), number);
-  return error == std::errc() && end == text.data() + text.size() ? std::optional(number) : std::nullopt;
+std::string number_text(const Number& number) {
+  std::array<char, 32> text{};
+  const auto write = [&](auto value) { return std::to_chars(text.data(), text.data() + text.size(), value).ptr; };
+  return {text.data(), std::visit(write, number)};
+}
+
+// "N = 8", "1 <= N <= 8", "N >= 0"
+std::string statement(const StatedRange& stated) {
+  const std::string name = printable(stated.name), lower = std::to_string(stated.range.lower);
+  if (stated.range.lower == stated.range.upper) return name + " = " + lower;
+  if (!stated.range.has_upper()) return name + " >= " + lower;
+  return lower + " <= " + name + " <= " + std::to_string(stated.range.upper);
+}
+
+// "size = [16, 16]"
+std::string statement(const StatedContents& stated) {
+  std::string list;
+  for (const Number& element : stated.elements) list += (list.empty() ? "" : ", ") + number_text(element);
+  return printable(stated.input) + " = " + (stated.elements.size() == 1 ? list : '[' + list + ']');
 }
 
 // INPUT[AXIS], split.
@@ -32,8 +48,11 @@ struct AxisOfInput {
     const size_t bracket = text.rfind('[');
     if (bracket == std::string_view::npos || !text.ends_with(']')) return std::nullopt;
     const std::string_view inside = text.substr(bracket + 1, text.size() - bracket - 2);
-    const std::optional<int64_t> axis = whole_text_as<int64_t>(inside);
-    return axis || inside == "*" ? std::optional(AxisOfInput{text.substr(0, bracket), axis}) : std::nullopt;
+    if (inside == "*") return AxisOfInput{text.substr(0, bracket), {}};
+    int64_t axis = 0;
+    const auto [end, error] = std::from_chars(inside.data(), inside.data() + inside.size(), axis);
+    if (error != std::errc() || end != inside.data() + inside.size()) return std::nullopt;
+    return AxisOfInput{text.substr(0, bracket), axis};
   }
 };
 
@@ -48,14 +67,14 @@ class InputBinder {
     analysis_.inputs.resize(ports.size());
     for (uint32_t input = 0; input < ports.size(); ++input) bind_sizes(input);
     name_sizes();
-    for (const std::string& option : options_.dims) apply_dim(option);
-    for (const std::string& option : options_.values) apply_value(option);
+    for (const StatedRange& stated : options_.dims) apply_range(stated);
+    for (const StatedContents& stated : options_.values) apply_contents(stated);
     for (uint32_t input = 0; input < ports.size(); ++input) bind_elements(input);
     for (uint32_t input = 0; input < ports.size(); ++input) {
       const Value*& value = analysis_.inputs[input];
       if (value == nullptr) value = declared_value(context_, type_of(input), kNoNode);
     }
-    for (const std::string& option : options_.assumes) apply_assume(option);
+    for (const std::string& condition : options_.assumes) apply_premise(condition);
     list_assumptions();
     return std::move(named_);
   }
@@ -96,7 +115,7 @@ class InputBinder {
         return found->second;
       }
       const Expr symbol = context_.add_symbol({.role = Symbol::Role::input_size,
-                                               .range = {1, INT64_MAX},
+                                               .range = {options_.least_size, INT64_MAX},
                                                .input = input,
                                                .position = static_cast<uint32_t>(axis)},
                                               "");
@@ -119,19 +138,24 @@ class InputBinder {
   }
 
   // The dimensions, fixed ones too, that a symbol's name or INPUT[AXIS] picks.
-  [[nodiscard]] std::vector<Expr> dims_named(std::string_view pattern) const {
+  [[nodiscard]] std::vector<Expr> dims_named(std::string_view name) const {
+    const std::vector<Expr> exact = dims_matching(name, [](std::string_view a, std::string_view b) { return a == b; });
+    return exact.empty() ? dims_matching(name, name_matches) : exact;
+  }
+  [[nodiscard]] std::vector<Expr> dims_matching(std::string_view pattern,
+                                                bool (*matches)(std::string_view, std::string_view)) const {
     std::vector<Expr> found;
     for (size_t id = 0; id < analysis_.symbols.size(); ++id) {
       const Symbol& symbol = analysis_.symbols[id];
       const std::string_view file_name = symbol.role == Symbol::Role::input_size ? file_name_of(symbol) : "";
-      const bool by_file_name = !file_name.empty() && name_matches(pattern, file_name);
-      if (symbol.role != Symbol::Role::open && (by_file_name || name_matches(pattern, analysis_.symbol_names[id]))) {
+      const bool by_file_name = !file_name.empty() && matches(pattern, file_name);
+      if (symbol.role != Symbol::Role::open && (by_file_name || matches(pattern, analysis_.symbol_names[id]))) {
         found.push_back(symbol.expr);
       }
     }
     const std::optional<AxisOfInput> place = AxisOfInput::parse(pattern);
     for (uint32_t input = 0; place && input < analysis_.inputs.size(); ++input) {
-      if (analysis_.inputs[input] == nullptr || !name_matches(place->input, name_of(input))) continue;
+      if (analysis_.inputs[input] == nullptr || !matches(place->input, name_of(input))) continue;
       const std::span<const Expr> dims = analysis_.inputs[input]->dims;
       const auto rank = static_cast<int64_t>(dims.size());
       for (int64_t axis = 0; axis < rank; ++axis) {
@@ -153,76 +177,74 @@ class InputBinder {
     return "no input is named " + in_quotes(place->input) + close_inputs(place->input);
   }
 
-  static Interval size_range(const std::string& option, std::string_view text) {
-    const size_t dots = text.find("..");
-    const std::optional<int64_t> lower = whole_text_as<int64_t>(text.substr(0, dots));
-    const std::string_view rest = dots == std::string_view::npos ? text : text.substr(dots + 2);
-    const std::optional<int64_t> upper = rest.empty() ? INT64_MAX : whole_text_as<int64_t>(rest);
-    if (!lower || !upper)
-      bad_option("--dim", option, "expected NAME=N, NAME=LO..HI or NAME=LO.., with 64-bit integers");
-    if (*lower < 0) bad_option("--dim", option, "a size cannot be negative");
-    if (*lower > *upper) bad_option("--dim", option, "the range is empty; LO must not exceed HI");
-    return rounded_outward(*lower, *upper);
+  void narrow(Expr size, Interval range) {
+    Symbol& symbol = analysis_.symbols[algebra_.sole_symbol(size)];
+    symbol.range = range;
+    symbol.is_stated = true;
+    context_.solver().declare(algebra_.sole_symbol(size), range);
   }
 
-  void apply_dim(const std::string& option) {
-    const size_t equals = option.rfind('=');
-    const std::string_view pattern = std::string_view(option).substr(0, equals);
-    const Interval range =
-        size_range(option, equals == std::string::npos ? "" : std::string_view(option).substr(equals + 1));
-    const std::vector<Expr> dims = dims_named(pattern);
-    if (dims.empty()) bad_option("--dim", option, why_no_dim(pattern));
+  void apply_range(const StatedRange& stated) {
+    const auto refuse = [&](const std::string& why) { bad_option("cannot take " + statement(stated) + ": " + why); };
+    if (stated.range.lower < 0) refuse("a size cannot be negative");
+    if (stated.range.lower > stated.range.upper) refuse("the range is empty");
+    const Interval range = rounded_outward(stated.range.lower, stated.range.upper);
+    const std::vector<Expr> dims = dims_named(stated.name);
+    if (dims.empty()) bad_option(why_no_dim(stated.name));
     for (const Expr dim : dims) {
-      if (const std::optional<int64_t> fixed = algebra_.as_constant(dim)) {
-        if (dims.size() > 1 || range.contains(*fixed)) continue;
-        bad_option("--dim", option, "the model fixes that dimension at " + std::to_string(*fixed));
+      const std::optional<int64_t> fixed = algebra_.as_constant(dim);
+      if (!fixed) {
+        narrow(dim, range);
+      } else if (dims.size() == 1 && !range.contains(*fixed)) {
+        refuse("the model fixes that dimension at " + std::to_string(*fixed));
       }
-      analysis_.symbols[algebra_.sole_symbol(dim)].range = range;
-      context_.solver().declare(algebra_.sole_symbol(dim), range);
     }
   }
 
-  Element element_of(const std::string& option, std::string_view text, symshape_dtype dtype) {
+  [[noreturn]] static void refuse_contents(const StatedContents& stated, const std::string& why,
+                                           Remedy remedy = Remedy::none) {
+    bad_option("cannot take the contents of " + in_quotes(stated.input) + ": " + why, remedy);
+  }
+
+  Element element_of(const StatedContents& stated, const Number& number, symshape_dtype dtype) {
     if (const std::optional<Interval> range = integer_range(dtype)) {
-      const std::optional<int64_t> number = text == "true" ? 1 : text == "false" ? 0 : whole_text_as<int64_t>(text);
+      const int64_t* integer = std::get_if<int64_t>(&number);
       const Interval limits = dtype == SYMSHAPE_INT32 ? Interval{INT32_MIN, INT32_MAX} : *range;
-      if (number && limits.contains(*number)) return {SYMSHAPE_ELEMENT_INTEGER, algebra_.constant(*number)};
+      if (integer != nullptr && limits.contains(*integer))
+        return {SYMSHAPE_ELEMENT_INTEGER, algebra_.constant(*integer)};
     } else if (dtype == SYMSHAPE_FLOAT32 || dtype == SYMSHAPE_FLOAT64) {
-      const auto number =
-          dtype == SYMSHAPE_FLOAT32 ? std::optional<double>(whole_text_as<float>(text)) : whole_text_as<double>(text);
-      if (number) return real_element(algebra_, *number);
+      const double real = std::visit([](auto value) { return static_cast<double>(value); }, number);
+      const double held = dtype == SYMSHAPE_FLOAT32 ? static_cast<float>(real) : real;
+      if (std::isinf(held) == std::isinf(real)) return real_element(algebra_, held);
     } else {
-      bad_option("--value", option, "only integer, bool, float32 and float64 inputs can be given");
+      refuse_contents(stated, "only integer, bool, float32 and float64 inputs can be given");
     }
-    bad_option("--value", option, in_quotes(text) + " is not of type " + symshape_dtype_describe(dtype).name);
+    refuse_contents(stated, number_text(number) + " is not of type " + symshape_dtype_describe(dtype).name);
   }
 
-  void apply_value(const std::string& option) {
-    const size_t equals = option.rfind('=');
-    if (equals == std::string::npos) bad_option("--value", option, "expected INPUT=N,N,...");
-    const std::string_view name = std::string_view(option).substr(0, equals);
+  void apply_contents(const StatedContents& stated) {
     uint32_t input = 0;
-    while (input < analysis_.inputs.size() && name_of(input) != name) ++input;
-    if (input == analysis_.inputs.size())
-      bad_option("--value", option, "no input is named " + in_quotes(name) + close_inputs(name));
+    while (input < analysis_.inputs.size() && name_of(input) != stated.input) ++input;
+    if (input == analysis_.inputs.size()) {
+      bad_option("no input is named " + in_quotes(stated.input) + close_inputs(stated.input));
+    }
     const Value*& value = analysis_.inputs[input];
-    if (value == nullptr || !value->has_rank) bad_option("--value", option, "that input declares no shape");
+    if (value == nullptr || !value->has_rank) refuse_contents(stated, "that input declares no shape");
+    if (stated.elements.size() > kMaxElements) {
+      refuse_contents(stated, "the limit is " + std::to_string(kMaxElements) + " elements");
+    }
 
     std::vector<Element> elements;
-    for (size_t start = equals + 1; start <= option.size();) {
-      const size_t end = std::min(option.find(',', start), option.size());
-      elements.push_back(element_of(option, std::string_view(option).substr(start, end - start), value->dtype));
-      start = end + 1;
-    }
-    if (elements.size() > kMaxElements)
-      bad_option("--value", name, "the limit is " + std::to_string(kMaxElements) + " elements");
+    elements.reserve(stated.elements.size());
+    for (const Number& number : stated.elements) elements.push_back(element_of(stated, number, value->dtype));
     std::vector<Expr> dims(value->dims.begin(), value->dims.end());
     if (dims.size() == 1 && !algebra_.as_constant(dims[0])) {  // the contents give a vector its length
-      Symbol& length = analysis_.symbols[algebra_.sole_symbol(dims[0])];
+      const Symbol& length = analysis_.symbols[algebra_.sole_symbol(dims[0])];
       const auto count = static_cast<int64_t>(elements.size());
-      if (!length.range.contains(count)) bad_option("--value", option, "that length is outside the input's range");
-      length.range = {count, count};
-      context_.solver().declare(algebra_.sole_symbol(dims[0]), length.range);
+      if (length.is_stated && !length.range.contains(count)) {
+        refuse_contents(stated, "that length is outside the input's range");
+      }
+      narrow(dims[0], {count, count});
     }
     for (Expr& dim : dims) {
       const Interval range =
@@ -230,8 +252,8 @@ class InputBinder {
       if (range.is_point()) dim = algebra_.constant(range.lower);
     }
     const std::optional<uint64_t> size = context_.constant_size(dims);
-    if (!size) bad_option("--value", option, "fix the input's dimensions with --dim first");
-    if (*size != elements.size()) bad_option("--value", option, "the input has " + std::to_string(*size) + " elements");
+    if (!size) refuse_contents(stated, "its dimensions must be fixed", Remedy::state_range);
+    if (*size != elements.size()) refuse_contents(stated, "the input has " + std::to_string(*size) + " elements");
     value = context_.tensor(value->dtype, dims, elements);
   }
 
@@ -251,31 +273,32 @@ class InputBinder {
     value = context_.tensor(value->dtype, value->dims, elements);
   }
 
-  void apply_assume(const std::string& option) {
-    const Cond premise = parse_condition(algebra_, option, [&](std::string_view name) {
+  void apply_premise(const std::string& condition) {
+    const auto refuse = [&](const std::string& why) {
+      bad_option("cannot assume " + in_quotes(condition) + ": " + why);
+    };
+    const Cond premise = parse_condition(algebra_, condition, [&](std::string_view name) {
       const auto own = std::find(analysis_.symbol_names.begin(), analysis_.symbol_names.end(), name);
       if (names_.has(std::string(name))) return analysis_.symbols[own - analysis_.symbol_names.begin()].expr;
       const std::vector<Expr> dims = dims_named(name);
-      if (dims.empty()) bad_option("--assume", option, why_no_dim(name));
+      if (dims.empty()) refuse(why_no_dim(name));
       return dims[0];
     });
-    if (!context_.solver().assume(premise)) bad_option("--assume", option, "no sizes meet this and the other options");
+    if (!context_.solver().assume(premise)) refuse("no sizes meet this and all else that is stated");
     analysis_.premises.push_back(premise);
   }
 
-  void list_stated(const std::string& flag, const std::vector<std::string>& options) {
-    for (const std::string& option : options) analysis_.assumptions.push_back("as stated: " + flag + printable(option));
-  }
-
   void list_assumptions() {
-    list_stated("--dim ", options_.dims);
-    list_stated("--assume ", options_.assumes);
-    list_stated("--value ", options_.values);
+    const auto list = [&](const std::string& text) { analysis_.assumptions.push_back("as stated: " + text); };
+    for (const StatedRange& stated : options_.dims) list(statement(stated));
+    for (const std::string& condition : options_.assumes) list(printable(condition));
+    for (const StatedContents& stated : options_.values) list(statement(stated));
     const auto has_default_range = [](const Symbol& symbol) {
-      return symbol.role == Symbol::Role::input_size && symbol.range == Interval{1, INT64_MAX};
+      return symbol.role == Symbol::Role::input_size && !symbol.is_stated;
     };
-    if (std::any_of(analysis_.symbols.begin(), analysis_.symbols.end(), has_default_range)) {
-      analysis_.assumptions.emplace_back("a dynamic input dimension is at least 1, unless --dim says otherwise");
+    if (options_.least_size > 0 && std::ranges::any_of(analysis_.symbols, has_default_range)) {
+      analysis_.assumptions.push_back("a dynamic input dimension is at least " + std::to_string(options_.least_size) +
+                                      ", unless its range is stated");
     }
     if (shares_names_) analysis_.assumptions.emplace_back("input dimensions with the same name are equal");
     analysis_.assumptions.emplace_back(

@@ -1,17 +1,36 @@
-// What the caller states about a model's inputs, in the syntax of the command line.
+// What the caller states about a model's inputs.
 #pragma once
 
+#include <cstdint>
 #include <string>
+#include <variant>
 #include <vector>
+
+#include "core/solver/interval.hpp"
 
 namespace symshape::core {
 
+// The values that some input sizes take.
+struct StatedRange {
+  std::string name;  // as in a formula: a symbol or INPUT[AXIS]. It is a glob unless something has just that name
+  Interval range;
+};
+
+using Number = std::variant<int64_t, double>;
+
+// The contents of a small input.
+struct StatedContents {
+  std::string input;
+  std::vector<Number> elements;
+};
+
 struct Options {
-  std::vector<std::string> dims;     // NAME=N, NAME=LO..HI or NAME=LO..; NAME is a symbol or INPUT[AXIS], with globs
-  std::vector<std::string> assumes;  // conditions on the inputs' symbols
-  std::vector<std::string> values;   // INPUT=N,N,…
-  bool ignore_declared = false;      // use the declared types of inputs and weights only
-  bool separate_names = false;       // input dimensions with equal names are not taken to be equal
+  std::vector<StatedRange> dims{};     // of two that name one size, the later counts
+  std::vector<std::string> assumes{};  // conditions on the inputs' symbols, as formulas
+  std::vector<StatedContents> values{};
+  bool ignore_declared = false;  // use the declared types of inputs and weights only
+  bool separate_names = false;   // input dimensions with equal names are not taken to be equal
+  int64_t least_size = 1;        // of a dynamic input size whose range is not stated
 };
 
 }  // namespace symshape::core

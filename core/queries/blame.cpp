@@ -62,9 +62,9 @@ class Blamer {
     const std::string limit = is_exact(range)                        ? std::to_string(range.lower)
                               : request_[symbol].lower < range.lower ? "at least " + std::to_string(range.lower)
                                                                      : "at most " + std::to_string(range.upper);
-    return {.message = assignment(symbol) + " does not fit: " + analysis_.symbol_names[symbol] + " is taken to be " +
-                       limit + " (see --dim)",
-            .nearest = search_.around(request_, {&symbol, 1})};
+    return {
+        .message = assignment(symbol) + " does not fit: " + analysis_.symbol_names[symbol] + " is taken to be " + limit,
+        .nearest = search_.around(request_, {&symbol, 1})};
   }
 
   // With the nearest sizes, and the start of a message.

@@ -5,7 +5,6 @@
 #include "core/algebra/printer.hpp"
 #include "core/base/error.hpp"
 #include "core/base/text.hpp"
-#include "core/queries/arguments.hpp"
 #include "core/queries/blame.hpp"
 
 namespace symshape::core {
@@ -40,7 +39,7 @@ class RequestBinder {
     if (!reads_elements || given.elements.size() != declared.elements.size()) return;
     for (size_t i = 0; i < given.elements.size(); ++i) {
       bind(declared.elements[i].value, given.elements[i], "element " + std::to_string(i) + " of " + name,
-           "--value gave it as ");
+           "it was stated as ");
     }
   }
 
@@ -84,8 +83,8 @@ std::vector<std::string> doubts_about(const Analysis& analysis, const Box& reque
     const Symbol& symbol = analysis.symbols[parameter.symbol];
     const std::string name = in_quotes(analysis.graph->inputs[symbol.input].name);
     const std::string doubt = symbol.role == Symbol::Role::input_element
-                                  ? "it depends on the contents of " + name + ", which --value can give"
-                                  : "it depends on the sizes in " + name + ", which --dim can give";
+                                  ? "it depends on the contents of " + name + ", which can be stated"
+                                  : "it depends on the sizes in " + name + ", which can be stated";
     if (std::ranges::find(doubts, doubt) == doubts.end()) doubts.push_back(doubt);
   }
   return doubts;
@@ -122,11 +121,11 @@ CheckResult check(const Analysis& analysis, std::span<const InputView> inputs) {
   return result;
 }
 
-CheckResult check(const Analysis& analysis, std::span<const std::string> arguments) {
-  const std::vector<std::vector<int64_t>> shapes = parse_inputs(analysis, arguments);
+CheckResult check(const Analysis& analysis, std::span<const NamedInput> given) {
+  const std::vector<NamedInput> ordered = in_model_order(analysis, given);
   std::vector<InputView> inputs;
-  inputs.reserve(shapes.size());
-  for (const std::vector<int64_t>& shape : shapes) inputs.push_back({shape});
+  inputs.reserve(ordered.size());
+  for (const NamedInput& input : ordered) inputs.push_back({input.shape, input.elements});
   return check(analysis, inputs);
 }
 

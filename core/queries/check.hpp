@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "core/plan/plan.hpp"
+#include "core/queries/request.hpp"
 #include "core/queries/sized_value.hpp"
 
 namespace symshape::core {
@@ -38,8 +39,7 @@ struct CheckResult {
 // `inputs` is by Graph::inputs. Throws Error where a plan would give a PlanError.
 CheckResult check(const Analysis& analysis, std::span<const InputView> inputs);
 
-// Likewise, from arguments such as "x=1,3,48,192", "x=1x3x48x192" and "scalar=". Names may be globs. An input whose
-// shape is fixed may be left out. Throws Error for a name, rank or missing input, saying what was expected.
-CheckResult check(const Analysis& analysis, std::span<const std::string> arguments);
+// Likewise, for inputs that go by name. Throws Error as in_model_order does.
+CheckResult check(const Analysis& analysis, std::span<const NamedInput> given);
 
 }  // namespace symshape::core

@@ -77,7 +77,9 @@ std::optional<BudgetFit> MemoryProfile::fit(SymbolId symbol, int64_t budget, Box
     return found && found->at ? std::optional((*found->at)[symbol].lower) : std::nullopt;
   };
   const std::optional<int64_t> least = valid_end(Goal::least);
-  if (!least) throw Error(Fault::over_limit, "the search found no valid sizes for --budget; narrow the --dim ranges");
+  if (!least)
+    throw Error(Fault::over_limit, "the search found no valid sizes for the budget; narrow the ranges",
+                Remedy::state_range);
   limits[symbol].upper = *least;
   const std::optional<int64_t> least_peak = peak(limits).bytes;
   if (!least_peak) return std::nullopt;

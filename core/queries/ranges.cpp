@@ -4,7 +4,7 @@
 #include <numeric>
 
 #include "core/base/error.hpp"
-#include "core/queries/arguments.hpp"
+#include "core/base/text.hpp"
 #include "core/queries/memory.hpp"
 #include "core/queries/sized_value.hpp"
 
@@ -17,15 +17,13 @@ class RangeFinder {
       : analysis_(analysis), space_(analysis), limits_(stated_box(analysis)) {}
 
   Ranges run(const RangeOptions& options) && {
-    const std::optional<Budget> budget =
-        options.budget.empty() ? std::nullopt : std::optional(parse_budget(analysis_, options.budget));
     for (SymbolId id = 0; id < limits_.size(); ++id) add_symbol(id);
     for (const Value* input : analysis_.inputs) add_value(*input);
     for (const Value* value : analysis_.values) add_value(*value);
 
     MemoryProfile memory(analysis_, space_);
     ranges_.peak = memory.peak(limits_);
-    if (budget) add_fits(memory, *budget);
+    if (options.budget) add_fits(memory, *options.budget);
     if (options.profiles) ranges_.profiles = profiles();
     return std::move(ranges_);
   }
@@ -36,8 +34,10 @@ class RangeFinder {
   void add_symbol(SymbolId id) {
     const Expr symbol = analysis_.symbols[id].expr;
     if (!space_.extreme(Goal::least, symbol, limits_)) {
-      throw Error(Fault::cannot_run, "no value of " + analysis_.symbol_names[id] + " in " + range_text(limits_[id]) +
-                                         " meets the model's conditions; expected a --dim range that holds one");
+      throw Error(Fault::cannot_run,
+                  "no value of " + analysis_.symbol_names[id] + " in " + range_text(limits_[id]) +
+                      " meets the model's conditions",
+                  Remedy::state_range);
     }
     if (!is_size(id)) return;
     add_size(symbol);
@@ -72,25 +72,36 @@ class RangeFinder {
     std::vector<std::string> names;
     names.reserve(symbols.size());
     for (const SymbolId id : symbols) names.push_back(analysis_.symbol_names[id]);
-    throw Error(Fault::bad_argument, names.empty()
-                                         ? what + "; give the contents of the inputs that set sizes with --value"
-                                         : what + ", and nothing limits " + in_words(names) +
-                                               "; expected a range, as in --dim " + names[0] + "=1..64");
+    if (names.empty()) {
+      throw Error(Fault::bad_argument, what + "; state the contents of the inputs that set sizes",
+                  Remedy::state_contents);
+    }
+    throw Error(Fault::bad_argument, what + ", and nothing limits " + in_words(names), Remedy::state_range);
+  }
+
+  [[nodiscard]] SymbolId size_named(std::string_view name) const {
+    std::vector<std::string_view> names;
+    for (SymbolId id = 0; id < limits_.size(); ++id) {
+      if (analysis_.symbol_names[id] == name || symbol_label(analysis_, id) == name) return id;
+      names.emplace_back(analysis_.symbol_names[id]);
+    }
+    throw Error(Fault::bad_argument, "no input size is named " + in_quotes(name) + suggestions(name, names));
   }
 
   // With no symbol named, it answers for each that can be answered for.
-  void add_fits(MemoryProfile& memory, Budget budget) {
+  void add_fits(MemoryProfile& memory, const Budget& budget) {
+    const std::optional<SymbolId> chosen = budget.size.empty() ? std::nullopt : std::optional(size_named(budget.size));
     ranges_.budget_bytes = budget.bytes;
     bool any_varies = false;
     for (SymbolId id = 0; id < limits_.size(); ++id) {
-      if (budget.symbol ? id != *budget.symbol : !is_size(id) || is_fixed(id)) continue;
+      if (chosen ? id != *chosen : !is_size(id) || is_fixed(id)) continue;
       any_varies = true;
       if (const std::optional<BudgetFit> fit = memory.fit(id, budget.bytes, limits_)) ranges_.fits.push_back(*fit);
     }
     if (!any_varies || !ranges_.fits.empty()) return;
     std::vector<SymbolId> others = ranges_.unlimited;
-    if (budget.symbol) std::erase(others, *budget.symbol);
-    refuse_unlimited("--budget needs a limit on every size but one", others);
+    if (chosen) std::erase(others, *chosen);
+    refuse_unlimited("a budget needs a limit on every size but one", others);
   }
 
   [[nodiscard]] bool is_fixed(SymbolId id) const {
@@ -120,7 +131,9 @@ class RangeFinder {
 
   Box valid_sizes(std::span<const int64_t> targets, const Box& limits) {
     std::optional<Box> sizes = space_.pick(targets, limits);
-    if (!sizes) throw Error(Fault::over_limit, "the search found no valid sizes for trtexec; narrow the --dim ranges");
+    if (!sizes)
+      throw Error(Fault::over_limit, "the search found no valid sizes for trtexec; narrow the ranges",
+                  Remedy::state_range);
     return std::move(*sizes);
   }
 

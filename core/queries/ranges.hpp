@@ -10,8 +10,13 @@
 
 namespace symshape::core {
 
+struct Budget {
+  std::string size;  // the one to answer for: a symbol or INPUT[AXIS]; empty for each
+  int64_t bytes;
+};
+
 struct RangeOptions {
-  std::string budget;     // "2GiB" or "SYMBOL=2GiB"; empty for none
+  std::optional<Budget> budget{};
   bool profiles = false;  // find the input shapes for trtexec
 };
 
@@ -51,7 +56,7 @@ struct Ranges {
   [[nodiscard]] const SizeRange& of(Expr size) const { return sizes.at(size.id); }
 };
 
-// Over the ranges that the analysis was made with (--dim). Throws Error if no size in them is valid, or for a bad
+// Over the ranges that the analysis was made with. Throws Error if no size in them is valid, or for a bad
 // option.
 Ranges ranges(const Analysis& analysis, const RangeOptions& options);
 

@@ -117,7 +117,7 @@ TEST(Plan, OnlyWhatIsChosenNeedBeDefined) {
 TEST(Plan, EnforcesWhatIsDeclaredAndStated) {
   toy::ToyModel model;
   model.input("x", {"N", "3"}).input("y", {"N", "M"}).op("same", {"y"}, "z");
-  PlanOfAll plan(*model.infer({{"N=2..8"}, {"N + M <= 10"}, {}}));
+  PlanOfAll plan(*model.infer({{{"N", {2, 8}}}, {"N + M <= 10"}}));
   EXPECT_EQ(plan.verdict({{2, 3}, {2, 8}}), Verdict::valid);
   const std::vector<std::vector<toy::Sizes>> refused{{{2, 3, 1}, {2, 8}}, {{2, 4}, {2, 8}}, {{2, 3}, {3, 1}},
                                                      {{1, 3}, {1, 1}},    {{9, 3}, {9, 1}}, {{2, 3}, {2, 9}},
@@ -167,7 +167,7 @@ TEST(Plan, ReadsTheContentsThatSizesDependOn) {
   EXPECT_FALSE(plan.bytes(2).exact);
   EXPECT_EQ(plan.run({{2, 4}, {1}}, {7, 7}).error, PlanError::element_count);
 
-  PlanOfAll stated(*model.infer({{}, {}, {"size=7"}}));
+  PlanOfAll stated(*model.infer({.values = {{"size", {7}}}}));
   EXPECT_EQ(stated.verdict({{2, 4}, {1}}), Verdict::valid);
   EXPECT_EQ(stated.verdict({{2, 4}, {1}}, {8}), Verdict::invalid);
 }

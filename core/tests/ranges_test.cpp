@@ -68,7 +68,7 @@ TEST(Ranges, EqualBruteForceOnRandomModels) {
       continue;
     }
     const int64_t budget = observed.peak * 2 / 3;
-    const Ranges found = ranges(*sample.analysis, {"A=" + std::to_string(budget), true});
+    const Ranges found = ranges(*sample.analysis, {Budget{"A", budget}, true});
     for (size_t i = 0; i < observed.sizes.size(); ++i) {
       const SizeRange& range = found.of(sample.analysis->values[i / 2]->dims[i % 2]);
       ASSERT_EQ(range.least, observed.sizes[i].lower) << i;
@@ -90,7 +90,7 @@ TEST(Ranges, StayExactOverWideRangesAndTiedSizes) {
       .input("y", {"C", "D"})
       .op("concat", {"x", "y"}, "joined")
       .op("fold", {"joined"}, "z", 1, 64);
-  const auto analysis = model.infer({{"B=1..1000000", "D=100..2000000"}, {"A + 2*C <= 4096"}, {}});
+  const auto analysis = model.infer({{{"B", {1, 1000000}}, {"D", {100, 2000000}}}, {"A + 2*C <= 4096"}});
   const Ranges found = ranges(*analysis, {});
   const SizeRange rows = found.of(analysis->values[3]->dims[0]), columns = found.of(analysis->values[3]->dims[1]);
   EXPECT_EQ(rows.greatest, 4095);
@@ -103,7 +103,7 @@ TEST(Ranges, StayExactOverWideRangesAndTiedSizes) {
 TEST(Ranges, AreExactBesideASizeThatHasNoLimit) {
   toy::ToyModel model;
   model.input("x", {"A", "1"}).input("y", {"B", "1"}).op("add", {"x", "y"}, "sum");
-  const auto analysis = model.infer({{"A=1..64"}, {}, {}});
+  const auto analysis = model.infer({{{"A", {1, 64}}}});
   const SizeRange range = ranges(*analysis, {}).of(analysis->symbols[0].expr);
   EXPECT_EQ(range.greatest, 64);
   EXPECT_TRUE(range.exact);
@@ -112,20 +112,20 @@ TEST(Ranges, AreExactBesideASizeThatHasNoLimit) {
 TEST(Ranges, TellAMissingLimitFromARealOne) {
   toy::ToyModel model;
   model.input("x", {"N", "M"}).op("shrink", {"x"}, "half").op("clip", {"half"}, "clipped", 0, 100);
-  const auto analysis = model.infer({{"M=4"}, {}, {}});
-  const Ranges found = ranges(*analysis, {"1KiB", false});
+  const auto analysis = model.infer({{{"M", {4, 4}}}});
+  const Ranges found = ranges(*analysis, {Budget{"", 1024}, false});
   EXPECT_EQ(found.of(analysis->values[1]->dims[0]).greatest, std::nullopt);
   EXPECT_EQ(found.of(analysis->values[2]->dims[0]).greatest, 300);
   EXPECT_EQ(found.unlimited, std::vector<SymbolId>{0});
   EXPECT_EQ(found.peak.bytes, std::nullopt);
   EXPECT_EQ(found.fits.at(0).largest, std::nullopt);
-  EXPECT_EQ(ranges(*analysis, {"x[0]=0.024 mb", false}).fits.at(0).largest, 1000);
+  EXPECT_EQ(ranges(*analysis, {Budget{"x[0]", 24000}, false}).fits.at(0).largest, 1000);
 }
 
 TEST(Ranges, KeepALimitThatConditionsSetWhenTheSearchRunsOut) {
   toy::ToyModel model;
   model.input("x", {"A", "B"}).op("add", {"x", "x"}, "sum");
-  const auto analysis = model.infer({{}, {"A*B == 99991*10007"}, {}});
+  const auto analysis = model.infer({{}, {"A*B == 99991*10007"}});
   const Peak peak = ranges(*analysis, {}).peak;
   EXPECT_FALSE(peak.exact);
   EXPECT_GE(peak.bytes, int64_t{8} * 99991 * 10007);
@@ -134,7 +134,7 @@ TEST(Ranges, KeepALimitThatConditionsSetWhenTheSearchRunsOut) {
 TEST(Ranges, BoundWhatDependsOnData) {
   toy::ToyModel model;
   model.input("x", {"N", "4"}).op("filter", {"x"}, "kept");
-  const Options options{{"N=2..10"}, {}, {}};
+  const Options options{{{"N", {2, 10}}}};
   const auto analysis = model.infer(options);
   const Ranges found = ranges(*analysis, {});
   const SizeRange kept = found.of(analysis->values[1]->dims[0]);
@@ -159,14 +159,10 @@ TEST(Ranges, CountAListsItemsOnce) {
 TEST(Ranges, SayWhatWasExpectedOfTheirOptions) {
   const auto analysis = toy::pyramid().infer();
   const std::vector<std::pair<RangeOptions, std::string>> cases{
-      {{"2 GiB", false}, "nothing limits H and W; expected a range, as in --dim H=1..64"},
-      {{"H=2GiB", false}, "nothing limits W"},
-      {{"", true}, "trtexec needs a greatest shape for each input"},
-      {{"h=2GiB", false}, "no input size is named 'h'; did you mean 'H'"},
-      {{"2G", false}, "expected an amount of memory"},
-      {{"-1MB", false}, "expected an amount of memory"},
-      {{"nan", false}, "expected an amount of memory"},
-      {{"1e30TB", false}, "expected an amount of memory"},
+      {{Budget{"", 1024}, false}, "nothing limits H and W"},
+      {{Budget{"H", 1024}, false}, "nothing limits W"},
+      {{{}, true}, "trtexec needs a greatest shape for each input"},
+      {{Budget{"h", 1024}, false}, "no input size is named 'h'; did you mean 'H'"},
   };
   for (const auto& entry : cases) {
     const std::string message = toy::error_from([&] { ranges(*analysis, entry.first); });

@@ -241,9 +241,8 @@ struct RandomCase {
   static constexpr int64_t kMostC = 5;
 
   explicit RandomCase(uint32_t seed) : model(random_model(seed)) {
-    const std::string most = std::to_string(kMost);
     try {
-      analysis = model.infer({{"A=1.." + most, "B=1.." + most, "C=1.." + std::to_string(kMostC)}, {}, {}});
+      analysis = model.infer({.dims = {{"A", {1, kMost}}, {"B", {1, kMost}}, {"C", {1, kMostC}}}});
     } catch (const core::Error& error) {
       if (error.fault() != core::Fault::cannot_run) throw;
     }

@@ -20,6 +20,16 @@ symshape_status status_of(core::Fault fault) {
   return SYMSHAPE_INTERNAL_ERROR;
 }
 
+const char* remedy_text(core::Remedy remedy) {
+  switch (remedy) {
+    case core::Remedy::none: break;
+    case core::Remedy::state_range: return " (see --dim NAME=LO..HI)";
+    case core::Remedy::state_contents: return " (see --value INPUT=N,N...)";
+    case core::Remedy::give_shape: return " (see --input)";
+  }
+  return "";
+}
+
 symshape_status remember(symshape_status status, const std::string& message) {
   last_message = message;
   return fail(status, last_message.c_str());
@@ -27,7 +37,7 @@ symshape_status remember(symshape_status status, const std::string& message) {
 
 // Throws if memory ran out, whether before or now.
 symshape_status remember_exception() try { throw; } catch (const core::Error& error) {
-  return remember(status_of(error.fault()), error.what());
+  return remember(status_of(error.fault()), std::string(error.what()) + remedy_text(error.remedy()));
 } catch (const std::bad_alloc&) {
   throw;
 } catch (const std::exception& error) {

@@ -6,6 +6,7 @@
 #include "host/api/boundary.hpp"
 #include "host/api/handles.hpp"
 #include "host/api/option_list.hpp"
+#include "host/api/option_text.hpp"
 #include "host/engine/model_source.hpp"
 #include "host/engine/pack_loader.hpp"
 
@@ -32,9 +33,9 @@ void log_warnings(const symshape_engine& engine, const std::vector<std::string>&
 core::Options inference_options(const symshape_option* options, size_t count) {
   const api::OptionList given(options, count, {"dim", "assume", "value", "ignore-declared", "separate-names"});
   core::Options chosen;
-  chosen.dims = given.values("dim");
+  for (const std::string& text : given.values("dim")) chosen.dims.push_back(api::parse_dim(text));
   chosen.assumes = given.values("assume");
-  chosen.values = given.values("value");
+  for (const std::string& text : given.values("value")) chosen.values.push_back(api::parse_value(text));
   chosen.ignore_declared = given.flag("ignore-declared");
   chosen.separate_names = given.flag("separate-names");
   return chosen;

@@ -3,6 +3,7 @@
 #include "host/api/boundary.hpp"
 #include "host/api/handles.hpp"
 #include "host/api/option_list.hpp"
+#include "host/api/option_text.hpp"
 #include "host/api/request.hpp"
 #include "host/engine/model_source.hpp"
 #include "host/reports/infer_report.hpp"
@@ -25,7 +26,12 @@ const core::Analysis& core_of(const symshape_analysis* analysis) { return *non_n
 core::CheckResult check_request(const core::Analysis& analysis, const symshape_input* inputs, size_t count,
                                 const std::vector<std::string>& arguments) {
   const std::span request = api::array(inputs, count, "inputs");
-  if (inputs == nullptr) return core::check(analysis, arguments);
+  if (inputs == nullptr) {
+    std::vector<core::NamedInput> named;
+    named.reserve(arguments.size());
+    for (const std::string& text : arguments) named.push_back(api::parse_input(text));
+    return core::check(analysis, named);
+  }
   if (!arguments.empty()) api::refuse_argument("give either 'inputs' or the option 'input', not both");
   if (api::has_null_array(request)) api::refuse_argument(api::kNullInputArray);
   std::vector<core::InputView> views;
@@ -86,7 +92,8 @@ symshape_status symshape_report_ranges(const symshape_analysis* analysis, const 
     const OptionList given(options, option_count, {"format", "budget", "trtexec"});
     const bool json = wants_json(given);
     if (given.values("budget").size() > 1) api::refuse_argument("give one budget; with no SYMBOL= it covers each size");
-    const core::RangeOptions wanted{given.value("budget").value_or(""), given.flag("trtexec")};
+    core::RangeOptions wanted{.profiles = given.flag("trtexec")};
+    if (const std::optional<std::string> text = given.value("budget")) wanted.budget = api::parse_budget(*text);
     (json ? host::ranges_json : host::ranges_text)(core_of(analysis), core::ranges(core_of(analysis), wanted), out);
   });
 }

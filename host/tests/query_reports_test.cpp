@@ -24,7 +24,7 @@ toy::ToyModel filtering_model() {
 
 TEST(CheckReport, GivesTheOpAndTheNearestSizes) {
   const auto analysis = toy::pyramid().infer();
-  const core::CheckResult result = core::check(*analysis, std::vector<std::string>{"x=10,8"});
+  const core::CheckResult result = core::check(*analysis, std::vector<core::NamedInput>{{"x", {10, 8}}});
   EXPECT_EQ(query_report(check_text, *analysis, result), R"~(
 error: x[0] = 10 does not fit: add #7 (net/y) would fail on [5, 4] and [6, 4]: sizes must be equal or 1 to broadcast
        nearest sizes that work: 8 and 11; any multiple of 4 works
@@ -45,7 +45,7 @@ error: x[0] = 10 does not fit: add #7 (net/y) would fail on [5, 4] and [6, 4]: s
 
 TEST(CheckReport, GivesOutputShapesOrTheirBounds) {
   const auto analysis = filtering_model().infer();
-  const core::CheckResult result = core::check(*analysis, std::vector<std::string>{"x:0=9,4"});
+  const core::CheckResult result = core::check(*analysis, std::vector<core::NamedInput>{{"x:0", {9, 4}}});
   EXPECT_EQ(query_report(check_text, *analysis, result), R"~(
 ok: these sizes work
 outputs  y  float32[0..10, 4]
@@ -127,8 +127,8 @@ its rank is unknown since mystery #0 (net/a), which has no rule
 }
 
 TEST(RangesReport, GivesShapesPeakBudgetAndFlags) {
-  const auto analysis = filtering_model().infer({{"N=2..100"}, {}, {}});
-  const core::Ranges ranges = core::ranges(*analysis, {"1KiB", true});
+  const auto analysis = filtering_model().infer({{{"N", {2, 100}}}});
+  const core::Ranges ranges = core::ranges(*analysis, {core::Budget{"", 1024}, true});
   EXPECT_EQ(query_report(ranges_text, *analysis, ranges), R"~(
 values   half  float32[1..50, 4]
          kept  float32[0..50, 4] (bounds)

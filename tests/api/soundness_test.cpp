@@ -47,7 +47,7 @@ TEST(Soundness, ASizePastWhatFloat32HoldsSizesNoBuffer) {
 TEST(Soundness, WhatTheCallerStatedIsAmongTheAssumptions) {
   std::string report;
   analyse(halving_bytes(), {{"dim", "N=8"}, {"assume", "C <= 64"}}).report_infer(append_to(report));
-  EXPECT_TRUE(contains(report, "as stated: --dim N=8") && contains(report, "as stated: --assume C <= 64")) << report;
+  EXPECT_TRUE(contains(report, "as stated: N = 8") && contains(report, "as stated: C <= 64")) << report;
 }
 
 TEST(Soundness, WhatARegionYieldsFromADeclaredShapeIsAssumed) {

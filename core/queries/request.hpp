@@ -1,0 +1,22 @@
+// A request whose inputs go by name.
+#pragma once
+
+#include <span>
+#include <string>
+#include <vector>
+
+#include "core/infer/analysis.hpp"
+
+namespace symshape::core {
+
+struct NamedInput {
+  std::string name;  // a glob, unless an input has just that name
+  std::vector<int64_t> shape;
+  std::vector<int64_t> elements{};  // may be left out
+};
+
+// One for each of Graph::inputs. An input whose shape is fixed may be left out of `given`, and so may one that is no
+// tensor or whose rank is unknown: its shape is then empty. Throws Error for a name, a rank or a missing input.
+std::vector<NamedInput> in_model_order(const Analysis& analysis, std::span<const NamedInput> given);
+
+}  // namespace symshape::core
