@@ -81,7 +81,7 @@ symshape_outcome choose(symshape_op* op, symshape_cond test, symshape_dim if_tru
 
 symshape_outcome scale(symshape_op* op, symshape_dim size, float factor, symshape_dim* result) {
   return with_op(op, [&] {
-    op->context().hold_in_float32(op->from(size));
+    op->context().hold_in_float32(op->site().node, op->from(size));
     op->given(result) = formula(
         *op, [&] { return op->algebra().scale32(op->from(size), factor); }, [] { return Interval{}; });
   });

@@ -8,6 +8,7 @@
 
 #include "core/algebra/algebra.hpp"
 #include "core/graph/graph.hpp"
+#include "core/infer/guards.hpp"
 #include "core/infer/options.hpp"
 #include "core/infer/value.hpp"
 #include "core/solver/interval.hpp"
@@ -90,9 +91,7 @@ struct Analysis {
   std::vector<bool> assumed;  // by ValueId: rests on a shape that the file declares for an op without a rule
 
   std::vector<Cond> premises;  // from Options::assumes
-  // Each says that a size which the model holds in float32 is exact there. Where one fails, no formula is to be
-  // trusted.
-  std::vector<Cond> exact_in_float32;
+  std::vector<Guard> guards;   // past any of them, nothing below and no formula above is to be trusted
   std::vector<Requirement> requirements;
   Contract contract;
 

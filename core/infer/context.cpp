@@ -107,12 +107,9 @@ Cond ShapeContext::apart_from_data(Cond condition, Cond remaining) {
   return remaining;
 }
 
-void ShapeContext::hold_in_float32(Expr number) {
+void ShapeContext::hold_in_float32(NodeId op, Expr number) {
   constexpr int64_t kLargestExact = int64_t{1} << 24;
-  if (algebra().as_constant(number) || algebra().is_open(number) || !held_in_float32_.insert(number.id).second) return;
-  const Cond is_exact = algebra().both(algebra().at_least(number, algebra().constant(-kLargestExact)),
-                                       algebra().at_least(algebra().constant(kLargestExact), number));
-  analysis_.exact_in_float32.push_back(is_exact);
+  if (!algebra().as_constant(number)) guards_.add(op, number, {-kLargestExact, kLargestExact});
 }
 
 void ShapeContext::refuse(const Site& site, std::string_view message) { refuse(entry(site, kFalse, message)); }
@@ -234,8 +231,8 @@ const Value* ShapeContext::settled(const Site& site, const Value* value) {
   require_sizes(site, value);
   for (const Element& element : value->dtype == SYMSHAPE_FLOAT32 ? value->elements : std::span<const Element>()) {
     if (element.kind == SYMSHAPE_ELEMENT_UNKNOWN || element.kind == SYMSHAPE_ELEMENT_REAL) continue;
-    hold_in_float32(element.value);
-    if (element.kind == SYMSHAPE_ELEMENT_QUOTIENT) hold_in_float32(element.divisor);
+    hold_in_float32(site.node, element.value);
+    if (element.kind == SYMSHAPE_ELEMENT_QUOTIENT) hold_in_float32(site.node, element.divisor);
   }
   return with_named_elements(site.node, value);
 }

@@ -36,6 +36,7 @@ class ShapeContext {
   Analysis& analysis() { return analysis_; }
   Algebra& algebra() { return analysis_.algebra; }
   Solver& solver() { return solver_; }
+  GuardLog& guards() { return guards_; }
   [[nodiscard]] const Graph& graph() const { return *analysis_.graph; }
   [[nodiscard]] const Value* absent() const { return absent_; }
   [[nodiscard]] const Value* unknown() const { return unknown_; }
@@ -54,8 +55,8 @@ class ShapeContext {
   [[noreturn]] void refuse(const Site& site, std::string_view message);
   [[noreturn]] void refuse(const Requirement& entry);
 
-  // Notes that formulas take this number to be exact in float32.
-  void hold_in_float32(Expr number);
+  // Guards that the number is exact in float32.
+  void hold_in_float32(NodeId op, Expr number);
 
   // These throw Error past a limit.
   const Value* tensor(symshape_dtype dtype, std::span<const Expr> dims, std::span<const Element> elements = {});
@@ -89,13 +90,13 @@ class ShapeContext {
 
   Analysis& analysis_;
   Solver solver_;
+  GuardLog guards_{analysis_, solver_};
   std::optional<Solver> input_solver_;
   std::vector<Cond> input_facts_;  // until there is an input_solver_
   const Value* absent_;
   const Value* unknown_;
   std::vector<Stamps> stamps_;  // by Value::id
   std::unordered_set<std::string_view> messages_;
-  std::unordered_set<uint32_t> held_in_float32_;
   bool warned_of_size_ = false;
 };
 

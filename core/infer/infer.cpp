@@ -116,6 +116,7 @@ std::unique_ptr<const Analysis> analyse(std::shared_ptr<const Graph> graph, std:
   simplify_values(last);
   analysis->open_sizes = shown_open_symbols(last);
   name_open_symbols(*analysis);
+  finish_guards(*analysis);
   return analysis;
 }
 

@@ -33,7 +33,7 @@ Plan::Plan(const Analysis& analysis, std::span<const ValueId> chosen)
     : complete_(analysis.missing_rules.empty() && analysis.left_open.empty()) {
   Compiler compiler(analysis, analysis.algebra);
   for (const Cond condition : deciding_conditions(analysis)) conditions_.push_back(compiler.add(condition));
-  for (const Cond condition : analysis.exact_in_float32) exact_in_float32_.push_back(compiler.add(condition));
+  for (const Guard& guard : analysis.guards) guards_.push_back({compiler.add(guard.number), guard.range});
   for (const ValueId id : chosen) {
     if (id >= analysis.values.size()) {
       throw Error(Fault::bad_argument, "there is no value " + std::to_string(id) + "; the model has " +
@@ -98,6 +98,13 @@ PlanError Plan::bind(const Tensor& tensor, InputView input, std::span<Interval> 
 
 PlanOutcome Plan::finish(std::span<Interval> cells) const {
   program_.run(cells);
+  Interval* bytes = cells.data() + program_.cell_count();
+  for (const auto& [slot, range] : guards_) {
+    if (!is_past_guard(range, cells[slot])) continue;
+    for (const Slot size : slots_) cells[size] = {0, INT64_MAX};
+    std::fill_n(bytes, values_.size(), Interval{0, INT64_MAX});
+    return {PlanError::none, Verdict::undecided, true};
+  }
   bool decided = complete_;
   bool overflowed = false;
   for (const Slot slot : conditions_) {
@@ -106,20 +113,13 @@ PlanOutcome Plan::finish(std::span<Interval> cells) const {
     overflowed |= cells[slot] == kOverflowed;
     decided = false;
   }
-  const bool is_past_float32 = std::ranges::any_of(exact_in_float32_, [&](Slot slot) {
-    return cells[slot] == Interval{0, 0};
-  });
-  if (is_past_float32) {
-    for (const Slot slot : slots_) cells[slot] = {0, INT64_MAX};
-  }
-  Interval* bytes = cells.data() + program_.cell_count();
   for (const Tensor& value : values_) {
     *bytes = bytes_of({slots_.data() + value.first, value.rank}, value.has_rank ? value.bits : 0, cells);
     if (*bytes == kUndefined && !overflowed) return {};
     overflowed |= *bytes++ == kOverflowed;
   }
   if (overflowed) return {PlanError::overflow};
-  return {PlanError::none, decided && !is_past_float32 ? Verdict::valid : Verdict::undecided, is_past_float32};
+  return {PlanError::none, decided ? Verdict::valid : Verdict::undecided};
 }
 
 }  // namespace symshape::core

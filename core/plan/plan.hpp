@@ -30,7 +30,7 @@ const char* plan_error_message(PlanError error);
 struct PlanOutcome {
   PlanError error = PlanError::none;
   Verdict verdict = Verdict::invalid;
-  bool is_past_float32 = false;  // a size is too large for the formulas, so all that it gives is unbounded
+  bool is_past_guard = false;  // the formulas do not hold here, so it is undecided and all sizes are unbounded
   // Whether the scratch now holds the chosen values' sizes.
   [[nodiscard]] bool has_sizes() const { return error == PlanError::none && verdict != Verdict::invalid; }
 };
@@ -97,6 +97,11 @@ class Plan {
     bool has_rank = false;
   };
 
+  struct GuardedCell {
+    Slot slot;
+    Interval range;
+  };
+
   static Extent extent(Interval cell) {
     return is_exact(cell) || cell.has_upper() ? Extent{cell.upper, is_exact(cell)} : Extent{};
   }
@@ -107,7 +112,7 @@ class Plan {
   Program program_;
   std::vector<Slot> slots_;
   std::vector<Slot> conditions_;
-  std::vector<Slot> exact_in_float32_;
+  std::vector<GuardedCell> guards_;
   std::vector<Tensor> inputs_;
   std::vector<Tensor> values_;
   bool complete_;  // every op has stated all that it needs

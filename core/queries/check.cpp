@@ -109,9 +109,9 @@ CheckResult check(const Analysis& analysis, std::span<const InputView> inputs) {
   CheckResult result{outcome.verdict, request.violations(), {}, {}};
   if (outcome.has_sizes()) {
     if (outcome.verdict == Verdict::undecided) result.doubts = doubts_about(analysis, request.box());
-    if (outcome.is_past_float32) {
+    if (outcome.is_past_guard) {
       std::ranges::fill(outputs, &kUnsized);
-      result.doubts.emplace_back("the model holds a size in float32, which is not exact past 2^24");
+      result.doubts.emplace_back("the model's arithmetic may wrap or round at these sizes");
     }
     result.outputs = sized_values(analysis, outputs, request.box());
     return result;

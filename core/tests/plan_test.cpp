@@ -45,6 +45,21 @@ class PlanOfAll {
   std::vector<Interval> scratch_;
 };
 
+TEST(Plan, GivesNoFirmVerdictPastAGuard) {
+  toy::ToyModel model;
+  model.input("x", {"N", "1"}).op("double", {"x"}, "y").op("fold", {"y"}, "z", 0, 4);
+  const auto analysis = model.infer();
+  ASSERT_EQ(analysis->guards.size(), 1);
+  EXPECT_EQ(analysis->guards[0].range.upper, 1 << 24);
+  PlanOfAll all(*analysis);
+  EXPECT_EQ(all.verdict({{1 << 24, 1}}), Verdict::valid);
+  EXPECT_EQ(all.verdict({{(1 << 24) - 1, 1}}), Verdict::invalid);
+  // 2*N is no multiple of 4 here, but float32 makes it one.
+  EXPECT_EQ(all.verdict({{(1 << 24) + 1, 1}}), Verdict::undecided);
+  EXPECT_EQ(all.verdict({{(1 << 24) + 2, 1}}), Verdict::undecided);
+  EXPECT_EQ(all.bytes(1).most, Extent::kUnbounded);
+}
+
 TEST(Plan, AgreesWithRunningRandomModels) {
   int valid = 0, invalid = 0;
   for (uint32_t seed = 0; seed < 60; ++seed) {

@@ -49,6 +49,7 @@ inline Dim shrink(Op& /*op*/, Dim n, int64_t k) { return ceil_div(n, k); }
 inline Dim grow(Op& /*op*/, Dim n, int64_t k) { return n * k; }
 inline Dim rest(Op& /*op*/, Dim n, int64_t k) { return n % k + 1; }
 inline Dim scale(Op& /*op*/, Dim n, int64_t /*k*/) { return scale32(n, 0.7F); }
+inline Dim doubled(Op& /*op*/, Dim n, int64_t /*k*/) { return scale32(n, 2); }
 inline Dim clip(Op& /*op*/, Dim n, int64_t k) { return max(min(n, 3 * k), k); }
 inline Dim choose(Op& /*op*/, Dim n, int64_t k) { return select(n > 2 * k, n - k, 3 * n); }
 inline Dim area(Op& op, Dim /*n*/, int64_t /*k*/) { return op.input(0).shape()[0] * op.input(0).shape()[1]; }
@@ -68,6 +69,7 @@ inline void add_toy_rules(Registry& registry) {
   registry.add("toy.grow", along_axis<grow>);
   registry.add("toy.rest", along_axis<rest>);
   registry.add("toy.scale", along_axis<scale>);
+  registry.add("toy.double", along_axis<doubled>);
   registry.add("toy.clip", along_axis<clip>);
   registry.add("toy.choose", along_axis<choose>);
   registry.add("toy.area", along_axis<area>);

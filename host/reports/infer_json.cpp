@@ -21,6 +21,7 @@ class JsonReport {
     for (const core::Port& output : graph_.outputs) write_value(output.name, output.value);
     write_conditions("constraints", conditions_on_inputs(analysis_, print_));
     write_conditions("data_constraints", conditions_on_data(analysis_, print_));
+    write_guards();
     write_open_sizes();
     sections_.sentences("assumptions", analysis_.assumptions);
     sections_.sentences("caveats", analysis_.contract.caveats);
@@ -98,6 +99,13 @@ class JsonReport {
       if (condition.assumed) entry["assumed"] = true;
       entry["ops"] = std::move(ops);
       sections_.item() << compact(entry);
+    }
+  }
+
+  void write_guards() {
+    sections_.begin("guards", "[]");
+    for (const core::Guard& guard : analysis_.guards) {
+      sections_.item() << compact({{"holds", print_(guard.condition)}, {"op", core::node_label(graph_, guard.ops[0])}});
     }
   }
 

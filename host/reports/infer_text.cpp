@@ -17,6 +17,7 @@ class TextReport {
     section("needs", condition_rows());
     section("open", shortened(open_rows(), all_values));
     section("on data", shortened(rows_of(conditions_on_data(analysis_, print_)), all_values));
+    section("guards", shortened(guard_rows(), all_values));
     section("no rule", missing_rule_rows());
     section("assumes", sentence_rows(analysis_.assumptions));
     section("caveats", sentence_rows(analysis_.contract.caveats));
@@ -83,6 +84,16 @@ class TextReport {
   std::vector<TextRow> condition_rows() {
     const std::vector<TextRow> rows = rows_of(conditions_on_inputs(analysis_, print_));
     return rows.empty() ? std::vector<TextRow>{{"nothing of the input sizes"}} : rows;
+  }
+
+  std::vector<TextRow> guard_rows() {
+    std::vector<TextRow> rows;
+    for (const core::Guard& guard : analysis_.guards) {
+      if (guard.is_remote) continue;
+      rows.push_back({print_(guard.condition),
+                      first_of(guard.ops[0], guard.ops.size()) + "; past this the formulas may not hold"});
+    }
+    return rows;
   }
 
   std::vector<TextRow> open_rows() {

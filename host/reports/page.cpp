@@ -51,6 +51,7 @@ class PageData {
   Entry build(std::string_view title) && {
     data_["title"] = core::printable(title);
     add_conditions();
+    add_guards();
     add_contract();
     add_values();
     add_timeline();
@@ -99,6 +100,16 @@ class PageData {
                          {"slot", compiler_.add(symbol.expr)},
                          {"start", core::is_exact(start[id]) ? Entry(start[id].lower) : Entry()},
                          {"conditions", conditions_of[id]}});
+    }
+  }
+
+  void add_guards() {
+    Entry& guards = list("guards");
+    for (const core::Guard& guard : analysis_.guards) {
+      guards.push_back({{"slot", compiler_.add(guard.number)},
+                        {"range", {guard.range.lower, guard.range.upper}},
+                        {"holds", print_(guard.condition)},
+                        {"op", guard.ops[0]}});
     }
   }
 

@@ -48,9 +48,9 @@ function showPorts(hasSizes) {
 // Shapes are simplified under the contract, so they are shown only where it holds.
 function update() {
   const verdict = judge(model, evaluator, boxes.map((box) => (box.value === '' ? null : Number(box.value))));
-  const hasSizes = verdict.state !== 'invalid';
+  const hasSizes = verdict.state !== 'invalid' && !verdict.hasNoSizes;
   showVerdict(verdict);
-  showContract(!verdict.isMalformed);
+  showContract(!verdict.hasNoSizes);
   showPorts(hasSizes);
   table.update(hasSizes);
   plot.update(hasSizes);

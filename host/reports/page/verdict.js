@@ -22,7 +22,14 @@ function nearestSizes(model, sizes, index) {
   ];
 }
 
-// {state, headline, detail, blamed, isMalformed}, where `blamed` has {index, nearest} for each symbol at fault.
+// As in core/infer/guards.cpp.
+function isPastGuard([least, most], cell) {
+  if (isEmpty(cell)) return cell === OVERFLOWED;
+  return cell[0] > most || cell[1] < least || (cell[1] > most && cell[1] < 2 ** 30) ||
+      (cell[0] < least && cell[0] > -(2 ** 30));
+}
+
+// {state, headline, detail, blamed, hasNoSizes}, where `blamed` has {index, nearest} for each symbol at fault.
 function judge(model, evaluator, sizes) {
   const refused = (detail, blamed = []) => ({state: 'invalid', headline: 'These sizes do not work', detail, blamed});
   for (const [index, symbol] of model.symbols.entries()) {
@@ -31,10 +38,21 @@ function judge(model, evaluator, sizes) {
     const limit = size < least ? `is taken to be at least ${least}` :
         size > most ? `is taken to be at most ${most}` :
                       'must be a whole number';
-    return {...refused(`${symbol.name} ${limit}.`, [{index, nearest: []}]), isMalformed: true};
+    return {...refused(`${symbol.name} ${limit}.`, [{index, nearest: []}]), hasNoSizes: true};
   }
 
   evaluator.run(evaluator.boxOf(sizes));
+  const guard = model.guards.find(({slot, range}) => isPastGuard(range, evaluator.cells[slot]));
+  if (guard) {
+    return {
+      state: 'undecided',
+      headline: 'The formulas do not reach these sizes',
+      blamed: [],
+      detail: `They hold where ${guard.holds}; past that, ${model.ops[guard.op]} may wrap or round. ` +
+          '`symshape check` works such sizes out exactly.',
+      hasNoSizes: true
+    };
+  }
   const unmet = model.conditions.filter((slot) => isUnmet(evaluator.cells[slot]));
   if (!unmet.length) {
     const isSure = model.isComplete && model.conditions.every((slot) => evaluator.state(slot) === 'valid');
