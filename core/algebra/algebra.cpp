@@ -6,6 +6,7 @@
 #include <unordered_set>
 
 #include "core/algebra/exact.hpp"
+#include "core/base/limits.hpp"
 
 namespace symshape::core {
 namespace {
@@ -139,7 +140,9 @@ Expr Algebra::sum(int64_t constant, std::span<const Term> terms) {
       flat.push_back({node.operands[i], exact_product(node.coefficients[i], factor)});
     }
   }
-  std::sort(flat.begin(), flat.end(), [](const Term& a, const Term& b) { return a.monomial < b.monomial; });
+  // A long sum mostly grows by a newer term, and so is in order already.
+  const auto is_before = [](const Term& a, const Term& b) { return a.monomial < b.monomial; };
+  if (!std::is_sorted(flat.begin(), flat.end(), is_before)) std::sort(flat.begin(), flat.end(), is_before);
   size_t kept = 0;
   for (const Term term : flat) {
     if (kept > 0 && flat[kept - 1].monomial == term.monomial) {

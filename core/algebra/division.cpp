@@ -4,6 +4,7 @@
 
 #include "core/algebra/exact.hpp"
 #include "core/base/checked.hpp"
+#include "core/base/limits.hpp"
 
 namespace symshape::core {
 
@@ -13,8 +14,6 @@ std::optional<Expr> Algebra::merge_nested_floor(const Linear& dividend, int64_t 
   if (std::count_if(dividend.terms.begin(), dividend.terms.end(), is_floor) != 1) return std::nullopt;
   const Term inner = *std::find_if(dividend.terms.begin(), dividend.terms.end(), is_floor);
   const int64_t inner_divisor = *constant_divisor(inner.monomial);
-  // Larger divisors would overflow as the merged formula is evaluated.
-  constexpr int64_t kMaxMergedDivisor = int64_t{1} << 40;
   if (std::abs(inner.coefficient) != 1) return std::nullopt;
   if (Wide{inner_divisor} * divisor > kMaxMergedDivisor) {
     // One huge divisor, such as a slice's step, can stand apart. Strides that pile up would nest without end.

@@ -7,10 +7,6 @@
 
 namespace symshape::core {
 
-// A product with more terms, or a monomial of a higher degree, is not worth writing down.
-inline constexpr size_t kMaxTerms = 512;
-inline constexpr size_t kMaxDegree = 64;
-
 inline int64_t exact_sum(int64_t a, int64_t b) {
   int64_t sum = 0;
   if (__builtin_add_overflow(a, b, &sum)) throw Unrepresentable();

@@ -4,6 +4,7 @@
 #include <iterator>
 
 #include "core/algebra/exact.hpp"
+#include "core/base/limits.hpp"
 
 namespace symshape::core {
 namespace {
@@ -43,8 +44,6 @@ Factors factor_within(const Polynomial& polynomial, int depth) {
   for (const Monomial& term : polynomial.terms()) reduced.push_back(*monomial_quotient(term, common));
   Polynomial rest(std::move(reduced));
 
-  constexpr size_t kMaxFactoredAtoms = 8;
-  constexpr size_t kMaxFactoredTerms = 64;
   const auto may_split = [&] {
     return rest.terms()[0].atoms.size() > 1 && rest.terms().size() > 2 && rest.terms().size() <= kMaxFactoredTerms;
   };
@@ -181,6 +180,6 @@ std::optional<Polynomial> exact_quotient(const Polynomial& dividend, const Polyn
   return division.remainder.terms().empty() ? std::optional(std::move(division.quotient)) : std::nullopt;
 }
 
-Factors factor(const Polynomial& polynomial) { return factor_within(polynomial, 3); }
+Factors factor(const Polynomial& polynomial) { return factor_within(polynomial, kMaxFactorDepth); }
 
 }  // namespace symshape::core

@@ -26,4 +26,47 @@ inline constexpr int64_t kVisitsPerNode = 64;  // with kSpareVisits, all the pas
 inline constexpr int64_t kSpareVisits = 200'000;
 inline constexpr size_t kMaxExpressions = 6'000'000;  // past which loops are not followed, to bound memory
 
+// The algebra's. Past the first three a formula is Unrepresentable; past the others it is not factored further.
+inline constexpr size_t kMaxTerms = 512;                        // of a product, multiplied out
+inline constexpr size_t kMaxDegree = 64;                        // of a monomial
+inline constexpr int64_t kMaxMergedDivisor = int64_t{1} << 40;  // larger ones would overflow as they are evaluated
+inline constexpr size_t kMaxFactoredAtoms = 8;
+inline constexpr size_t kMaxFactoredTerms = 64;
+inline constexpr int kMaxFactorDepth = 3;
+
+// The solver's. Past one, a question stays undecided or a formula stays as it is; see Reason in solver/reason.hpp.
+inline constexpr int kSearchSteps = 400;  // rewritings and lemmas that are tried for one question
+inline constexpr int kStepsPerCase = 10;  // of those, what supposing a case costs
+inline constexpr int kMaxNestedCases = 2;
+inline constexpr int kMaxProofDepth = 4;                // of lemmas about a nonlinear formula
+inline constexpr int kMaxSolverDepth = 300;             // of simplify and bounds, which follow chains of replacements
+inline constexpr int kMaxConsequenceDepth = 8;          // of facts that are derived from a new one
+inline constexpr int kFreeConsequenceDepth = 2;         // deeper ones cost a search step each
+inline constexpr size_t kMaxRevisitedFacts = 64;        // of a symbol that is narrowed or replaced, the latest
+inline constexpr size_t kMaxRelationsTried = 8;         // of an atom in a nonlinear formula, the latest
+inline constexpr uint32_t kMaxReplacementSize = 100;    // of an equation that is solved for a symbol
+inline constexpr size_t kMaxPropagatedTerms = 8;        // of an inequality that bounds each of its terms
+inline constexpr size_t kMaxRewrittenTerms = 32;        // of a sum that is rewritten by an equation or an identity
+inline constexpr size_t kMaxShiftedDegree = 6;          // of a polynomial whose sign is read from its coefficients
+inline constexpr size_t kMaxComparedOperands = 12;      // of a min, max or broadcast that are compared pair by pair
+inline constexpr size_t kMaxPairedSizes = 8;            // of a broadcast whose sizes of one symbol are taken in pairs
+inline constexpr int64_t kWalkSteps = 64 * kMaxPeriod;  // operators evaluated for a formula of one symbol
+inline constexpr size_t kMaxMemos = size_t{1} << 17;    // answers kept; others are worked out again
+
+// Linear arithmetic has one allowance for a whole solver, in coefficients visited. Each question adds to it, so a
+// hard one may spend what easy ones have left, and yet the total is linear in their number.
+inline constexpr int64_t kFirstLinearSteps = 1'000'000;
+inline constexpr int64_t kLinearStepsPerQuestion = 4'000;
+inline constexpr int64_t kMaxLinearSteps = 20'000'000;  // that can be saved up
+inline constexpr size_t kNearbyFacts =
+    16;  // are tried first, and alone if the question has a symbol that is in no fact
+
+// The contract's and its advice's. Past one, it is longer or has less advice, and means the same.
+inline constexpr int kMaxContractRounds = 3;
+inline constexpr size_t kMaxListedRanges = 24;              // in a condition on one size
+inline constexpr int64_t kMaxScannedSizes = 1 << 16;        // below the point from which its residues repeat
+inline constexpr uint32_t kMaxResidueListSize = 100;        // written out, unless the condition was a third as long
+inline constexpr int64_t kMaxEqualSizeTried = 2'048;        // for advice such as "height = width from 32"
+inline constexpr int64_t kMaxNearestRuns = 4 * kMaxPeriod;  // of the conditions, to find the nearest size that works
+
 }  // namespace symshape::core

@@ -88,7 +88,6 @@ std::string multiples_advice(Analysis& analysis, Solver& solver, Cond condition)
 
 // For a clause on several sizes, such as an image's height and width: tries making them all the same.
 std::string equal_sizes_advice(Analysis& analysis, Cond condition) {
-  constexpr int64_t kLargestTried = 2'048;
   Algebra& algebra = analysis.algebra;
   const std::vector<SymbolId> symbols = algebra.symbols_in(condition);
   if (symbols.size() < 2 || common_period(algebra, condition) == 1) return "";
@@ -100,14 +99,15 @@ std::string equal_sizes_advice(Analysis& analysis, Cond condition) {
     names += (names.empty() ? "" : " = ") + analysis.symbol_names[id];
   }
   const std::optional<IntegerSet> valid =
-      members_where(algebra, condition, IntegerSet(intersect(allowed, {1, kLargestTried})));
+      members_where(algebra, condition, IntegerSet(intersect(allowed, {1, kMaxEqualSizeTried})));
   if (!valid || valid->empty() || valid->period() != 1) return "";
   const IntegerSet::Run run = valid->runs().back();
   std::string from = names + " from " + std::to_string(run.first);
   const IntegerSet onward(Interval{run.first, allowed.upper});
-  const bool goes_on = run.last == kLargestTried && constant_truth(algebra, condition, onward) == true;
+  const bool goes_on = run.last == kMaxEqualSizeTried && constant_truth(algebra, condition, onward) == true;
   if (goes_on && !allowed.has_upper()) return from;
-  const char* to = run.last == kLargestTried && allowed.upper > kLargestTried && !goes_on ? " to at least " : " to ";
+  const char* to =
+      run.last == kMaxEqualSizeTried && allowed.upper > kMaxEqualSizeTried && !goes_on ? " to at least " : " to ";
   return from + to + std::to_string(goes_on ? allowed.upper : run.last);
 }
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <map>
 
+#include "core/base/limits.hpp"
 #include "core/base/text.hpp"
 #include "core/infer/advice.hpp"
 #include "core/solver/set_condition.hpp"
@@ -22,7 +23,7 @@ class ContractBuilder {
       sort_log();
       merge_one_symbol_clauses();
       // Dropping and shortening can leave new clauses on one symbol.
-      for (int round = 0; round < 3 && reduce(); ++round) merge_one_symbol_clauses();
+      for (int round = 0; round < kMaxContractRounds && reduce(); ++round) merge_one_symbol_clauses();
       add_advice();
       add_assumed();
     }
@@ -89,9 +90,8 @@ class ContractBuilder {
 
   // Residues read better than nested divisions, even at some cost in length.
   Cond shorter(std::optional<Cond> as_set, Cond as_required) {
-    constexpr uint32_t kReadable = 100;
-    const bool is_long =
-        as_set && algebra_.written_size(*as_set) > std::max(kReadable, 3 * algebra_.written_size(as_required));
+    const bool is_long = as_set && algebra_.written_size(*as_set) >
+                                       std::max(kMaxResidueListSize, 3 * algebra_.written_size(as_required));
     return as_set && !is_long ? *as_set : as_required;
   }
 

@@ -73,9 +73,8 @@ Nearest NearestSearch::search(const Box& request, std::span<const SymbolId> symb
 // Bisects, so a far limit costs a few dozen runs; residues cost about two for each size that is passed over.
 std::optional<int64_t> NearestSearch::first_valid(Box box, std::span<const SymbolId> symbols, Interval among, End end,
                                                   std::span<const Slot> needed) {
-  constexpr int64_t kMostRuns = 4 * kMaxPeriod;
   std::vector<Interval> pending{among};
-  for (int64_t runs = 0; runs < kMostRuns && !pending.empty(); ++runs) {
+  for (int64_t runs = 0; runs < kMaxNearestRuns && !pending.empty(); ++runs) {
     const Interval part = pending.back();
     pending.pop_back();
     for (const SymbolId symbol : symbols) box[symbol] = part;

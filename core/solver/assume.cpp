@@ -5,15 +5,10 @@
 #include "core/solver/reasoner.hpp"
 
 namespace symshape::core {
-namespace {
-
-// A fact leads to others. Past this many steps they are left underived.
-constexpr int kMaxConsequenceDepth = 8;
-
-}  // namespace
 
 bool Reasoner::assume(Cond condition) {
-  if (assume_depth_ >= kMaxConsequenceDepth || (assume_depth_ > 2 && --fuel_ < 0)) return condition != kFalse;
+  if (assume_depth_ >= kMaxConsequenceDepth || (assume_depth_ > kFreeConsequenceDepth && --fuel_ < 0))
+    return condition != kFalse;
   const Level level(assume_depth_);
   const Cond fact = simplify(condition);
   if (algebra_.kind(fact) == Kind::truth) return fact == kTrue;
@@ -92,7 +87,6 @@ std::optional<bool> Reasoner::assume_of_one_symbol(Cond fact) {
 // Solves for the newest symbol, so that formulas move toward the inputs. Of a plain sum of inputs' symbols, such as
 // total = past + new, it solves for the one that is the sum of the others.
 std::optional<bool> Reasoner::solve_for_symbol(Expr zero) {
-  constexpr uint32_t kMaxReplacementSize = 100;
   if (algebra_.written_size(zero) > kMaxReplacementSize) return std::nullopt;
   const std::vector<Term> terms = algebra_.linear(zero).terms;
   const auto is_lone_symbol = [&](const Term& term) {
@@ -141,7 +135,6 @@ bool Reasoner::assume_within(Expr e, Interval range) {
 
 // Each term must make up for what the others lack.
 bool Reasoner::propagate(Expr nonnegative) {
-  constexpr size_t kMaxPropagatedTerms = 8;
   const std::vector<Term> terms = algebra_.linear(nonnegative).terms;
   if (terms.size() > kMaxPropagatedTerms) return true;
   for (const auto& [monomial, coefficient] : terms) {

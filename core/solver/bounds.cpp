@@ -27,7 +27,7 @@ Reasoner::Scaled Reasoner::linear_part(Expr e) {
 Interval Reasoner::bounds(Expr e) {
   if (algebra_.kind(e) == Kind::constant) return point_at(algebra_.value(e));
   if (const Memo& known = memo(e); known.bounded_at == facts_.epoch()) return known.bounds;
-  if (depth_ >= kMaxDepth) return {};
+  if (depth_ >= kMaxSolverDepth) return {};
   const Level level(depth_);
   memo(e).bounded_at = facts_.epoch();
   memo(e).bounds = {};  // what a cycle of replacements sees

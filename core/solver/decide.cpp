@@ -38,7 +38,7 @@ Cond Reasoner::simplify_condition(Cond condition) {
   const SymbolId symbol = algebra_.sole_symbol(condition);
   const bool has_one_symbol = symbol != Algebra::kManySymbols && !facts_.replacement(symbol);
   if (const Cond bounded = by_bounds_alone(condition); bounded != condition) return bounded;
-  if (has_one_symbol && --fuel_ > -kFuel) {
+  if (has_one_symbol && --fuel_ > -kSearchSteps) {
     if (const auto truth = constant_truth(algebra_, condition, facts_.domain(symbol))) return *truth ? kTrue : kFalse;
   }
   if (const Cond rebuilt = with_simplified_operands(condition); rebuilt != condition) return simplify(rebuilt);
@@ -112,7 +112,7 @@ Cond Reasoner::simplify_broadcastable(Cond broadcastable) {
     if (covers && algebra_.kind(fact) == Kind::broadcastable) return kTrue;
   }
   // Two sizes of one symbol make a condition of their own, under which they are often the same.
-  for (size_t i = 1; i < sizes.size() && sizes.size() > 2 && sizes.size() <= 8; ++i) {
+  for (size_t i = 1; i < sizes.size() && sizes.size() > 2 && sizes.size() <= kMaxPairedSizes; ++i) {
     const SymbolId symbol = algebra_.sole_symbol(sizes[i]);
     const auto twin =
         std::find_if(sizes.begin(), sizes.end(), [&](Expr size) { return algebra_.sole_symbol(size) == symbol; });

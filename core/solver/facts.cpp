@@ -22,7 +22,7 @@ Interval Facts::range(Expr linear_part) const {
 
 std::span<const Cond> Facts::relations(Expr atom) const {
   const auto found = relations_.find(atom.id);
-  return found == relations_.end() ? std::span<const Cond>() : latest(found->second, 8);
+  return found == relations_.end() ? std::span<const Cond>() : latest(found->second, kMaxRelationsTried);
 }
 
 void Facts::narrow(SymbolId symbol, IntegerSet domain) {

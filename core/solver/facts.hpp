@@ -8,6 +8,7 @@
 #include <unordered_set>
 #include <vector>
 
+#include "core/base/limits.hpp"
 #include "core/solver/integer_set.hpp"
 
 namespace symshape::core {
@@ -20,7 +21,9 @@ class Facts {
   [[nodiscard]] const IntegerSet& domain(SymbolId symbol) const { return about(symbol).domain; }
   [[nodiscard]] std::optional<Expr> replacement(SymbolId symbol) const { return about(symbol).replacement; }
   // The latest facts that mention the symbol.
-  [[nodiscard]] std::span<const Cond> mentions(SymbolId symbol) const { return latest(about(symbol).mentions, 64); }
+  [[nodiscard]] std::span<const Cond> mentions(SymbolId symbol) const {
+    return latest(about(symbol).mentions, kMaxRevisitedFacts);
+  }
   // Whether a fact ties the symbol to another, or says more of it than its domain does.
   [[nodiscard]] bool is_related(SymbolId symbol) const { return about(symbol).related; }
   [[nodiscard]] bool has_periodic_domain() const { return periodic_; }

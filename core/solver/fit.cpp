@@ -60,13 +60,13 @@ Expr Reasoner::simplest_staircase(Expr e) {
   if (width < trend->run) {
     fitted = algebra_.floor_div(algebra_.sum(range->upper, {{Term{x, trend->rise}}}), trend->run);
   } else if (trend->rise > 0 && width % trend->rise == 0 && (width / trend->rise + 1) % trend->run == 0) {
-    const int64_t tread = width / trend->rise + 1;
+    const int64_t period = width / trend->rise + 1;
     const auto edges = members_where(algebra_, algebra_.equal(stray, algebra_.constant(range->upper)), domain);
     if (!edges || edges->empty()) return e;
     const int64_t offset =
-        tread - 1 - static_cast<int64_t>(floor_remainder<Wide>(Wide{edges->runs()[0].last} - 1, tread));
-    const Expr steps = algebra_.multiply(algebra_.floor_div(algebra_.add(x, offset), tread),
-                                         exact_product(trend->rise, tread / trend->run));
+        period - 1 - static_cast<int64_t>(floor_remainder<Wide>(Wide{edges->runs()[0].last} - 1, period));
+    const Expr steps = algebra_.multiply(algebra_.floor_div(algebra_.add(x, offset), period),
+                                         exact_product(trend->rise, period / trend->run));
     const std::optional<Interval> gap = exact_range(algebra_, algebra_.subtract(e, steps), domain);
     if (gap && gap->is_point()) fitted = algebra_.add(steps, gap->lower);
   }

@@ -11,23 +11,23 @@ namespace symshape::core {
 namespace {
 
 // Within a piece, a step of `period` in the symbol changes the formula by a multiple of `change`.
-struct Rhythm {
+struct Periodicity {
   int64_t period = 1;
   int64_t change = 0;
 };
 
 // Only a choice of period: the walk is right with any, and merely slower with a poor one.
-Rhythm rhythm_of(const Algebra& algebra, Expr e, Expr variable) {
+Periodicity periodicity_of(const Algebra& algebra, Expr e, Expr variable) {
   if (e == variable) return {1, 1};
   const auto scaled = [](int64_t change, Wide factor) {
     const Wide product = change * (factor < 0 ? -factor : factor);
     return product < (Wide{1} << 40) ? static_cast<int64_t>(product) : change;
   };
   if (algebra.kind(e) == Kind::product) return {};  // no period makes it linear, so it goes from step to step
-  Rhythm all;
+  Periodicity all;
   const std::span<const Expr> operands = algebra.operands(e);
   for (size_t i = 0; i < operands.size(); ++i) {
-    Rhythm part = rhythm_of(algebra, operands[i], variable);
+    Periodicity part = periodicity_of(algebra, operands[i], variable);
     if (algebra.kind(e) == Kind::sum) part.change = scaled(part.change, algebra.coefficients(e)[i]);
     const int64_t period = std::lcm(all.period, part.period);
     if (period > kMaxPeriod) continue;
@@ -38,7 +38,8 @@ Rhythm rhythm_of(const Algebra& algebra, Expr e, Expr variable) {
   if (!divisor) return all;
   const int64_t shared = std::gcd(all.change, *divisor);
   const int64_t stretch = *divisor / shared;
-  return stretch > kMaxPeriod / all.period ? Rhythm{all.period, 0} : Rhythm{all.period * stretch, all.change / shared};
+  return stretch > kMaxPeriod / all.period ? Periodicity{all.period, 0}
+                                           : Periodicity{all.period * stretch, all.change / shared};
 }
 
 // What the walk steps through: the symbol x, or (x + offset) // divisor where x stands only in that.
@@ -80,10 +81,10 @@ class PieceWalk {
  public:
   PieceWalk(const Algebra& algebra, Expr e, const IntegerSet& set)
       : algebra_(algebra), e_(e), set_(set), variable_(variable_in(algebra, e, set.period() == 1)) {
-    int64_t own_period = rhythm_of(algebra, e, variable_.expr).period;
+    int64_t own_period = periodicity_of(algebra, e, variable_.expr).period;
     if (own_period > 1 && variable_.divisor > 1) {
       variable_ = variable_in(algebra, e, false);
-      own_period = rhythm_of(algebra, e, variable_.expr).period;
+      own_period = periodicity_of(algebra, e, variable_.expr).period;
     }
     const Wide common = Wide{set.period()} / std::gcd(set.period(), own_period) * own_period;
     step_ = common <= kMaxPeriod ? static_cast<int64_t>(common) : set.period();
@@ -116,7 +117,7 @@ class PieceWalk {
  private:
   void limit(Wide steps) { horizon_ = std::min(horizon_, steps); }
   // For a formula that is not linear here, and so takes one piece after another as far as the horizon.
-  void crawl(Wide steps) {
+  void step_through(Wide steps) {
     if (horizon_ / (steps + 1) > budget_) budget_ = -1;
     limit(steps);
   }
@@ -155,7 +156,7 @@ class PieceWalk {
     if (b.value < 0) a = {-a.value, -a.slope};
     const Wide divisor = b.value < 0 ? -b.value : b.value;
     const Wide rest = floor_remainder(a.value, divisor);
-    crawl(a.slope > 0 ? (divisor - 1 - rest) / a.slope : rest / -a.slope);
+    step_through(a.slope > 0 ? (divisor - 1 - rest) / a.slope : rest / -a.slope);
     return {value, 0};
   }
 
@@ -216,13 +217,13 @@ class PieceWalk {
   }
 
   Line product(Line a, Line b) {
-    if (a.slope != 0 && b.slope != 0) crawl(0);
+    if (a.slope != 0 && b.slope != 0) step_through(0);
     return {times(a.value, b.value), times(a.slope, b.value) + times(a.value, b.slope)};
   }
   bool stays_at_least(Line a, Line b) { return stays_nonnegative(a.value - b.value, a.slope - b.slope); }
 
   Line scaled(Line size, float scale) {
-    if (size.slope != 0) crawl(0);
+    if (size.slope != 0) step_through(0);
     if (!fits_int64(size.value)) budget_ = -1;
     const std::optional<int64_t> result = scale_in_float32(static_cast<int64_t>(size.value), scale);
     return result ? Line{*result, 0} : kUndefined;
@@ -272,7 +273,7 @@ class PieceWalk {
   int64_t step_;
   Wide at_ = 0;
   Wide horizon_ = 0;
-  int64_t budget_ = 64 * kMaxPeriod;  // in operators evaluated
+  int64_t budget_ = kWalkSteps;
 };
 
 }  // namespace

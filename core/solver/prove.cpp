@@ -52,7 +52,6 @@ Interval Reasoner::example(Expr e, int64_t near) const {
 
 // With each atom counted from its least value, a polynomial with no negative coefficient is not negative.
 bool Reasoner::by_shifting(Expr e) {
-  constexpr size_t kMaxShiftedDegree = 6;
   const std::span<const Expr> monomials = algebra_.operands(e);
   const auto is_product = [&](Expr monomial) { return algebra_.kind(monomial) == Kind::product; };
   if (algebra_.kind(e) != Kind::sum || monomials.size() < 2 ||

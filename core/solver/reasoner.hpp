@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "core/algebra/polynomial.hpp"
+#include "core/base/limits.hpp"
 #include "core/solver/facts.hpp"
 
 namespace symshape::core {
@@ -17,16 +18,13 @@ class Reasoner {
   Facts& facts() { return facts_; }
   [[nodiscard]] const Facts& facts() const { return facts_; }
   // Each question from outside gets the same allowance of search.
-  void refuel() { fuel_ = kFuel; }
+  void refuel() { fuel_ = kSearchSteps; }
 
   bool assume(Cond condition);
   Expr simplify(Expr e);
   Interval bounds(Expr e);
 
  private:
-  static constexpr int kFuel = 400;
-  static constexpr int kMaxDepth = 300;  // of simplify and bounds, which follow chains of replacements
-  static constexpr int kMaxSuppositions = 2;
   static constexpr int64_t kLargeExample = 1'000;
 
   // Counts one level of recursion for as long as it lives.
@@ -56,7 +54,7 @@ class Reasoner {
     size_t mark_;
     bool possible_;
   };
-  bool may_suppose() { return suppositions_ < kMaxSuppositions && (fuel_ -= 10) > 0; }
+  bool may_suppose() { return suppositions_ < kMaxNestedCases && (fuel_ -= kStepsPerCase) > 0; }
 
   // An answer counts while the facts are those of its epoch.
   struct Memo {
@@ -68,10 +66,9 @@ class Reasoner {
   };
   // In a huge model, expressions that are far apart share a place. The reference lasts until the next call.
   [[gnu::always_inline]] Memo& memo(Expr e) {
-    constexpr size_t kMostMemos = size_t{1} << 17;
     std::vector<Memo>& memos = memos_[suppositions_];
-    const size_t place = e.id % kMostMemos;
-    if (place >= memos.size()) memos.resize(std::min(algebra_.count() + algebra_.count() / 2, kMostMemos));
+    const size_t place = e.id % kMaxMemos;
+    if (place >= memos.size()) memos.resize(std::min(algebra_.count() + algebra_.count() / 2, kMaxMemos));
     if (memos[place].of != e) memos[place] = {0, 0, {}, e, e};
     return memos[place];
   }
@@ -135,7 +132,7 @@ class Reasoner {
   Interval bounds_of_broadcast(Expr broadcast);
 
   // prove.cpp
-  bool is_nonnegative(Expr e, int depth = 4);
+  bool is_nonnegative(Expr e, int depth = kMaxProofDepth);
   [[nodiscard]] Interval example(Expr e, int64_t near) const;
   bool by_shifting(Expr e);
   bool by_choices(Expr e, int depth);
@@ -144,8 +141,8 @@ class Reasoner {
 
   Algebra& algebra_;
   Facts facts_;
-  std::array<std::vector<Memo>, kMaxSuppositions + 1> memos_;  // apart, so that a supposition overwrites none
-  int fuel_ = kFuel;
+  std::array<std::vector<Memo>, kMaxNestedCases + 1> memos_;  // apart, so that a supposition overwrites none
+  int fuel_ = kSearchSteps;
   int depth_ = 0;
   int assume_depth_ = 0;
   int suppositions_ = 0;

@@ -8,7 +8,6 @@ namespace symshape::core {
 
 // Each way of replacing one term by means of an equation.
 std::vector<Reasoner::Rewriting> Reasoner::rewritings(const Polynomial& p) {
-  constexpr size_t kMaxRewrittenTerms = 32;
   std::vector<Cond> equations;
   for (const Expr atom : p.atoms()) {
     for (const Cond fact : facts_.relations(atom)) {

@@ -3,10 +3,10 @@
 
 #include <algorithm>
 
+#include "core/base/limits.hpp"
+
 namespace symshape::core {
 namespace {
-
-constexpr size_t kMaxRanges = 24;
 
 Cond within(Algebra& algebra, Expr e, Interval part, Interval whole) {
   if (part.lower == part.upper) return algebra.equal(e, algebra.constant(part.lower));
@@ -62,9 +62,8 @@ std::optional<std::vector<Interval>> uncovered_stretches(const IntegerSet& set, 
     for (const IntegerSet::Run run : set.runs()) stretches.push_back({run.first, run.last});
     return stretches;
   }
-  constexpr int64_t kMaxScanned = 1 << 16;
   const int64_t first = set.hull().lower;
-  if (Wide{last} - first > kMaxScanned) return std::nullopt;
+  if (Wide{last} - first > kMaxScannedSizes) return std::nullopt;
   std::vector<bool> members(last < first ? 0 : last - first + 1);
   for (const IntegerSet::Run run : set.runs()) {
     for (Wide at = run.first; at <= std::min(run.last, last); at += set.period())
@@ -103,7 +102,7 @@ std::optional<Cond> set_condition(Algebra& algebra, Expr symbol, const IntegerSe
   const auto covered = [&](int64_t number) { return number >= start && residues[floor_remainder(number, period)]; };
   if (start > range.lower) last_irregular = std::max(last_irregular, start - 1);
   const auto extra = uncovered_stretches(set, static_cast<int64_t>(last_irregular), covered);
-  if (!extra || extra->size() > kMaxRanges) return std::nullopt;
+  if (!extra || extra->size() > kMaxListedRanges) return std::nullopt;
   const Cond irregular = within_any(algebra, symbol, *extra, range, extra->size() > 1 ? 3 : 1);
   if (!repeats) return irregular;
 

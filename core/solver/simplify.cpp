@@ -8,9 +8,6 @@
 namespace symshape::core {
 namespace {
 
-// Larger sets are not compared pair by pair.
-constexpr size_t kMaxComparedOperands = 12;
-
 // Drops each operand that one of the others makes needless.
 template <class Covers>
 std::vector<Expr> without_covered(std::span<const Expr> operands, Covers covers) {
@@ -42,7 +39,7 @@ bool is_multiple(const Algebra& algebra, Expr e, Expr factor) {
 Expr Reasoner::simplify(Expr e) {
   if (algebra_.sole_symbol(e) == Algebra::kNoSymbol) return e;
   if (const Memo& known = memo(e); known.simplified_at == facts_.epoch()) return known.simplified;
-  if (depth_ >= kMaxDepth) return e;
+  if (depth_ >= kMaxSolverDepth) return e;
   const Level level(depth_);
   memo(e).simplified_at = facts_.epoch();
   memo(e).simplified = e;  // what a cycle of rewritings sees, and the answer if one fails

@@ -62,14 +62,14 @@ std::string check_rejection(const Sketch& sketch, const Outcome& outcome) {
 
 std::string check_malformed(const Sketch& sketch) {
   constexpr int kCopies = 40;
-  Spoiler spoiler(1);
+  Mutator mutator(1);
   for (int copy = 0; copy < kCopies; ++copy) {
-    Sketch spoiled = sketch;
+    Sketch mutated = sketch;
     // They may name symbols that are no longer there.
-    spoiled.dims.clear();
-    spoiled.assumes.clear();
-    for (int change = 0; change <= copy % 2; ++change) spoiler.spoil(spoiled);
-    std::string fault = check_rejection(spoiled, run_watched(spoiled, test_engine()));
+    mutated.dims.clear();
+    mutated.assumes.clear();
+    for (int change = 0; change <= copy % 2; ++change) mutator.mutate(mutated);
+    std::string fault = check_rejection(mutated, run_watched(mutated, test_engine()));
     if (!fault.empty()) return fault;
   }
   return "";

@@ -1,4 +1,4 @@
-// Spoils a sketch's ops at random, and checks that the rules answer or reject.
+// Mutates a sketch's ops at random, and checks that the rules answer or reject.
 #pragma once
 
 #include <random>
@@ -7,18 +7,18 @@
 
 namespace symshape::testing {
 
-class Spoiler {
+class Mutator {
  public:
-  explicit Spoiler(uint32_t seed) : random_(seed) {}
+  explicit Mutator(uint32_t seed) : random_(seed) {}
 
   size_t below(size_t limit) { return random_() % limit; }
   // Often what a real op would have, and sometimes far from it.
   Type random_type();
   SketchAttribute random_attribute(const std::string& name, int32_t kind);
-  void spoil_type(Type& type);
-  void spoil_attribute(SketchAttribute& attribute);
+  void mutate_type(Type& type);
+  void mutate_attribute(SketchAttribute& attribute);
   // Changes one operand or attribute. The graph stays well formed.
-  void spoil(Sketch& sketch);
+  void mutate(Sketch& sketch);
 
  private:
   template <class Item, size_t count>
@@ -30,7 +30,7 @@ class Spoiler {
   Formula random_dim();
   Formula random_element(symshape_dtype dtype);
   Type random_tensor();
-  void spoil_op(Step& op);
+  void mutate_op(Step& op);
 
   std::mt19937 random_;
 };
@@ -41,7 +41,7 @@ Outcome run_watched(const Sketch& sketch, const Engine& engine);
 // What is wrong with that outcome, or nothing: an error must name one of the ops, and not be the rule's own fault.
 std::string check_rejection(const Sketch& sketch, const Outcome& outcome);
 
-// The first fault in some spoiled copies, or nothing.
+// The first fault in some mutated copies, or nothing.
 std::string check_malformed(const Sketch& sketch);
 
 }  // namespace symshape::testing

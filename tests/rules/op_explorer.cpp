@@ -28,7 +28,7 @@ std::vector<std::string> numbered(const std::string& prefix, size_t count) {
 }  // namespace
 
 OpExplorer::OpExplorer(const Engine& engine, std::string op, uint32_t seed)
-    : engine_(engine), op_(std::move(op)), spoiler_(seed) {}
+    : engine_(engine), op_(std::move(op)), mutator_(seed) {}
 
 testing::Sketch OpExplorer::sketch_of(const Case& tried) const {
   testing::Sketch sketch;
@@ -54,37 +54,37 @@ testing::Sketch OpExplorer::sketch_of(const Case& tried) const {
 // Symbols meet most conditions, so a rule gets far with them.
 Type OpExplorer::plausible_tensor(size_t rank) {
   Type tensor{Type::Kind::tensor, SYMSHAPE_FLOAT32, true};
-  while (tensor.dims.size() < rank) tensor.dims.push_back(Formula::named("S" + std::to_string(spoiler_.below(30))));
+  while (tensor.dims.size() < rank) tensor.dims.push_back(Formula::named("S" + std::to_string(mutator_.below(30))));
   return tensor;
 }
 
 void OpExplorer::set_attribute(Case& tried, const std::string& name) {
   const int32_t kind = attribute_kinds_.try_emplace(name, SYMSHAPE_ATTRIBUTE_INTEGER).first->second;
   std::erase_if(tried.attributes, [&](const testing::SketchAttribute& other) { return other.name == name; });
-  tried.attributes.push_back(spoiler_.random_attribute(name, kind));
+  tried.attributes.push_back(mutator_.random_attribute(name, kind));
   for (std::string& text : tried.attributes.back().texts) {
-    if (!words_.empty() && spoiler_.below(3) != 0) text = words_[spoiler_.below(words_.size())];
+    if (!words_.empty() && mutator_.below(3) != 0) text = words_[mutator_.below(words_.size())];
   }
 }
 
 void OpExplorer::change(Case& tried) {
-  const size_t choice = spoiler_.below(16);
+  const size_t choice = mutator_.below(16);
   if (choice < 6 && !attribute_kinds_.empty()) {
-    set_attribute(tried, std::next(attribute_kinds_.begin(), spoiler_.below(attribute_kinds_.size()))->first);
+    set_attribute(tried, std::next(attribute_kinds_.begin(), mutator_.below(attribute_kinds_.size()))->first);
   } else if (choice == 6 && !tried.attributes.empty()) {
-    spoiler_.spoil_attribute(tried.attributes[spoiler_.below(tried.attributes.size())]);
+    mutator_.mutate_attribute(tried.attributes[mutator_.below(tried.attributes.size())]);
   } else if (choice == 7) {
-    tried.result_count = spoiler_.below(8);
+    tried.result_count = mutator_.below(8);
   } else if (choice == 8) {
-    tried.version = 1 + static_cast<int64_t>(spoiler_.below(25));
+    tried.version = 1 + static_cast<int64_t>(mutator_.below(25));
   } else if (choice == 9 || tried.operands.empty()) {
-    tried.operands.resize(spoiler_.below(tried.operands.size() + 3), spoiler_.random_type());
+    tried.operands.resize(mutator_.below(tried.operands.size() + 3), mutator_.random_type());
   } else if (choice < 13 && trace().infers_regions) {
-    tried.region_count = 1 + spoiler_.below(2);
-    tried.argument_count = spoiler_.below(tried.operands.size() + 1);
-    tried.yield_count = tried.result_count + spoiler_.below(2);
+    tried.region_count = 1 + mutator_.below(2);
+    tried.argument_count = mutator_.below(tried.operands.size() + 1);
+    tried.yield_count = tried.result_count + mutator_.below(2);
   } else {
-    spoiler_.spoil_type(tried.operands[spoiler_.below(tried.operands.size())]);
+    mutator_.mutate_type(tried.operands[mutator_.below(tried.operands.size())]);
   }
 }
 
@@ -117,11 +117,11 @@ bool OpExplorer::mend_operand(Case& tried, const std::string& error) {
   if (complaint.starts_with(" must have rank ")) {
     operand = plausible_tensor(complaint[complaint.find_first_of("0123456789")] - '0');
   } else if (complaint.starts_with(" must be a list")) {
-    operand = {.kind = Type::Kind::list, .items = std::vector(1 + spoiler_.below(3), operand)};
+    operand = {.kind = Type::Kind::list, .items = std::vector(1 + mutator_.below(3), operand)};
   } else if (complaint.starts_with(" must have one element")) {
     operand = testing::parse_type("int64[1] = {1}");
   } else {
-    operand = spoiler_.below(2) == 0 ? plausible_tensor(1 + spoiler_.below(4)) : spoiler_.random_type();
+    operand = mutator_.below(2) == 0 ? plausible_tensor(1 + mutator_.below(4)) : mutator_.random_type();
   }
   return true;
 }
@@ -160,8 +160,8 @@ std::string OpExplorer::explore(int rounds) {
     mends = 0;
     if (is_news(outcome)) promising.push_back(tried);
     // Later cases got further, so they are likelier.
-    tried = promising[std::max(spoiler_.below(promising.size()), spoiler_.below(promising.size()))];
-    for (size_t changes = 1 + spoiler_.below(2); changes > 0; --changes) change(tried);
+    tried = promising[std::max(mutator_.below(promising.size()), mutator_.below(promising.size()))];
+    for (size_t changes = 1 + mutator_.below(2); changes > 0; --changes) change(tried);
   }
   return "";
 }

@@ -36,7 +36,7 @@ class OpExplorer {
 
   const Engine& engine_;
   std::string op_;
-  testing::Spoiler spoiler_;
+  testing::Mutator mutator_;
   std::map<std::string, int32_t> attribute_kinds_;
   std::vector<std::string> words_;  // from errors, which often list a string attribute's values
   std::set<std::string> endings_;

@@ -4,27 +4,27 @@
 
 namespace symshape::testing {
 
-int64_t Spoiler::random_integer() {
+int64_t Mutator::random_integer() {
   static constexpr int64_t kUsual[] = {0, 0, 1, 1, 1, 1, 2, 2, 3, 4, -1, -1, -2};
   static constexpr int64_t kWild[] = {7,         -7,        65,        100'000,       INT32_MAX,
                                       INT32_MIN, INT64_MAX, INT64_MIN, INT64_MAX / 2, int64_t{1} << 32};
   return below(5) == 0 ? pick(kWild) : pick(kUsual);
 }
 
-double Spoiler::random_real() {
+double Mutator::random_real() {
   using Limits = std::numeric_limits<double>;
   static constexpr double kReals[] = {
       0, 0.5, 1, 2, 2, 0.7, -1, 1e-30, 1e30, 1e300, Limits::infinity(), -Limits::infinity(), Limits::quiet_NaN()};
   return pick(kReals);
 }
 
-Formula Spoiler::random_dim() {
+Formula Mutator::random_dim() {
   static constexpr const char* kDims[] = {"0", "1", "1", "2", "2", "3", "4", "4", "8", "N", "N", "M", "M", "?"};
   static constexpr const char* kHuge[] = {"100000", "4294967296", "9223372036854775807"};
   return parse_formula(below(25) == 0 ? pick(kHuge) : pick(kDims));
 }
 
-Formula Spoiler::random_element(symshape_dtype dtype) {
+Formula Mutator::random_element(symshape_dtype dtype) {
   static constexpr const char* kSymbolic[] = {"N", "M - 3", "?"};
   if (dtype == SYMSHAPE_BOOL) return Formula::of(static_cast<int64_t>(below(2)));
   if (below(6) == 0) return parse_formula(pick(kSymbolic));
@@ -32,7 +32,7 @@ Formula Spoiler::random_element(symshape_dtype dtype) {
   return Formula::of(dtype == SYMSHAPE_INT64 ? random_integer() : static_cast<int32_t>(random_integer()));
 }
 
-Type Spoiler::random_tensor() {
+Type Mutator::random_tensor() {
   static constexpr symshape_dtype kDTypes[] = {SYMSHAPE_FLOAT32,      SYMSHAPE_FLOAT32, SYMSHAPE_FLOAT32,
                                                SYMSHAPE_INT64,        SYMSHAPE_INT32,   SYMSHAPE_BOOL,
                                                SYMSHAPE_DTYPE_UNKNOWN};
@@ -50,7 +50,7 @@ Type Spoiler::random_tensor() {
   return tensor;
 }
 
-Type Spoiler::random_type() {
+Type Mutator::random_type() {
   Type list{Type::Kind::list};
   switch (below(16)) {
     case 0: return {Type::Kind::none};
@@ -63,7 +63,7 @@ Type Spoiler::random_type() {
   }
 }
 
-SketchAttribute Spoiler::random_attribute(const std::string& name, int32_t kind) {
+SketchAttribute Mutator::random_attribute(const std::string& name, int32_t kind) {
   static constexpr const char* kTexts[] = {"", "?", "NCHW", "NHWC", "float32", "int64", "SAME", "VALID", "ij,jk->ik"};
   static constexpr const char* kValues[] = {"float32[]", "int64[1] = {-1}", "float32[2, 0]", "int64[...]", "(bool[])"};
   SketchAttribute attribute{name, kind};
@@ -80,11 +80,11 @@ SketchAttribute Spoiler::random_attribute(const std::string& name, int32_t kind)
   return attribute;
 }
 
-void Spoiler::spoil_type(Type& type) {
+void Mutator::mutate_type(Type& type) {
   if (below(3) == 0) {
     type = random_type();
   } else if (type.kind == Type::Kind::list && !type.items.empty()) {
-    spoil_type(type.items[below(type.items.size())]);
+    mutate_type(type.items[below(type.items.size())]);
   } else if (!type.elements.empty()) {
     type.elements[below(type.elements.size())] = random_element(type.dtype);
   } else if (type.has_rank) {
@@ -95,7 +95,7 @@ void Spoiler::spoil_type(Type& type) {
   }
 }
 
-void Spoiler::spoil_attribute(SketchAttribute& attribute) {
+void Mutator::mutate_attribute(SketchAttribute& attribute) {
   if (!attribute.integers.empty() && below(4) != 0) {
     attribute.integers[below(attribute.integers.size())] = random_integer();
     return;
@@ -104,10 +104,10 @@ void Spoiler::spoil_attribute(SketchAttribute& attribute) {
   attribute = random_attribute(attribute.name, below(4) == 0 ? other_kind : attribute.kind);
 }
 
-void Spoiler::spoil_op(Step& op) {
+void Mutator::mutate_op(Step& op) {
   if (!op.attributes.empty() && below(6) != 0) {
     const auto attribute = op.attributes.begin() + static_cast<ptrdiff_t>(below(op.attributes.size()));
-    if (below(8) != 0) return spoil_attribute(*attribute);
+    if (below(8) != 0) return mutate_attribute(*attribute);
     op.attributes.erase(attribute);
   } else if (!op.operands.empty()) {
     if (below(2) == 0) return op.operands.pop_back();
@@ -115,16 +115,16 @@ void Spoiler::spoil_op(Step& op) {
   }
 }
 
-void Spoiler::spoil(Sketch& sketch) {
+void Mutator::mutate(Sketch& sketch) {
   // An op counts once for each attribute, so that every part is as likely to change.
   std::vector<Step*> choices;
   for (Step& step : sketch.steps) {
-    const bool can_spoil = step.kind == Step::Kind::value || step.kind == Step::Kind::op;
-    choices.insert(choices.end(), can_spoil ? 1 + step.attributes.size() : 0, &step);
+    const bool can_mutate = step.kind == Step::Kind::value || step.kind == Step::Kind::op;
+    choices.insert(choices.end(), can_mutate ? 1 + step.attributes.size() : 0, &step);
   }
   Step& step = *choices[below(choices.size())];
-  if (step.kind == Step::Kind::value) return spoil_type(step.type);
-  spoil_op(step);
+  if (step.kind == Step::Kind::value) return mutate_type(step.type);
+  mutate_op(step);
 }
 
 }  // namespace symshape::testing
