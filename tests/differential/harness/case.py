@@ -17,6 +17,9 @@ T = TypeVar("T")
 Array = NDArray[Any]
 Shape = tuple[int, ...]
 
+# From this draw on, the dynamic dimensions take turns at being 0.
+FIRST_EMPTY_DRAW = 1000
+
 
 class Size:
     """A dynamic dimension. Axes that share one change together, in runs that should be accepted.
@@ -110,6 +113,7 @@ class Case(ABC):
         self.random = random.Random(seed)
         self.inputs: list[Input] = []
         self.arguments: list[str] = []  # for `symshape infer`
+        self._size_count = 0
 
     @abstractmethod
     def build(self, generate: Callable[[], object], stem: Path) -> Model:
@@ -150,7 +154,15 @@ class Case(ABC):
     def size(self, low: int = 1, high: int = 6) -> Size:
         """Always dynamic."""
         seed = self.random.getrandbits(48)
-        return Size(lambda draw: random.Random(seed + draw).randint(low, high))
+        turn = self._size_count
+        self._size_count += 1
+
+        def value_in(draw: int) -> int:
+            noise = random.Random(seed + draw)
+            is_empty = draw >= FIRST_EMPTY_DRAW and (draw % self._size_count == turn or noise.random() < 0.1)
+            return 0 if is_empty else noise.randint(low, high)
+
+        return Size(value_in)
 
     def dim(self, low: int = 1, high: int = 6) -> Dim:
         """Dynamic three times out of four."""

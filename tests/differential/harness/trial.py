@@ -11,7 +11,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from harness.case import Case, Model, Observed, Shape, Size, Step
+from harness.case import FIRST_EMPTY_DRAW, Case, Model, Observed, Shape, Size, Step
 from harness.judge import Finding, judge_rejection, judge_run
 from harness.registry import Generator
 
@@ -22,6 +22,7 @@ class Settings:
     folder: Path  # for models; those with a finding are kept
     seed: int
     runs: int
+    empty_runs: int
     keep_all: bool
 
 
@@ -63,7 +64,7 @@ def try_case(job: Job, settings: Settings, announce_run: Callable[[int], None]) 
         return Outcome(why_unrun=_one_line(error))
 
     runs = []
-    for index, (draw, shapes) in enumerate(_sizes_to_try(case, settings.runs)):
+    for index, (draw, shapes) in enumerate(_sizes_to_try(case, settings)):
         if index not in job.fatal_runs:
             announce_run(index)
             runs.append(_run(case, model, draw, shapes))
@@ -92,17 +93,21 @@ def _one_line(error: Exception) -> str:
     return f"{type(error).__name__}: {text[max(start, 0) :][:400]}"
 
 
-def _sizes_to_try(case: Case, count: int) -> Iterator[tuple[int, dict[str, Shape]]]:
-    """The first half are drawn as the generator meant them. In each of the rest, one axis is changed alone."""
+def _sizes_to_try(case: Case, settings: Settings) -> Iterator[tuple[int, dict[str, Shape]]]:
+    """Of each kind of run, half are drawn as the generator meant them. In the rest, one axis is changed alone."""
     dynamic = [(each.name, axis) for each in case.inputs for axis, dim in enumerate(each.dims) if isinstance(dim, Size)]
     case.random.shuffle(dynamic)
     seen = []
-    for draw in range(count):
+    for number in range(settings.runs + settings.empty_runs):
+        empty = number >= settings.runs
+        index, count = (number - settings.runs, settings.empty_runs) if empty else (number, settings.runs)
+        alone = 2 * index >= count
+        draw = FIRST_EMPTY_DRAW + index if empty and not alone else number
         shapes = {each.name: each.shape_in(draw) for each in case.inputs}
-        if dynamic and 2 * draw >= count:
+        if dynamic and alone:
             name, axis = dynamic[draw % len(dynamic)]
             size = shapes[name][axis]
-            other = case.choice(*(n for n in (1, size - 1, size + 1, 2 * size) if 0 < n != size))
+            other = 0 if empty else case.choice(*(n for n in (1, size - 1, size + 1, 2 * size) if 0 < n != size))
             shapes[name] = (*shapes[name][:axis], other, *shapes[name][axis + 1 :])
         if shapes not in seen and all(size >= 0 for shape in shapes.values() for size in shape):
             seen.append(shapes)
