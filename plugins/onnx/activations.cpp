@@ -1,5 +1,6 @@
 // Functions that keep their input's shape and whose values never become sizes, with ONNX Runtime's fusions of them.
 #include "common/pointwise.hpp"
+#include "onnx/operands.hpp"
 #include "symshape/rules/axes.hpp"
 
 namespace symshape::onnx_activations {
@@ -11,7 +12,7 @@ void softmax(Op& op) {
 }
 
 void trilu(Op& op) {
-  if (op.input(1).present()) pointwise::sole_element(op, op.input(1), "k must have one element");
+  if (op.input(1).present()) onnx::scalar_input(op, 1, "k must have one element");
   pointwise::triangle(op);
 }
 
@@ -40,6 +41,13 @@ void bias_gelu(Op& op) {
   pointwise::same_shape(op);
   op.require(op.input(0).rank() >= 1, "the input must have rank at least 1");
   if (op.input(1).present()) require_bias_on_last_axis(op, op.input(0), op.input(1));
+}
+
+// ONNX Runtime has no CPU kernel for narrow floats, and expands the op into others, which broadcast.
+void fast_gelu(Op& op) {
+  const Value x = op.input(0), bias = op.input(1);
+  if (x.dtype() != DType::float16 && x.dtype() != DType::bfloat16) return bias_gelu(op);
+  op.set_output(0, bias.present() ? pointwise::broadcast_like(op, x, bias, x.dtype()) : x.like());
 }
 
 void bias_split_gelu(Op& op) {
@@ -80,6 +88,7 @@ void with_bitmask(Op& op) {
 void gated_add(Op& op) {
   const Value x = op.input(0);
   op.set_output(0, pointwise::like_both(op, x, op.input(1), x.dtype(), "X and Y must have the same shape"));
+  op.require(x.with_rank_at_least(1)[-1] >= 1, "the rows of X must not be empty");
   const Dim width = op.input(3).present() ? op.input(3).with_rank(2)[0] : Dim(1);
   if (op.input(3).present()) op.require(op.input(3).with_rank(2)[1] == 1, "gate_weight must have one column");
   require_same_shape(op, op.input(2).shape(), x.with_rank_at_least(1).with(-1, width),
@@ -113,7 +122,8 @@ void add_rules(Registry& registry) {
   registry.add({"ai.onnx.GeGLU", "ai.onnx.SwiGLU", "com.microsoft.SwiGLU"}, pointwise::gated_unit);
   registry.add({"ai.onnx.Trilu", "com.microsoft.Trilu"}, trilu);
   registry.add("ai.onnx.Dropout", dropout);
-  registry.add({"com.microsoft.BiasGelu", "com.microsoft.FastGelu"}, bias_gelu);
+  registry.add("com.microsoft.BiasGelu", bias_gelu);
+  registry.add("com.microsoft.FastGelu", fast_gelu);
   registry.add("com.microsoft.BiasSplitGelu", bias_split_gelu);
   registry.add("com.microsoft.BiasAdd", bias_add);
   registry.add("com.microsoft.BiasDropout", bias_dropout);

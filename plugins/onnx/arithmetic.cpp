@@ -1,6 +1,7 @@
 // Arithmetic, comparison, logic and casts: the element-by-element ops that exporters use to compute sizes.
 #include "common/bitwise.hpp"
 #include "common/pointwise.hpp"
+#include "onnx/operands.hpp"
 
 namespace symshape::onnx_arithmetic {
 namespace {
@@ -35,7 +36,7 @@ void pow(Op& op) {
 }
 
 void mod(Op& op) {
-  if (op.attr("fmod").flag(false)) return pointwise::division<numeric::remainder<Rounding::toward_zero>>(op);
+  if (onnx::strict_flag(op, "fmod")) return pointwise::division<numeric::remainder<Rounding::toward_zero>>(op);
   pointwise::division<numeric::remainder<Rounding::down>>(op);
 }
 
@@ -66,7 +67,7 @@ void where(Op& op) {
 }
 
 std::optional<Element> clip_bound(Op& op, int64_t index, const char* name) {
-  if (op.input(index).present()) return pointwise::sole_element(op, op.input(index), "min and max must be scalars");
+  if (op.input(index).present()) return onnx::scalar_input(op, index, "min and max must be scalars");
   if (op.version() >= 11 || !op.attr(name).present()) return std::nullopt;
   return numeric::held_real(op.attr(name).real(), op.input(0).dtype());
 }

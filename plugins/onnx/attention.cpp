@@ -1,16 +1,16 @@
 // The standard's attention ops, and linear attention.
 #include "common/attention.hpp"
+#include "onnx/operands.hpp"
 
 namespace symshape::onnx_attention {
 namespace {
 
-// ONNX Runtime broadcasts a mask over batch and heads only. The standard's own tests need more: a short last size from
-// opset 24, and one row for all queries from 25.
+// A padding mask has one row for all queries, as the standard allows and exporters write. From opset 24 the standard
+// also pads a mask that is too short.
 void require_mask(Op& op, const Shape& mask, const Heads& query, Dim key_length) {
-  op.require(mask.size() >= (op.version() >= 25 ? 1 : 2), "the mask has too few axes");
+  op.require(!mask.empty(), "the mask must not be a scalar");
   require_broadcasts_to(op, mask.without(-1), {query.batch, query.count, query.length},
                         "the mask must broadcast over batch, heads and queries");
-  if (op.version() < 25) op.require(mask[-2] == query.length, "the mask must have one row for each query");
   op.require(op.version() >= 24 ? mask[-1] <= key_length : mask[-1] == key_length,
              "the mask's last size must fit the number of keys");
 }
@@ -32,6 +32,7 @@ void attention(Op& op) {
   const Heads value = attention_operand(op, 2, merged, "kv_num_heads");
   const Heads result = attend(op, query, key, value);
   op.require(query.batch >= 1 && query.length >= 1 && key.length >= 1, "there must be a query and a new key");
+  op.require(query.count >= 1 && query.size >= 1 && value.size >= 1, "the heads must not be empty");
   const Dim total = cache_length(op, op.input(4), op.input(5), key, value) + key.length;
   if (op.input(3).has_rank()) require_mask(op, op.input(3).shape(), query, total);
   require_optional_shape(op, op.input(6), {query.batch}, "nonpad_kv_seqlen must have one entry for each sequence");
@@ -39,6 +40,7 @@ void attention(Op& op) {
   op.set_optional_output(1, key.with_length(total).head_major_shape(), dtype);
   op.set_optional_output(2, value.with_length(total).head_major_shape(), op.input(2).dtype());
   op.set_optional_output(3, {query.batch, query.count, query.length, total}, dtype);
+  if (op.input(3).present()) onnx::leave_open_unless(op.input(3).rank() >= 2 && op.input(3).shape()[-1] == total);
 }
 
 // Two optional subgraphs change the scores, before and after the softmax.
@@ -90,6 +92,8 @@ void linear_attention(Op& op) {
   // ONNX Runtime expands the op into others, which broadcast a key head size of 1. The state then has the query's head
   // size or the key's, but only the key's where the delta rule multiplies it by the key.
   op.require(query.size == key.size || key.size == 1, "query and key must have one head size");
+  op.require(query.batch >= 1 && query.length >= 1 && query.size >= 1 && op.input(2).with_rank(3)[2] >= 1,
+             "the query and the value must not be empty");
   Heads stored = query;
   if (op.input(3).present() && !(query.size == key.size).proved()) stored.size = op.input(3).with_rank(4)[2];
   const bool is_delta = op.attr("update_rule").text("gated_delta").find("delta") != std::string_view::npos;
@@ -104,7 +108,7 @@ void windowed_linear_attention(Op& op) {
   const Heads query = Heads::merged(op, op.input(0), positive_attr(op, "q_num_heads"));
   const Heads value = Heads::merged(op, op.input(2), positive_attr(op, "kv_num_heads"));
   const Dim key_width = op.input(1).with_rank(3)[2];
-  op.require(query.size >= 1 && key_width >= 1, "query and key must have features");
+  op.require(query.size >= 1 && key_width >= 1 && value.size >= 1, "query, key and value must have features");
   op.require(key_width % query.size == 0, "the key must be whole heads of the query's head size");
   op.require((value.count * query.size) % key_width == 0, "kv_num_heads must be a multiple of the number of key heads");
   set_linear_attention_outputs(op, query, value, window == 0 ? Shape{} : Shape{window});

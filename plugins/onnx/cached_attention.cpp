@@ -113,6 +113,7 @@ void group_query_attention(Op& op) {
   if (op.attr("kv_cache_bit_width").integer(0) == 4) key.size = ceil_div(key.size, 2);
   const Value past_key = op.input(3);
   const Dim cached = cache_length(op, past_key, op.input(4), key, key), total = op.input(6).integer();
+  op.require(total >= 1, "total_sequence_length must be positive");
   const bool sliding = op.attr("sliding_window_cache").flag(false), ragged = op.input(16).present();
   if (!sliding && !ragged) {
     op.require(

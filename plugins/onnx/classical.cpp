@@ -1,6 +1,7 @@
 // ai.onnx.ml: the features, trees and linear models of classical machine learning. Maps are values of unknown kind.
 #include <algorithm>
 
+#include "common/indexing.hpp"
 #include "symshape/pack.hpp"
 
 namespace symshape::onnx_classical {
@@ -26,6 +27,16 @@ Dim feature_count(Op& op) { return op.input(0).has_rank() ? op.input(0).shape()[
 void same_type(Op& op) { op.set_output(0, op.input(0).like()); }
 
 void to_float(Op& op) { op.set_output(0, op.input(0).like(DType::float32)); }
+
+void imputer(Op& op) {
+  same_type(op);
+  op.require(op.input(0).rank() >= 1, "the input must not be a scalar");
+}
+
+void normalizer(Op& op) {
+  to_float(op);
+  sample_count(op, op.input(0));
+}
 
 void scaler(Op& op) {
   to_float(op);
@@ -62,6 +73,7 @@ void array_feature_extractor(Op& op) {
   op.set_output(0, Value::unranked(x.dtype()));
   const Dim picked = product(op.input(1).shape());
   op.require(picked >= 1, "there must be at least one index");
+  moving::require_indices(op, 1, {x.with_rank_at_least(1)[-1]}, false, moving::Negatives::refused);
   op.set_output(0, x.with_rank_at_least(1).size() == 1 ? Shape{1, picked} : x.shape().with(-1, picked), x.dtype());
 }
 
@@ -173,8 +185,9 @@ void tree_regressor(Op& op) {
 }  // namespace
 
 void add_rules(Registry& registry) {
-  registry.add({"ai.onnx.ml.Binarizer", "ai.onnx.ml.Imputer"}, same_type);
-  registry.add("ai.onnx.ml.Normalizer", to_float);
+  registry.add("ai.onnx.ml.Binarizer", same_type);
+  registry.add("ai.onnx.ml.Imputer", imputer);
+  registry.add("ai.onnx.ml.Normalizer", normalizer);
   registry.add("ai.onnx.ml.Scaler", scaler);
   registry.add("ai.onnx.ml.CategoryMapper", category_mapper);
   registry.add("ai.onnx.ml.LabelEncoder", label_encoder);

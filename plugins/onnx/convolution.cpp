@@ -1,6 +1,10 @@
 // Convolutions: plain, transposed, deformable, causal, fused and quantized.
+#include <algorithm>
+
 #include "common/expect.hpp"
+#include "onnx/operands.hpp"
 #include "onnx/windows.hpp"
+#include "symshape/rules/reshape.hpp"
 
 namespace symshape::onnx_convolution {
 namespace {
@@ -35,7 +39,7 @@ void require_bias(Op& op, int64_t index, const Image& result) {
                          "the bias must have one entry for each output channel");
 }
 
-Image convolve(Op& op, const Operands& operands) {
+Image convolve(Op& op, const Operands& operands, Overhang overhang = Overhang::drop) {
   auto [image, filter] = operands;
   image.channels = images::convolved_channels(op, image.channels, filter, op.attr("group").integer(1));
   const AutoPad mode = onnx::auto_pad(op);
@@ -43,8 +47,19 @@ Image convolve(Op& op, const Operands& operands) {
   for (int64_t axis = 0; axis < windows.size() && mode == AutoPad::same; ++axis) {
     windows[axis].pad_after = same_padding(op, image.spatial[axis], windows[axis]);
   }
-  image.spatial = count_windows(op, std::move(image.spatial), windows, Overhang::drop);
+  image.spatial = count_windows(op, std::move(image.spatial), windows, overhang);
   return std::move(image);
+}
+
+bool pads_same_with_dilation(Op& op) {
+  const Integers dilations = op.attr("dilations").integers({});
+  return onnx::auto_pad(op) == AutoPad::same &&
+         std::any_of(dilations.begin(), dilations.end(), [](int64_t dilation) { return dilation != 1; });
+}
+
+void set_convolved(Op& op, const Image& result, DType dtype) {
+  op.set_output(0, result.shape(), dtype);
+  onnx::leave_open_unless(!pads_same_with_dilation(op));
 }
 
 // The fused forms add a fourth operand to the result.
@@ -57,7 +72,7 @@ void conv(Op& op) {
   if (op.input_count() > 3 && op.input(3).present()) {
     require_same_shape(op, op.input(3).with_rank(shape.size()), shape, "the addend must have the result's shape");
   }
-  op.set_output(0, shape, dtype);
+  set_convolved(op, result, dtype);
 }
 
 // A scale or zero point: one for the tensor, or one for each of `channels`.
@@ -73,7 +88,7 @@ void conv_integer(Op& op) {
   const Image result = convolve(op, read_operands(op, 1, DType::int32));
   require_quantizer(op, 2, 1);
   require_quantizer(op, 3, result.channels);
-  op.set_output(0, result.shape(), DType::int32);
+  set_convolved(op, result, DType::int32);
 }
 
 void qlinear_conv(Op& op) {
@@ -83,7 +98,7 @@ void qlinear_conv(Op& op) {
   for (const int64_t index : {1, 2, 6, 7}) require_quantizer(op, index, 1);
   for (const int64_t index : {4, 5}) require_quantizer(op, index, result.channels);
   require_bias(op, 8, result);
-  op.set_output(0, result.shape(), dtype);
+  set_convolved(op, result, dtype);
 }
 
 void deform_conv(Op& op) {
@@ -91,7 +106,9 @@ void deform_conv(Op& op) {
   const Operands operands = read_operands(op, 1, dtype);
   const int64_t groups = op.attr("offset_group").integer(1);
   images::require_groups_divide(op, operands.image.channels, groups);
-  const Image result = convolve(op, operands);
+  const Image result = convolve(op, operands, Overhang::truncate);
+  op.require(result.channels >= 1, "there must be a filter");
+  op.require(!is_empty(operands.image.spatial) || is_empty(result.shape()), "the input's spatial sizes must not be 0");
   const Dim positions = groups * product(operands.filter.spatial);
   images::require_deformation(op, op.input(2), result, positions * result.spatial.size());
   require_bias(op, 3, result);
@@ -115,6 +132,7 @@ void transpose(Op& op, const Operands& operands, const Windows& windows, int64_t
   for (int64_t axis = 0; axis < axes; ++axis) {
     const Window& window = windows[axis];
     Dim& size = image.spatial[axis];
+    op.require(size >= 1, "the input's spatial sizes must not be 0");
     const Dim covered = cover_windows(op, size, window), padding = images::output_padding(op, extra[axis], window);
     if (!requested.empty()) {
       // The pads are whatever gives that size, but they cannot be negative.
@@ -161,8 +179,8 @@ void causal_conv_with_state(Op& op) {
   op.set_output(0, op.attr("input_channels").integer(0) == 0 ? x.like() : Value::unranked(x.dtype()));
   op.set_optional_output(1, past.present() ? past.like() : Value::unranked(x.dtype()));
   op.set_optional_output(2, Value::unranked(x.dtype()));
-  const bool channels_last = op.attr("channels_last").flag(false);
-  if (!is_plain_causal(op) || (channels_last && x.rank() != 3)) return;
+  const bool channels_last = onnx::strict_flag(op, "channels_last");
+  if (!is_plain_causal(op) || (channels_last && x.rank() != 3)) leave_open();
   const Image image = Image::of(x.with_rank(3), channels_last);
   const Shape weight = op.input(1).with_rank(3);
   const Window window{weight[2], 1, op.attr("dilation").integer(1)};

@@ -3,6 +3,7 @@
 
 #include "common/literals.hpp"
 #include "common/progression.hpp"
+#include "onnx/operands.hpp"
 
 namespace symshape::onnx_creation {
 namespace {
@@ -50,9 +51,8 @@ void shape(Op& op) {
 void range(Op& op) {
   const char* message = "start, limit and delta must be scalars";
   const DType dtype = pointwise::common_dtype(op.input(0), op.input(1));
-  const progression::Range range{
-      pointwise::sole_element(op, op.input(0), message), pointwise::sole_element(op, op.input(1), message),
-      op.input(2).present() ? pointwise::sole_element(op, op.input(2), message) : Element(Dim(1))};
+  const progression::Range range{onnx::scalar_input(op, 0, message), onnx::scalar_input(op, 1, message),
+                                 op.input(2).present() ? onnx::scalar_input(op, 2, message) : Element(Dim(1))};
   progression::set_half_open(op, range, dtype, is_float(dtype) ? DType::float64 : DType::int64);
 }
 

@@ -15,6 +15,7 @@ Projection project(Op& op, Dim features) {
   const Shape weights = op.input(1).with_rank(2);
   op.require(weights[0] == features, "the weights must have one row for each input feature");
   require_optional_shape(op, op.input(2), {weights[1]}, "the bias must have one entry for each column of the weights");
+  op.require(weights[1] >= 1, "the weights must have columns");
   const Dim heads = positive_attr(op, "num_heads");
   const Shape hidden = to_shape(op.attr("qkv_hidden_sizes").integers({}));
   if (hidden.empty()) {
@@ -54,6 +55,7 @@ void self_attention(Op& op, const SelfAttention& operands) {
     const Shape past = operands.past.with_rank(5);
     require_same_shape(op, past, Shape{2} + query.with_length(past[3]).head_major_shape(),
                        "past must be [2, batch, heads, any, head size]");
+    op.require(projection.key_size == projection.value_size, "with a past, keys and values must have one head size");
     const bool shared = op.attr("past_present_share_buffer").flag(false);
     total += shared ? operands.past_length.integer() : past[3];
     capacity = shared ? past[3] : total;
@@ -64,7 +66,7 @@ void self_attention(Op& op, const SelfAttention& operands) {
   }
   require_attention_bias(op, operands.bias, query, total);
   op.set_output(0, {x[0], x[1], projection.heads * projection.value_size}, operands.dtype);
-  op.set_optional_output(1, Shape{2} + query.with_length(capacity).head_major_shape(), operands.dtype);
+  op.set_optional_output(1, {2, x[0], projection.heads, capacity, projection.value_size}, operands.dtype);
 }
 
 void attention(Op& op) {

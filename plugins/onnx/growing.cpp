@@ -1,6 +1,7 @@
 // Ops that repeat a tensor or change its borders.
 #include "common/extremes.hpp"
 #include "common/moving.hpp"
+#include "onnx/operands.hpp"
 
 namespace symshape::onnx_growing {
 namespace {
@@ -10,11 +11,8 @@ using namespace moving;
 Value expand(Op& op, const Value& x) { return repeated(x, broadcast(op, x.shape(), op.input(1).integers())); }
 
 Value tile(Op& op, const Value& x) {
-  if (x.has_rank() && !op.input(1).small_size()) return Value::tensor(unknown_shape(x.rank()), x.dtype());
-  const Shape repeats = op.input(1).integers();
-  if (!x.has_rank()) return Value::tensor(unknown_shape(repeats.size()), x.dtype());
-  op.require(repeats.size() == x.rank(), "there must be one repeat for each axis");
-  return tiled(op, x, repeats);
+  if (!x.has_rank()) return Value::tensor(unknown_shape(op.input(1).integers().size()), x.dtype());
+  return tiled(op, x, onnx::integers_of_length(op, op.input(1), x.rank(), "there must be one repeat for each axis"));
 }
 
 // Every mode but "constant" copies from what is left of the axis once negative pads have cropped it.
@@ -30,8 +28,8 @@ void require_source(Op& op, const Shape& shape, int64_t axis, Dim before, Dim af
 
 Value pad_by(Op& op, const Value& x, const Shape& pads, const Element& constant) {
   const Shape shape = x.with_rank_at_least(1);
-  const Integers axes =
-      op.input(3).present() ? normalize_axes(op, op.input(3).constants(), shape.size()) : all_axes(shape.size());
+  const Integers axes = op.input(3).present() ? normalize_axes(op, onnx::vector_input(op, 3).constants(), shape.size())
+                                              : all_axes(shape.size());
   op.require(pads.size() == 2 * axes.size(), "there must be two pads for each axis");
   Shape before = Shape::filled(shape.size(), 0);
   Shape after = before;
@@ -42,14 +40,17 @@ Value pad_by(Op& op, const Value& x, const Shape& pads, const Element& constant)
   const std::string_view mode = op.attr("mode").text("constant");
   if (mode == "constant") return padded(x, before, after, constant);
   op.require(mode == "reflect" || mode == "edge" || mode == "wrap", "mode must be constant, reflect, edge or wrap");
+  if (mode == "wrap") op.require(!is_empty(shape), "an empty tensor cannot be padded in wrap mode");
   for (const int64_t axis : axes) require_source(op, shape, axis, before[axis], after[axis], mode == "reflect");
   return padded(x.like(), before, after, {});
 }
 
 Value pad_from_inputs(Op& op, const Value& x) {
-  const Value constant = op.input(2);
-  return pad_by(op, x, op.input(1).integers(),
-                constant.present() ? constant.fill().value_or(Element()) : Element(Dim(0)));
+  const Value pads = op.input(1), constant = op.input(2);
+  op.require(pads.rank() == 1 || (pads.rank() == 2 ? pads.shape()[0] == 1 : Cond(false)),
+             "pads must be a vector or one row");
+  return pad_by(op, x, pads.integers(),
+                constant.present() ? pointwise::sole_element(op, constant, "the value must have one element") : Dim(0));
 }
 
 Value pad(Op& op, const Value& x) {
@@ -62,7 +63,7 @@ Value center_crop_pad(Op& op, const Value& x) {
   const Integers axes = normalize_axes(op, op.attr("axes").integers(all_axes(shape.size())), shape.size());
   const Shape sizes = op.input(1).integers();
   op.require(sizes.size() == axes.size(), "there must be one size for each axis");
-  for (int64_t i = 0; i < axes.size(); ++i) shape[axes[i]] = sizes[i];
+  for (int64_t i = 0; i < axes.size(); ++i) shape[axes[i]] = max(sizes[i], 0);
   return Value::tensor(shape, x.dtype());
 }
 

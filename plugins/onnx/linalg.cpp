@@ -1,7 +1,11 @@
 // Matrix products and functions of matrices, with ONNX Runtime's fused forms.
+#include <algorithm>
+#include <string_view>
+
 #include "common/einsum.hpp"
 #include "common/expect.hpp"
 #include "common/matrices.hpp"
+#include "onnx/operands.hpp"
 #include "symshape/rules/matmul.hpp"
 
 namespace symshape::onnx_linalg {
@@ -65,11 +69,27 @@ void grouped_matmul(Op& op) {
   op.set_output(0, {rows[0], selections[1], rows[1]}, op.input(0).dtype());
 }
 
+// Whether each ellipsis that stands for any axes stands for as many.
+bool has_even_ellipses(Op& op, std::string_view equation) {
+  std::string_view terms = equation.substr(0, equation.find('-'));
+  int64_t common = 0;
+  for (const Value& operand : op.inputs()) {
+    const std::string_view term = terms.substr(0, terms.find(','));
+    terms.remove_prefix(std::min(term.size() + 1, terms.size()));
+    const int64_t hidden = operand.rank() - std::count_if(term.begin(), term.end(),
+                                                          [](char letter) { return letter != '.' && letter != ' '; });
+    if (hidden != 0 && common != 0 && hidden != common) return false;
+    common = std::max(common, hidden);
+  }
+  return true;
+}
+
 void einsum(Op& op) {
   const DType dtype = op.input(0).dtype();
   op.set_output(0, Value::unranked(dtype));
   op.set_output(0, Einsum::result_shape(op, op.attr("equation").text(), op.inputs(), Einsum::Repeats::square_diagonal),
                 dtype);
+  onnx::leave_open_unless(has_even_ellipses(op, op.attr("equation").text()));
 }
 
 // ONNX Runtime does not check that the matrices are square.
@@ -82,6 +102,7 @@ void inverse(Op& op) {
 void cdist(Op& op) {
   const Shape a = op.input(0).with_rank(2), b = op.input(1).with_rank(2);
   op.require(a[1] == b[1], "A and B must have the same number of columns");
+  op.require(a[1] >= 1, "the rows must not be empty");
   op.set_output(0, {a[0], b[0]}, op.input(0).dtype());
 }
 

@@ -1,5 +1,7 @@
 // Classification losses.
-#include "symshape/pack.hpp"
+#include <algorithm>
+
+#include "symshape/rules/reshape.hpp"
 
 namespace symshape::onnx_losses {
 namespace {
@@ -17,12 +19,24 @@ void classification_loss(Op& op) {
   for (int64_t axis = 0; axis < samples.size(); ++axis) {
     op.require(targets[axis] <= samples[axis], "each target must have its scores");
   }
+  op.require(scores.shape()[1] >= 1 || is_empty(targets), "there must be a class");
+  if (op.input(2).present())
+    op.require(op.input(2).with_rank(1)[0] >= 1 || is_empty(targets), "there must be a weight");
+}
+
+// ONNX Runtime first reshapes the scores to [0, 0, -1] and back, where a 0 copies a size.
+void softmax_cross_entropy_loss(Op& op) {
+  classification_loss(op);
+  const Shape scores = op.input(0).shape();
+  op.require(!is_empty(scores.slice(0, 2)) && !is_empty(scores.slice(std::min<int64_t>(3, scores.size()))),
+             "only the scores' third axis may be empty");
 }
 
 }  // namespace
 
 void add_rules(Registry& registry) {
-  registry.add({"ai.onnx.NegativeLogLikelihoodLoss", "ai.onnx.SoftmaxCrossEntropyLoss"}, classification_loss);
+  registry.add("ai.onnx.NegativeLogLikelihoodLoss", classification_loss);
+  registry.add("ai.onnx.SoftmaxCrossEntropyLoss", softmax_cross_entropy_loss);
 }
 
 }  // namespace symshape::onnx_losses

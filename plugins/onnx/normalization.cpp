@@ -1,7 +1,9 @@
 // Norms, of the standard and of ONNX Runtime.
 #include "common/expect.hpp"
 #include "common/images.hpp"
+#include "onnx/operands.hpp"
 #include "symshape/rules/axes.hpp"
+#include "symshape/rules/reshape.hpp"
 
 namespace symshape::onnx_normalization {
 namespace {
@@ -17,7 +19,7 @@ void batch_normalization(Op& op) {
   op.set_output(0, op.input(0).like());
   for (int64_t index = 1; index < op.output_count(); ++index) op.set_optional_output(index, op.input(3).like());
   const Shape x = op.input(0).with_rank_at_least(1);
-  if (op.version() >= 9 || op.attr("spatial").flag(true)) {
+  if (op.version() >= 9 || onnx::is_one(op, "spatial", true)) {
     require_per_channel(op, {1, 2, 3, 4}, x.size() == 1 ? 1 : x[1]);
     return;
   }
@@ -35,7 +37,9 @@ void instance_normalization(Op& op) {
 // The weights are per group until opset 21, and per channel from then on. A single one broadcasts.
 void group_normalization(Op& op) {
   op.set_output(0, op.input(0).like());
-  const Dim channels = op.input(0).with_rank_at_least(2)[1];
+  const Shape x = op.input(0).with_rank_at_least(2);
+  const Dim channels = x[1];
+  op.require(!is_empty(x), "the input must not be empty");
   const int64_t groups = op.attr("num_groups").integer();
   images::require_groups_divide(op, channels, groups);
   for (const int64_t index : {1, 2}) {
@@ -44,12 +48,12 @@ void group_normalization(Op& op) {
   }
 }
 
-// The result has the dtype of this operand.
-template <int64_t typed_as>
+// The result has the scale's dtype. Only ONNX Runtime's LayerNormalization before opset 17 and the RMS norms let that
+// differ from the input's.
 void layer_normalization(Op& op) {
   const Value input = op.input(0);
   const DType stash = op.attr("stash_type").dtype(DType::float32);
-  op.set_output(0, input.like(op.input(typed_as).dtype()));
+  op.set_output(0, input.like(pointwise::common_dtype(op.input(1), input)));
   for (int64_t index = 1; index < op.output_count(); ++index) op.set_optional_output(index, Value::unranked(stash));
   Shape x = input.shape();
   for (const Value& weight : {op.input(1), op.input(2)}) {
@@ -68,6 +72,7 @@ void skip_layer_normalization(Op& op) {
   for (const int64_t index : {1, 2}) op.set_optional_output(index, Value::unranked(DType::float32));
   const Shape x = input.with_rank_at_least(2);
   op.require(x.size() <= 3, "the input must have rank 2 or 3");
+  op.require(x[-1] >= 1, "the normalized axis must not be empty");
   for (const int64_t index : {1, 2}) op.set_optional_output(index, x.with(-1, 1), DType::float32);
   require_per_channel(op, {2, 3, 4}, x[-1]);
   // The kernel repeats skip's batch as often as it takes.
@@ -94,7 +99,10 @@ void lp_normalization(Op& op) {
   normalize_axis(op, op.attr("axis").integer(-1), op.input(0).rank());
 }
 
-void without_weights(Op& op) { op.set_output(0, op.input(0).like()); }
+void local_response_normalization(Op& op) {
+  pointwise::same_shape(op);
+  onnx::leave_open_unless(op.input(0).rank() == 4);
+}
 
 }  // namespace
 
@@ -102,13 +110,14 @@ void add_rules(Registry& registry) {
   registry.add("ai.onnx.BatchNormalization", batch_normalization);
   registry.add("ai.onnx.InstanceNormalization", instance_normalization);
   registry.add("ai.onnx.GroupNormalization", group_normalization);
-  registry.add("ai.onnx.LayerNormalization", layer_normalization<0>);
-  registry.add({"ai.onnx.RMSNormalization", "ai.onnx.SimplifiedLayerNormalization"}, layer_normalization<1>);
+  registry.add({"ai.onnx.LayerNormalization", "ai.onnx.RMSNormalization", "ai.onnx.SimplifiedLayerNormalization"},
+               layer_normalization);
   registry.add({"com.microsoft.SkipLayerNormalization", "com.microsoft.SkipSimplifiedLayerNormalization"},
                skip_layer_normalization);
   registry.add({"com.microsoft.GroupNorm", "com.microsoft.SkipGroupNorm"}, fused_group_norm);
   registry.add("ai.onnx.LpNormalization", lp_normalization);
-  registry.add({"ai.onnx.LRN", "ai.onnx.MeanVarianceNormalization"}, without_weights);
+  registry.add("ai.onnx.LRN", local_response_normalization);
+  registry.add("ai.onnx.MeanVarianceNormalization", pointwise::same_shape);
 }
 
 }  // namespace symshape::onnx_normalization

@@ -1,4 +1,7 @@
 // Pools, and the ops that undo windows.
+#include <utility>
+
+#include "onnx/operands.hpp"
 #include "onnx/windows.hpp"
 
 namespace symshape::onnx_pooling {
@@ -6,12 +9,16 @@ namespace {
 
 using onnx::AutoPad;
 
-Image pooled_image(Op& op, bool channels_last) {
+Image image_operand(Op& op, bool channels_last) {
   const Value x = op.input(0);
   const Attribute window = op.attr("kernel_shape");
   if (!x.has_rank()) op.set_output(0, Value::unranked(x.dtype()));
-  Image image = Image::of(window.present() ? x.with_rank(window.integers().size() + 2) : x.with_rank_at_least(3),
-                          channels_last || op.attr("channels_last").flag(false));
+  return Image::of(window.present() ? x.with_rank(window.integers().size() + 2) : x.with_rank_at_least(3),
+                   channels_last || op.attr("channels_last").flag(false));
+}
+
+Image pooled_image(Op& op, bool channels_last) {
+  Image image = image_operand(op, channels_last);
   const Cond no_batch = image.batch == 0;
   constexpr const char* kEmpty = "only the batch may be empty";
   op.require(image.channels > 0 || no_batch, kEmpty);
@@ -29,13 +36,16 @@ template <bool channels_last>
 void pool(Op& op) {
   Image image = pooled_image(op, channels_last);
   const AutoPad mode = onnx::auto_pad(op);
-  const bool ceil_mode = op.attr("ceil_mode").flag(false);
+  const bool ceil_mode = onnx::is_one(op, "ceil_mode");
   Windows windows = pool_windows(op, mode);
+  Cond pads_fit = true;
   for (int64_t axis = 0; axis < windows.size(); ++axis) {
     Window& window = windows[axis];
+    pads_fit = pads_fit && window.pad_before < window.size && window.pad_after < window.size;
     if (mode == AutoPad::same) {
       // ONNX Runtime pads as if there were no dilation.
       window.pad_after = same_padding(op, image.spatial[axis], {window.size, window.stride});
+      if (op.name() == "ai.onnx.MaxPool") pads_fit = pads_fit && window.pad_after >= 0;
     } else if (ceil_mode) {
       // This drops a last window that would start past the input.
       window.pad_after = min(window.pad_after, window.extent() - window.stride);
@@ -45,6 +55,7 @@ void pool(Op& op) {
   const Shape result = image.shape();
   op.set_output(0, result, op.input(0).dtype());
   op.set_optional_output(1, result, DType::int64);
+  onnx::leave_open_unless(pads_fit);
 }
 
 void masked_pool(Op& op) {
@@ -60,6 +71,13 @@ void global_pool(Op& op) {
   op.set_output(0, image.shape(), op.input(0).dtype());
 }
 
+void quantized_global_pool(Op& op) {
+  Image image = image_operand(op, false);
+  onnx::require_scalar_quantizers(op, {1, 2, 3, 4});
+  for (Dim& size : image.spatial) op.require(std::exchange(size, 1) > 0, "the spatial sizes must not be 0");
+  op.set_output(0, image.shape(), op.input(0).dtype());
+}
+
 void max_unpool(Op& op) {
   const Windows windows = pool_windows(op, AutoPad::none);
   const Shape x = op.input(0).with_rank(windows.size() + 2);
@@ -70,8 +88,8 @@ void max_unpool(Op& op) {
     op.require(result[axis] > 0, "the windows must cover more than the padding");
   }
   if (const Value target = op.input(2); target.present()) {
-    const Shape requested = target.small_size() ? target.integers() : unknown_shape(x.size());
-    op.require(requested.size() == x.size(), "output_shape must have one entry for each axis");
+    const Shape requested =
+        onnx::integers_of_length(op, target, x.size(), "output_shape must have one entry for each axis");
     require_same_shape(op, requested.slice(0, 2), x.slice(0, 2), "output_shape must keep the batch and the channels");
     op.require(product(requested.slice(2)) >= product(result.slice(2)), "output_shape is too small for the input");
     result = x.slice(0, 2) + requested.slice(2);
@@ -81,7 +99,8 @@ void max_unpool(Op& op) {
 
 void col2im(Op& op) {
   op.set_output(0, Value::unranked(op.input(0).dtype()));
-  const Shape columns = op.input(0).with_rank(3), spatial = op.input(1).integers(), block = op.input(2).integers();
+  const Shape columns = op.input(0).with_rank(3), spatial = onnx::vector_input(op, 1).integers(),
+              block = onnx::vector_input(op, 2).integers();
   op.require(spatial.size() == block.size(), "image_shape and block_shape must be equally long");
   op.require(columns[1] > 0, "the columns must not be empty");
   const Windows windows = onnx::padded_windows(op, block, AutoPad::none);
@@ -95,9 +114,8 @@ void add_rules(Registry& registry) {
                pool<false>);
   registry.add("com.microsoft.MaxpoolWithMask", masked_pool);
   registry.add("com.microsoft.NhwcMaxPool", pool<true>);
-  registry.add({"ai.onnx.GlobalAveragePool", "ai.onnx.GlobalMaxPool", "ai.onnx.GlobalLpPool",
-                "com.microsoft.QLinearGlobalAveragePool"},
-               global_pool);
+  registry.add({"ai.onnx.GlobalAveragePool", "ai.onnx.GlobalMaxPool", "ai.onnx.GlobalLpPool"}, global_pool);
+  registry.add("com.microsoft.QLinearGlobalAveragePool", quantized_global_pool);
   registry.add("ai.onnx.MaxUnpool", max_unpool);
   registry.add("ai.onnx.Col2Im", col2im);
 }

@@ -1,6 +1,7 @@
 // How transformers encode positions: rotary embeddings, learned embeddings and relative biases.
 #include "common/attention.hpp"
 #include "common/indexing.hpp"
+#include "onnx/operands.hpp"
 
 namespace symshape::onnx_positions {
 namespace {
@@ -58,7 +59,7 @@ Heads rotate_heads(Op& op) {
   }
   op.require(tables[1] == floor_div(rotated_size(op, x), 2) || tables[1] == floor_div(x.size, 2),
              "the tables must have one column for each rotated pair");
-  if (!op.attr("is_packed_batching").flag(false)) {
+  if (!onnx::is_one(op, "is_packed_batching")) {
     op.require(x.length <= tables[0], "the sequence must be no longer than the tables");
   }
   return x;
@@ -72,7 +73,7 @@ void fused_rotary_embedding(Op& op) {
                      positions.size() < 2 ? Shape::filled(positions.size(), 1) : Shape{x.batch, x.length},
                      "position_ids must be one offset or [batch, length]");
   const Dim rows = op.input(2).with_rank(2)[0];
-  if (!op.attr("is_packed_batching").flag(false))
+  if (!onnx::is_one(op, "is_packed_batching"))
     require_positions(op, 1, positions.size() < 2 ? rows - x.length + 1 : rows);
 }
 
@@ -107,6 +108,9 @@ void embed_and_normalize(Op& op, const Value& position_ids, DType dtype) {
   } else {
     op.require(ids[1] <= positions[0] || ids[0] == 0, "the sequence must be no longer than the position embedding");
   }
+  require_positions(op, 0, op.input(2).with_rank(2)[0]);
+  if (op.input(1).present() && op.input(4).present()) require_positions(op, 1, op.input(4).with_rank(2)[0]);
+  if (position_ids.present()) require_positions(op, 8, positions[0]);
   op.set_output(0, ids + Shape{hidden}, dtype);
   op.set_optional_output(1, {ids[0]}, DType::int32);
   op.set_optional_output(2, ids + Shape{hidden}, dtype);

@@ -2,6 +2,7 @@
 #include <array>
 #include <bit>
 
+#include "common/expect.hpp"
 #include "symshape/rules/axes.hpp"
 #include "symshape/rules/broadcast.hpp"
 
@@ -21,6 +22,7 @@ void require_scales(Op& op) {
       require_same_shape(op, zero_point.shape(), scale, kAlike);
     }
   }
+  if (block > 0 && scale.size() <= 1) op.require(product(scale) != 1, "with a single scale, block_size must be 0");
   if (scale.empty()) return;
   const Shape x = op.input(0).shape();
   if (block > 0) {
@@ -65,7 +67,6 @@ constexpr std::array<PackedFormat, 27> kPackedFormats{{
     {"gguf:nvfp4", 64, 36},    {"gguf:q1_0", 128, 18},   {"gguf:q2_0", 64, 18},
 }};
 
-// A format that is newer than the table brings no conditions.
 void dequantize_packed(Op& op) {
   const Shape shape = to_shape(op.attr("shape").integers());
   const Dim bytes = op.input(0).with_rank(1)[0];
@@ -76,7 +77,9 @@ void dequantize_packed(Op& op) {
     op.require(shape[-1] % format.block_elements == 0, "the last size must be a whole number of blocks");
     op.require(bytes == floor_div(product(shape), format.block_elements) * format.block_bytes,
                "the input must have exactly the bytes of that many blocks");
+    return;
   }
+  leave_open();  // the format is newer than the table
 }
 
 // How many words of this dtype hold `codes` codes.
@@ -110,7 +113,7 @@ void unpack(Op& op) {
   const int64_t axis = op.attr("axis").integer(-1);
   const Dim count = op.input(1).integer();
   op.set_output(0, x.with(axis, count), DType::uint8);
-  if (op.input(0).dtype() == DType::unknown) return;
+  if (op.input(0).dtype() == DType::unknown) leave_open();
   op.require(x[axis] == packed_words(op, count, op.input(0).dtype()), "the input must have just the words for count");
 }
 
@@ -121,7 +124,13 @@ void gather_block_quantized(Op& op) {
   Shape data = op.input(0).shape();
   const int64_t axis = normalize_axis(op, op.attr("gather_axis").integer(0), data.size());
   if (op.input(0).dtype() == DType::unknown) leave_open();
-  if (op.input(0).dtype() == DType::uint8) data[-1] *= floor_div(8, op.attr("bits").integer(4));
+  const Dim per_item = op.input(0).dtype() == DType::uint8 ? floor_div(8, op.attr("bits").integer(4)) : 1;
+  data[-1] *= per_item;
+  const int64_t along = op.attr("quantize_axis").integer(1);
+  const Shape scales = data.with(along, ceil_div(data[along], op.attr("block_size").integer(128)));
+  require_shape(op, op.input(2), scales, "there must be a scale for each block");
+  require_optional_shape(op, op.input(3), scales.with(along, ceil_div(scales[along], per_item)),
+                         "there must be a zero point for each block");
   op.set_output(0, data.slice(0, axis) + op.input(1).shape() + data.slice(axis + 1), dtype);
 }
 

@@ -1,5 +1,7 @@
 // RNN, GRU and LSTM.
 #include "common/expect.hpp"
+#include "common/indexing.hpp"
+#include "onnx/operands.hpp"
 #include "symshape/rules/matmul.hpp"
 
 namespace symshape::onnx_recurrent {
@@ -26,6 +28,8 @@ void recurrent_layer(Op& op) {
   require_optional_shape(op, op.input(3), {directions, 2 * gates * hidden},
                          "B must be [directions, 2 * gates * hidden]");
   require_optional_shape(op, op.input(4), {batch}, "sequence_lens must have one entry for each sequence");
+  if (op.input(4).has_elements())
+    moving::require_indices(op, 4, {x[batch_first ? 1 : 0] + 1}, false, moving::Negatives::refused);
   require_optional_shape(op, op.input(7), {directions, 3 * hidden}, "P must be [directions, 3 * hidden]");
 
   const DType dtype = op.input(0).dtype();
@@ -35,6 +39,7 @@ void recurrent_layer(Op& op) {
     require_optional_shape(op, op.input(5 + index), state, "an initial state must have the final state's shape");
     op.set_optional_output(1 + index, state, dtype);
   }
+  onnx::leave_open_unless(!batch_first && op.attr("hidden_size").present());
 }
 
 }  // namespace

@@ -1,5 +1,6 @@
 // Totals and norms over axes, and running totals along one.
 #include "common/reduction.hpp"
+#include "onnx/operands.hpp"
 
 namespace symshape::onnx_reductions {
 namespace {
@@ -8,12 +9,12 @@ using reduction::Fold;
 
 // The axes moved from an attribute to an input in opset 13 or 18, and no op has both.
 Value reduced(Op& op, Fold fold, const Value& x) {
-  const Value operand = op.input(1);
-  const bool keep = op.attr("keepdims").flag(true);
+  const Value operand = onnx::vector_input(op, 1);
+  const bool keep = onnx::is_one(op, "keepdims", true);
   const std::optional<Integers> axes =
       operand.present() ? reduction::constant_axes(operand) : op.attr("axes").integers({});
   if (!axes) return reduction::reduce_unknown_axes(x, operand, keep);
-  if (axes->empty() && !op.attr("noop_with_empty_axes").flag(false)) return reduction::reduce_all(op, fold, x, keep);
+  if (axes->empty() && !onnx::is_one(op, "noop_with_empty_axes")) return reduction::reduce_all(op, fold, x, keep);
   if (!x.has_rank()) return x.like();
   // ONNX Runtime lets a scalar through, whatever the axes.
   return reduction::reduce(op, fold, x, x.rank() == 0 ? Integers() : *axes, keep);
@@ -35,18 +36,18 @@ void arg_extreme(Op& op) {
   if (x.empty()) return;
   const int64_t axis = normalize_axis(op, op.attr("axis").integer(0), x.size());
   op.require(x[axis] >= 1 || product(x.without(axis)) == 0, "the axis must not be empty");
-  op.set_output(0, reduce_axes(op, x, {axis}, op.attr("keepdims").flag(true)), DType::int64);
+  op.set_output(0, reduce_axes(op, x, {axis}, onnx::is_one(op, "keepdims", true)), DType::int64);
 }
 
 template <Fold fold>
 void running_total(Op& op) {
   const Value x = op.input(0);
   const std::optional<int64_t> axis =
-      numeric::whole_constant(pointwise::sole_element(op, op.input(1), "the axis must have one element"));
+      numeric::whole_constant(onnx::scalar_input(op, 1, "the axis must have one element"));
   op.set_output(0, x.like());
   op.require(x.rank() >= 1, "the input must have rank at least 1");
   if (!axis) return;
-  const reduction::Direction direction{op.attr("exclusive").flag(false), op.attr("reverse").flag(false)};
+  const reduction::Direction direction{onnx::strict_flag(op, "exclusive"), onnx::strict_flag(op, "reverse")};
   reduction::set_scan(op, fold, x, normalize_axis(op, *axis, x.rank()), direction);
 }
 

@@ -1,6 +1,7 @@
 // Ops that keep every element and change only the shape or the order of the axes.
 #include "common/extremes.hpp"
 #include "common/moving.hpp"
+#include "onnx/operands.hpp"
 
 namespace symshape::onnx_reshaping {
 namespace {
@@ -10,14 +11,13 @@ using namespace moving;
 // Up to opset 12 the axes are an attribute, and then an input.
 Integers axes_of(Op& op) {
   if (op.version() < 13) return op.attr("axes").integers({});
-  return op.input(1).present() ? op.input(1).constants() : Integers();
+  return op.input(1).present() ? onnx::vector_input(op, 1).constants() : Integers();
 }
 
 Value reshape(Op& op, const Value& x) {
   const Value target = op.input(1);
   op.require(!target.has_rank() || target.rank() == 1, "the target shape must be a vector");
-  return reshape_to(op, x, target.integers(),
-                    op.attr("allowzero").flag(false) ? ZeroEntry::literal : ZeroEntry::copies);
+  return reshape_to(op, x, target.integers(), onnx::is_one(op, "allowzero") ? ZeroEntry::literal : ZeroEntry::copies);
 }
 
 Value flatten(Op& op, const Value& x) {
@@ -46,6 +46,7 @@ Value with_new_axes(Op& op, const Value& x, const Integers& axes) {
 }
 
 Value unsqueeze(Op& op, const Value& x) {
+  op.require(!op.input(1).has_rank() || op.input(1).rank() <= 1, "the axes must be a scalar or a vector");
   const std::optional<Integers> axes = op.version() < 13 ? op.attr("axes").integers() : known_axes(op.input(1));
   if (!axes) return Value::tensor(unknown_shape(x.rank() + op.input(1).integers().size()), x.dtype());
   return with_new_axes(op, x, *axes);

@@ -1,5 +1,6 @@
 // Ops that pick elements by their values.
 #include "common/selection.hpp"
+#include "onnx/operands.hpp"
 
 namespace symshape::onnx_selection {
 namespace {
@@ -11,7 +12,7 @@ void top_k(Op& op) {
   set_values_and_indices(op, Value::unranked(x.dtype()));
   const Shape shape = x.shape();
   const int64_t axis = normalize_axis(op, op.attr("axis").integer(-1), shape.size());
-  const Dim k = op.version() < 10 ? op.attr("k").integer() : op.input(1).integer();
+  const Dim k = op.version() < 10 ? op.attr("k").integer() : onnx::vector_input(op, 1).integer();
   op.require(k >= 0 && k <= shape[axis], "k must not be negative or larger than the axis");
   set_values_and_indices(op, Value::tensor(shape.with(axis, k), x.dtype()));
 }

@@ -1,5 +1,7 @@
 // Ops that cut tensors apart or join them.
 #include "common/moving.hpp"
+#include "onnx/joining.hpp"
+#include "onnx/operands.hpp"
 
 namespace symshape::onnx_slicing {
 namespace {
@@ -21,52 +23,36 @@ void slice(Op& op) {
   op.set_output(0, Value::unranked(x.dtype()));
   const Shape shape = x.with_rank_at_least(1);
   const bool from_attributes = op.version() < 10;
-  const Shape starts = from_attributes ? to_shape(op.attr("starts").integers()) : op.input(1).integers();
-  const Shape ends = from_attributes ? to_shape(op.attr("ends").integers()) : op.input(2).integers();
+  const Shape starts = from_attributes ? to_shape(op.attr("starts").integers()) : onnx::vector_input(op, 1).integers();
+  const Shape ends = from_attributes ? to_shape(op.attr("ends").integers()) : onnx::vector_input(op, 2).integers();
   const std::optional<Integers> given =
-      op.input(3).present() ? known_axes(op.input(3)) : op.attr("axes").integers(all_axes(starts.size()));
-  if (!given) return op.set_output(0, unknown_shape(shape.size()), x.dtype());
+      op.input(3).present() ? known_axes(onnx::vector_input(op, 3)) : op.attr("axes").integers(all_axes(starts.size()));
+  const Shape steps = op.input(4).present() ? onnx::vector_input(op, 4).integers() : Shape::filled(starts.size(), 1);
+  op.require(
+      ends.size() == starts.size() && (!given || given->size() == starts.size()) && steps.size() == starts.size(),
+      "starts, ends, axes and steps must have one length");
+  if (!given) {
+    op.require(op.input(3).shape()[0] == starts.size(), "there must be an axis for each start");
+    return op.set_output(0, unknown_shape(shape.size()), x.dtype());
+  }
   const Integers axes = distinct_axes(op, *given, shape.size());
-  const Shape steps = op.input(4).present() ? op.input(4).integers() : Shape::filled(starts.size(), 1);
-  op.require(ends.size() == starts.size() && axes.size() == starts.size() && steps.size() == starts.size(),
-             "starts, ends, axes and steps must have one length");
   List<Slice> slices = whole_slices(shape);
   for (int64_t i = 0; i < axes.size(); ++i)
     slices[axes[i]] = onnx_slice(op, shape[axes[i]], starts[i], ends[i], steps[i]);
   set_sliced(op, x, slices);
 }
 
-// ONNX Runtime does not compare the sizes of an empty input, so the others come from the first that has elements.
 Value concat(Op& op, const Value&) {
   const List<Value> parts = op.inputs();
-  const List<Shape> shapes = shapes_of_one_rank(op, parts);
-  const int64_t axis = normalize_axis(op, op.attr("axis").integer(), shapes[0].size());
-  Shape result = shapes[0].with(axis, 0);
-  for (const Shape& shape : shapes) result[axis] += shape[axis];
-  for (int64_t other = 0; other < result.size(); ++other) {
-    const auto agrees = [&](const Shape& shape) { return shape[other].is(result[other]); };
-    if (other == axis || std::all_of(shapes.begin(), shapes.end(), agrees)) continue;
-    const Shape* const filled =
-        std::find_if(shapes.begin(), shapes.end(), [](const Shape& shape) { return is_empty(shape).refuted(); });
-    if (filled != shapes.end()) {
-      result[other] = (*filled)[other];
-    } else {
-      for (int64_t i = shapes.size() - 1; i >= 0; --i) {
-        result[other] = select(is_empty(shapes[i]), result[other], shapes[i][other]);
-      }
-    }
-    for (const Shape& shape : shapes) {
-      require_unless(op, is_empty(shape), shape[other] == result[other],
-                     "sizes must match on every axis but the joined one");
-    }
-  }
-  return joined(parts, result, axis);
+  const int64_t axis = op.attr("axis").integer();
+  const Shape result = onnx::joined_shape(op, shapes_of_one_rank(op, parts), axis);
+  return joined(parts, result, normalize_axis(op, axis, result.size()));
 }
 
 Shape split_sizes(Op& op, Dim size) {
   const int64_t count = op.output_count();
   op.require(count > 0, "there must be an output");
-  Shape sizes = op.input(1).present() ? op.input(1).integers() : to_shape(op.attr("split").integers({}));
+  Shape sizes = op.input(1).present() ? onnx::vector_input(op, 1).integers() : to_shape(op.attr("split").integers({}));
   if (!sizes.empty()) {
     op.require(sizes.size() == count, "there must be one size for each output");
     Dim total = 0;

@@ -1,6 +1,8 @@
 // Fourier transforms. A signal's last axis has size 1 for real numbers and 2 for complex ones.
 #include "common/frames.hpp"
+#include "onnx/operands.hpp"
 #include "symshape/rules/axes.hpp"
+#include "symshape/rules/reshape.hpp"
 
 namespace symshape::onnx_spectral {
 namespace {
@@ -32,10 +34,13 @@ void dft(Op& op) {
   op.require(axis != x.size() - 1, "axis must not be the last, which holds the parts of a number");
   Dim length = to_real ? 2 * (x[axis] - 1) : x[axis];
   if (op.input(1).present()) {
+    onnx::scalar_input(op, 1, "dft_length must be a scalar");
     length = op.input(1).integer();
     op.require(length >= 1, "dft_length must be positive");
   }
-  op.set_output(0, x.without(-1).with(axis, frequency_bins(length, onesided && !to_real)) + parts, dtype);
+  const Shape result = x.without(-1).with(axis, frequency_bins(length, onesided && !to_real));
+  op.require(x[axis] >= 1 || is_empty(result), "the signal must not be empty");
+  op.set_output(0, result + parts, dtype);
 }
 
 Dim stft_frame_length(Op& op, Dim signal_length) {
@@ -56,6 +61,7 @@ void stft(Op& op) {
   op.require(length >= 1, "a frame must not be empty");
   const Dim frames = frame_count(op, x[1], length, op.input(1).integer());
   op.set_output(0, {x[0], frames, frequency_bins(length, op.attr("onesided").flag(true)), 2}, signal.dtype());
+  onnx::leave_open_unless(op.input(2).present() || op.input(3).present());
 }
 
 void mel_weight_matrix(Op& op) {

@@ -28,8 +28,9 @@ void normalizer(Op& op) {
   op.set_output(0, Value::unranked(DType::string));
   const Shape x = op.input(0).with_rank_at_least(1);
   op.require(x.size() == 1 || (x.size() == 2 && x[0] == 1), "the input must be [C] or [1, C]");
+  op.require(x[-1] >= 1, "there must be at least one string");
   const bool filters = op.attr("stopwords").present() && !op.attr("stopwords").texts().empty();
-  op.set_output(0, filters ? x.with(-1, unknown_size(1, max(x[-1], 1))) : x, DType::string);
+  op.set_output(0, filters ? x.with(-1, unknown_size(1, x[-1])) : x, DType::string);
 }
 
 void tf_idf(Op& op) {

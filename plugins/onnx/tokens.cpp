@@ -22,6 +22,7 @@ void route_to_experts(Op& op) {
   op.set_output(0, op.input(0).like());
   const Shape x = op.input(0).shape();
   op.require(x.size() == 2 || x.size() == 3, "the input must have rank 2 or 3");
+  op.require(x[-1] >= 1, "the hidden size must not be 0");
   require_shape(op, op.input(1), {product(x.without(-1)), op.input(2).with_rank(3)[0]},
                 "router_probs must be [tokens, experts]");
 }
@@ -39,6 +40,7 @@ void mixture_of_experts(Op& op) {
   route_to_experts(op);
   const Shape first = op.input(2).with_rank(3), second = op.input(4).with_rank(3);
   op.require(first[0] == second[0], "both layers must have the same number of experts");
+  op.require(first[1] >= 1 && first[2] >= 1, "an expert's layers must not be empty");
   op.require(layers_fit(op, first, second) || layers_fit(op, transpose_if(true, first), transpose_if(true, second)),
              "the experts' layers must lead from the hidden size back to it");
 }

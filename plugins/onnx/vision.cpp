@@ -1,6 +1,7 @@
 // Ops that rearrange, sample or decode images, and that pick boxes.
 #include "common/expect.hpp"
 #include "common/images.hpp"
+#include "onnx/operands.hpp"
 
 namespace symshape::onnx_vision {
 namespace {
@@ -20,7 +21,9 @@ void affine_grid(Op& op) {
   op.set_output(0, Value::unranked(op.input(0).dtype()));
   const Shape theta = op.input(0).with_rank(3);
   const Value target = op.input(1);
-  const Shape sizes = target.small_size() ? target.integers() : unknown_shape(constant_or_leave_open(theta[2] + 1));
+  const Shape sizes = onnx::integers_of_length(
+      op, target, target.small_size() ? *target.small_size() : constant_or_leave_open(theta[2] + 1),
+      "size must have an entry for each axis");
   const int64_t axes = sizes.size() - 2;
   op.require(axes == 2 || axes == 3, "size must have 4 or 5 entries");
   require_same_shape(op, theta, {sizes[0], axes, axes + 1}, "theta must be [N, 2, 3], or [N, 3, 4] for a volume");
@@ -34,6 +37,7 @@ void set_regions(Op& op, int64_t numbers_per_region, const Shape& sizes) {
   const Shape x = op.input(0).with_rank(4), regions = op.input(1).with_rank(2);
   op.require(regions[1] == numbers_per_region, "a region must be 4 coordinates, after a batch index in MaxRoiPool");
   require_optional_shape(op, op.input(2), {regions[0]}, "there must be one batch index for each region");
+  op.require(x[0] >= 1 || regions[0] == 0, "a region needs an image to lie in");
   op.require(sizes.size() == 2 && sizes[0] > 0 && sizes[1] > 0, "the result's height and width must be positive");
   op.set_output(0, {regions[0], x[1], sizes[0], sizes[1]}, op.input(0).dtype());
 }
@@ -45,7 +49,7 @@ void roi_align(Op& op) {
 void max_roi_pool(Op& op) { set_regions(op, 5, to_shape(op.attr("pooled_shape").integers())); }
 
 void crop_and_resize(Op& op) {
-  set_regions(op, 4, op.input(3).small_size() ? op.input(3).integers() : unknown_shape(2));
+  set_regions(op, 4, onnx::integers_of_length(op, op.input(3), 2, "crop_size must be a height and a width"));
 }
 
 void non_max_suppression(Op& op) {

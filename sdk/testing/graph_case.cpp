@@ -233,6 +233,14 @@ GraphCase& GraphCase::needs_nothing(Where where) {
   return *this;
 }
 
+GraphCase& GraphCase::in_doubt(bool expected, Where where) {
+  state_->expect(where, [&]() -> std::string {
+    if (state_->answered().answer().is_complete != expected) return "";
+    return expected ? "its conditions decide every size" : "it is in doubt";
+  });
+  return *this;
+}
+
 GraphCase& GraphCase::fails(std::string_view text, Where where) {
   state_->expect(where, [&]() -> std::string {
     const Outcome outcome = run(state_->sketch, test_engine());

@@ -29,7 +29,9 @@ def parse_options() -> argparse.Namespace:
     parser.add_argument("--cases", type=int, default=10, help="models for each op (default: %(default)s)")
     parser.add_argument("--case", type=int, help="only the model with this number")
     parser.add_argument("--runs", type=int, default=8, help="input sizes for each model (default: %(default)s)")
-    parser.add_argument("--empty-runs", type=int, default=8, help="more of them with a size of 0 (default: %(default)s)")
+    parser.add_argument(
+        "--empty-runs", type=int, default=8, help="more of them with a size of 0 (default: %(default)s)"
+    )
     parser.add_argument("--seed", type=int, default=0)
     parser.add_argument("--show", nargs="*", default=[*FAULTS, *SHORTFALLS], help="the kinds of finding to print")
     parser.add_argument("--examples", type=int, default=1, help="to print for each op and kind, the shortest first")
@@ -74,7 +76,9 @@ def main() -> int:
 
     totals: Counter[str] = Counter()
     checked: set[str] = set()
-    settings = Settings(options.engine, options.folder, options.seed, options.runs, options.empty_runs, options.keep_all)
+    settings = Settings(
+        options.engine, options.folder, options.seed, options.runs, options.empty_runs, options.keep_all
+    )
     results = try_jobs(jobs, settings)
     for generator, group in itertools.groupby(results, key=lambda result: result[0].generator):
         outcomes = [outcome for _, outcome in group]

@@ -29,9 +29,9 @@ TEST(Attention, SplitsMergedHeadsAndExtendsItsCaches) {
 TEST(Attention, TakesLooserMasksInLaterOpsets) {
   OpCase attention("ai.onnx.Attention",
                    {"float32[B, 2, S, 8]", "float32[B, 2, T, 8]", "float32[B, 2, T, 8]", "bool[H, R, C]"});
-  attention.version(23).needs_only("H <= 2 and R == S and C == T");
-  attention.version(24).needs_only("H <= 2 and R == S and C <= T");
-  attention.version(25).needs_only("H <= 2 and (R == S or R == 1) and C <= T");
+  attention.version(23).needs_only("H <= 2 and (R == S or R == 1) and C == T").in_doubt(false);
+  attention.version(24).needs_only("H <= 2 and (R == S or R == 1) and C <= T").in_doubt(true);
+  attention.assume("C == T").in_doubt(false);
 }
 
 TEST(Attention, CountsTheKeysOfEachSequence) {

@@ -29,10 +29,11 @@ TEST(QuantizedMatMul, ReadsAPackedWeightsShapeFromAttributes) {
   OpCase("com.microsoft.MatMulNBits", {"float16[B, M, K]", "uint8[5, 2, 8]", "float16[10]"})
       .attr("K", 32)
       .attr("N", 5)
+      .attr("block_size", 16)
       .gives("float16[B, M, 5]")
       .needs_only("K == 32");
   OpCase bnb("com.microsoft.MatMulBnb4", {"float32[M, K]", "uint8[80]", "float32[10]"});
-  bnb.attr("K", 32).attr("N", 5).gives("float32[M, 5]").needs_only("K == 32");
+  bnb.attr("K", 32).attr("N", 5).attr("block_size", 16).gives("float32[M, 5]").needs_only("K == 32");
   bnb.attr("transB", 0).gives("float32[M, 32]").needs_only("K == 5");
   OpCase("com.microsoft.MatMulFpQ4", {"float32[M, 32]", "uint8[100]", "int64[2] = {32, 5}"}).gives("float32[M, 5]");
 }
@@ -65,6 +66,20 @@ TEST(QLinear, JoinsAndReduces) {
       .attr("axes", {-1})
       .attr("keepdims", 0)
       .gives("uint8[N, C]");
+}
+
+TEST(QuantizedMatMul, HoldsAPackedWeightToItsAttributes) {
+  OpCase("com.microsoft.MatMulNBits", {"float32[M, 20]", "uint8[4, A, B]", "float32[S]", "uint8[4, Z]"})
+      .attr("K", 20)
+      .attr("N", 4)
+      .attr("block_size", 16)
+      .needs_only("A == 2 and B == 8 and S == 8 and Z == 1")
+      .cross_check();
+  OpCase("com.microsoft.MatMulBnb4", {"float32[M, 16]", "uint8[W]", "float32[S]"})
+      .attr("K", 16)
+      .attr("N", 4)
+      .attr("block_size", 16)
+      .needs_only("W >= 32 and S >= 4");
 }
 
 }  // namespace

@@ -121,6 +121,8 @@ class GraphCase {
   // Sizes are refused exactly where they break it.
   GraphCase& needs_only(std::string_view condition, Where where = {});
   GraphCase& needs_nothing(Where where = {});
+  // Whether sizes that meet the conditions may still fail, as where data decides or an op is left open.
+  GraphCase& in_doubt(bool expected, Where where = {});
   // The graph cannot run at any size, and the error contains this text.
   GraphCase& fails(std::string_view text, Where where = {});
   // At many concrete sizes, the rules accept what the symbolic conditions accept and give what the formulas give.
