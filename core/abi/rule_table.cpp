@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cstddef>
+#include <utility>
 
 #include "core/abi/host_table.hpp"
 #include "core/base/error.hpp"
@@ -61,6 +62,10 @@ PackInfo checked_pack(const symshape_pack& descriptor, const std::string& locati
   return pack;
 }
 
+std::pair<bool, bool> standing(const RuleEntry& rule, const PackInfo& pack) {
+  return {!pack.is_built_in, rule.replaces};
+}
+
 }  // namespace
 
 void add_registry_functions(symshape_host& table) {
@@ -73,10 +78,11 @@ std::string pack_label(const PackInfo& pack) {
   return pack.name.empty() ? "pack (" + place + ")" : "pack " + in_quotes(pack.name) + " (" + place + ")";
 }
 
-void RuleTable::add_pack(const symshape_pack& descriptor, const std::string& location) {
+void RuleTable::add_pack(const symshape_pack& descriptor, const std::string& location, bool is_built_in) {
   if (std::any_of(packs_.begin(), packs_.end(), [&](const PackInfo& each) { return each.descriptor == &descriptor; }))
     return;
-  const PackInfo pack = checked_pack(descriptor, location);
+  PackInfo pack = checked_pack(descriptor, location);
+  pack.is_built_in = is_built_in;
   symshape_registry registry{names_, {}, {}};
   symshape_outcome outcome = SYMSHAPE_FAILED;
   try {
@@ -90,19 +96,18 @@ void RuleTable::add_pack(const symshape_pack& descriptor, const std::string& loc
   std::unordered_map<std::string_view, RuleEntry> added(2 * registry.rules.size());
   for (const RuleEntry& rule : registry.rules) {
     const RuleEntry* rival = find(rule.op);
-    // Exactly one of two claims may be a replacement, and it wins in whichever order they load.
-    if (rival != nullptr && rival->replaces == rule.replaces) {
+    if (rival != nullptr && standing(*rival, *rival->pack) == standing(rule, pack)) {
       cannot_load(pack,
                   in_quotes(rule.op) + " already has a rule in " + pack_label(*rival->pack) +
                       (rule.replaces ? ", which replaces it too" : "; register it as a replacement to take it over"));
     }
-    if (rival != nullptr && rival->replaces) continue;
+    if (rival != nullptr && standing(*rival, *rival->pack) > standing(rule, pack)) continue;
     if (!added.emplace(rule.op, rule).second) cannot_load(pack, "it registers " + in_quotes(rule.op) + " twice");
   }
   const PackInfo& kept = packs_.emplace_back(pack);
   for (auto& [op, rule] : added) {
     rule.pack = &kept;
-    if (rule.replaces) rules_.erase(op);
+    rules_.erase(op);
   }
   rules_.merge(added);
 }

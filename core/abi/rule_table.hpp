@@ -17,6 +17,7 @@ struct PackInfo {
   std::string name;
   std::string location;  // its file, or empty if it is linked in
   const symshape_pack* descriptor;
+  bool is_built_in = false;
 };
 
 // "pack 'unary' (/usr/lib/symshape/packs/unary.so)". Safe to print.
@@ -33,7 +34,9 @@ struct RuleEntry {
 class RuleTable final : public RuleSource {
  public:
   // Registers all of a pack's rules, or throws Error and registers none. A pack that is already here is skipped.
-  void add_pack(const symshape_pack& descriptor, const std::string& location);
+  // Of two rules for one op, a user's wins over a built-in one and a replacement over both, in whichever order they
+  // load. Two of equal standing clash.
+  void add_pack(const symshape_pack& descriptor, const std::string& location, bool is_built_in = false);
 
   [[nodiscard]] const RuleEntry* find(std::string_view op) const;
   // Sorted by op.

@@ -23,6 +23,11 @@ namespace fs = std::filesystem;
   throw core::Error(core::Fault::bad_pack, "cannot load pack " + core::in_quotes(path.native()) + ": " + cause);
 }
 
+fs::path built_in_folder() {
+  static const fs::path folder = fs::weakly_canonical(library_folder() + "/symshape/packs");
+  return folder;
+}
+
 // The path is absolute, so the system's loader searches nowhere.
 void load_pack_file(const fs::path& file, core::RuleTable& rules) {
   constexpr const char* kDescriptor = "symshape_pack_descriptor";
@@ -40,7 +45,7 @@ void load_pack_file(const fs::path& file, core::RuleTable& rules) {
   if (!library.has(kDescriptor)) {
     refuse_pack(file, std::string("it is a library but not a pack, as it does not export ") + kDescriptor);
   }
-  rules.add_pack(library.get<const symshape_pack>(kDescriptor), file.native());
+  rules.add_pack(library.get<const symshape_pack>(kDescriptor), file.native(), file.parent_path() == built_in_folder());
 }
 
 }  // namespace
@@ -62,7 +67,7 @@ void load_packs(const std::string& file_or_folder, core::RuleTable& rules) try {
 
 std::string library_folder() { return fs::weakly_canonical(boost::dll::this_line_location().parent_path()); }
 
-void load_built_in_packs(core::RuleTable& rules) { load_packs(library_folder() + "/symshape/packs", rules); }
+void load_built_in_packs(core::RuleTable& rules) { load_packs(built_in_folder(), rules); }
 
 void load_environment_packs(core::RuleTable& rules) {
   const char* list = secure_getenv("SYMSHAPE_PACK_PATH");

@@ -25,5 +25,6 @@ set_target_properties(needs_absent_library PROPERTIES SKIP_BUILD_RPATH ON)
 add_gtest(misbehaving_pack_tests SOURCES *_test.cpp LIBRARIES symshape)
 target_include_directories(misbehaving_pack_tests PRIVATE ${PROJECT_SOURCE_DIR})
 target_compile_definitions(misbehaving_pack_tests PRIVATE
-  NEEDS_ABSENT_LIBRARY="$<TARGET_FILE:needs_absent_library>" TEST_PACKS="${PROJECT_BINARY_DIR}/tests/packs")
-add_dependencies(misbehaving_pack_tests needs_absent_library unloadable_packs)
+  NEEDS_ABSENT_LIBRARY="$<TARGET_FILE:needs_absent_library>" TEST_PACKS="${PROJECT_BINARY_DIR}/tests/packs"
+  BUILT_IN_PACKS="${PROJECT_BINARY_DIR}/${SYMSHAPE_PACK_DIR}")
+add_dependencies(misbehaving_pack_tests needs_absent_library unloadable_packs symshape_packs)

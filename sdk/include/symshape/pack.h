@@ -174,7 +174,7 @@ typedef struct symshape_region_result {
 /* Sets every output of `op`. `data` is what add_rule was given. */
 typedef symshape_outcome (*symshape_rule)(const symshape_host* host, symshape_op* op, const void* data);
 
-/* For add_rule: take the op over from another pack on purpose. Without it a second claim fails the load. */
+/* For add_rule: take the op over from another pack on purpose. Without it, only a built-in rule gives way. */
 #define SYMSHAPE_RULE_REPLACES 1u
 
 /* The host's functions. The table lasts as long as the process. */
