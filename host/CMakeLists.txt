@@ -6,7 +6,7 @@ find_package(spdlog REQUIRED)
 file(GLOB sources CONFIGURE_DEPENDS readers/*.cpp readers/*/*.cpp annotate/*.cpp engine/*.cpp reports/*.cpp
      scaffold/*.cpp)
 add_library(symshape_host STATIC ${sources})
-target_link_libraries(symshape_host PUBLIC symshape_core PRIVATE Boost::headers nlohmann_json::nlohmann_json ${CMAKE_DL_LIBS})
+target_link_libraries(symshape_host PUBLIC symshape_core nlohmann_json::nlohmann_json PRIVATE Boost::headers ${CMAKE_DL_LIBS})
 include(reports/page/Embed.cmake)
 embed_page(symshape_host)
 

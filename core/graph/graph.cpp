@@ -1,6 +1,7 @@
 #include "core/graph/graph.hpp"
 
 #include "core/base/error.hpp"
+#include "core/base/interrupt.hpp"
 #include "core/base/limits.hpp"
 #include "core/base/text.hpp"
 
@@ -17,6 +18,7 @@ RegionId Graph::add_region() {
 }
 
 NodeId Graph::add_node(RegionId region, const Node& node) {
+  stop_if_asked();
   if (nodes.size() == kMaxNodes) {
     throw Error(Fault::over_limit, "the model has more than " + std::to_string(kMaxNodes) + " ops");
   }

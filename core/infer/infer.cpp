@@ -96,13 +96,13 @@ void note_missing_rules(Analysis& analysis) {
 }
 
 std::unique_ptr<const Analysis> analyse(std::shared_ptr<const Graph> graph, std::shared_ptr<const Rules> rules,
-                                        const Options& options) {
+                                        const Options& options, const Trace& trace) {
   auto analysis = std::make_unique<Analysis>();
   analysis->graph = std::move(graph);
   analysis->rules = std::move(rules);
   analysis->options = options;
   ShapeContext context(*analysis);
-  Walk(context, bind_inputs(context, options)).run();
+  Walk(context, bind_inputs(context, options), trace).run();
   note_missing_rules(*analysis);
   analysis->contract = derive_contract(*analysis);
 
@@ -115,7 +115,9 @@ std::unique_ptr<const Analysis> analyse(std::shared_ptr<const Graph> graph, std:
   ShapeContext& last = without_data ? *without_data : context;
   simplify_values(last);
   analysis->open_sizes = shown_open_symbols(last);
+  const std::vector<std::string> traced_names = trace ? analysis->symbol_names : std::vector<std::string>();
   name_open_symbols(*analysis);
+  if (trace) trace_new_names(trace, *analysis, traced_names);
   finish_guards(*analysis);
   return analysis;
 }
@@ -123,14 +125,14 @@ std::unique_ptr<const Analysis> analyse(std::shared_ptr<const Graph> graph, std:
 }  // namespace
 
 std::unique_ptr<const Analysis> infer(std::shared_ptr<const Graph> graph, const RuleSource& rules,
-                                      const Options& options) {
+                                      const Options& options, const Trace& trace) {
   std::shared_ptr<const Rules> chosen = rules.rules_for(*graph);
-  return analyse(std::move(graph), std::move(chosen), options);
+  return analyse(std::move(graph), std::move(chosen), options, trace);
 }
 
 std::unique_ptr<const Analysis> infer_again(const Analysis& analysis, const Options& options,
                                             std::span<const uint32_t> replaced) {
-  return analyse(with_defaults_replaced(analysis.graph, replaced), analysis.rules, options);
+  return analyse(with_defaults_replaced(analysis.graph, replaced), analysis.rules, options, {});
 }
 
 }  // namespace symshape::core

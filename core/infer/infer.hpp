@@ -6,12 +6,13 @@
 #include "core/infer/analysis.hpp"
 #include "core/infer/options.hpp"
 #include "core/infer/rules.hpp"
+#include "core/infer/trace.hpp"
 
 namespace symshape::core {
 
 // Throws Error.
 std::unique_ptr<const Analysis> infer(std::shared_ptr<const Graph> graph, const RuleSource& rules,
-                                      const Options& options);
+                                      const Options& options, const Trace& trace = {});
 
 // The same model and rules under other options. The defaults that `replaced` lists, as indices into Graph::defaults,
 // become inputs after the others. Value and node ids stay as they are. Throws Error.

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <atomic>
 
+#include "core/base/interrupt.hpp"
 #include "core/base/limits.hpp"
 #include "core/base/text.hpp"
 #include "core/infer/declared.hpp"
@@ -18,12 +19,13 @@ uint32_t first_call_tag() {
 
 }  // namespace
 
-Walk::Walk(ShapeContext& context, NamedDims named_dims)
+Walk::Walk(ShapeContext& context, NamedDims named_dims, Trace trace)
     : context_(context),
       analysis_(context.analysis()),
       graph_(context.graph()),
       rules_(*analysis_.rules),
       named_dims_(std::move(named_dims)),
+      trace_(std::move(trace)),
       call_tag_(first_call_tag()),
       current_(graph_.values.size(), context.unknown()),
       visited_(graph_.nodes.size()),
@@ -73,6 +75,8 @@ void Walk::visit(NodeId id) {
     if (assumed_values_ > 0 && operand != kNoValue && analysis_.assumed[operand]) site.assumed = true;
   }
   --visits_left_;
+  stop_if_asked();
+  const size_t log_start = analysis_.requirements.size();
 
   if (!rules_.pack_of(node.type).empty()) {
     apply_rule(site, results);
@@ -85,6 +89,7 @@ void Walk::visit(NodeId id) {
     const Value* value = results[i] != nullptr ? results[i] : context_.unknown();
     if (node.results[i] != kNoValue) define(node.results[i], value, site.assumed && value != context_.unknown());
   }
+  if (trace_) trace_visit(trace_, context_, site, results, log_start);
   scratch_.rewind(mark);
 }
 

@@ -10,6 +10,7 @@
 #include "core/infer/context.hpp"
 #include "core/infer/inputs.hpp"
 #include "core/infer/rules.hpp"
+#include "core/infer/trace.hpp"
 
 namespace symshape::core {
 
@@ -38,7 +39,7 @@ struct OutOfPasses : std::exception {};
 
 class Walk {
  public:
-  Walk(ShapeContext& context, NamedDims named_dims);
+  Walk(ShapeContext& context, NamedDims named_dims, Trace trace);
 
   // Fills in Analysis::values, with a null for each value that was never reached.
   void run();
@@ -77,6 +78,7 @@ class Walk {
   const Graph& graph_;
   const Rules& rules_;
   NamedDims named_dims_;
+  Trace trace_;  // may be empty
   Arena scratch_;
   uint32_t call_tag_;
 

@@ -4,6 +4,7 @@
 #include <iterator>
 #include <set>
 
+#include "core/base/interrupt.hpp"
 #include "core/base/text.hpp"
 
 namespace symshape::core {
@@ -47,6 +48,7 @@ std::string in_words(std::span<const std::string> items) {
 }
 
 void Evaluator::run(const Box& box) {
+  stop_if_asked();
   if (cells_.size() != program().cell_count()) {
     cells_.resize(program().cell_count());
     program().reset(cells_);

@@ -38,6 +38,8 @@ symshape_status remember(symshape_status status, const std::string& message) {
 // Throws if memory ran out, whether before or now.
 symshape_status remember_exception() try { throw; } catch (const core::Error& error) {
   return remember(status_of(error.fault()), std::string(error.what()) + remedy_text(error.remedy()));
+} catch (const core::Interrupted&) {
+  return fail(SYMSHAPE_INTERRUPTED, "interrupted");
 } catch (const std::bad_alloc&) {
   throw;
 } catch (const std::exception& error) {
@@ -65,6 +67,12 @@ void refuse_argument(const std::string& message) { throw core::Error(core::Fault
 
 void refuse_null(const char* parameter) { refuse_argument(std::string("'") + parameter + "' must not be null"); }
 
+const char* c_string_in(core::Arena& arena, std::string_view text) {
+  const std::span<char> copy = arena.allocate<char>(text.size() + 1);
+  copy[text.copy(copy.data(), text.size())] = '\0';
+  return copy.data();
+}
+
 void check_index(size_t index, size_t count, const char* noun) {
   if (index < count) return;
   refuse_argument(std::string("there is no ") + noun + " at index " + std::to_string(index) + "; the count is " +
@@ -74,5 +82,9 @@ void check_index(size_t index, size_t count, const char* noun) {
 }  // namespace symshape::api
 
 const char* symshape_last_error() { return symshape::api::last_error; }
+
+void symshape_set_interrupt(symshape_interrupt should_stop, void* context) {
+  symshape::core::interrupt_check = {should_stop, context};
+}
 
 const char* symshape_version() { return SYMSHAPE_VERSION; }

@@ -5,7 +5,9 @@
 #include <string>
 #include <string_view>
 
+#include "core/base/arena.hpp"
 #include "core/base/error.hpp"
+#include "core/base/interrupt.hpp"
 #include "host/reports/output.hpp"
 #include "symshape/symshape.h"
 
@@ -46,6 +48,9 @@ inline std::string_view byte_view(const void* bytes, size_t size) {
   return {array(static_cast<const char*>(bytes), size, "bytes").data(), size};
 }
 
+// With a NUL after it.
+const char* c_string_in(core::Arena& arena, std::string_view text);
+
 void check_index(size_t index, size_t count, const char* noun);
 
 // Runs a body that writes to the caller's writer.
@@ -54,6 +59,7 @@ symshape_status written(symshape_writer writer, void* context, Body&& body) noex
   return guarded([&] {
     non_null(writer, "writer");
     host::Output out([=](std::string_view piece) {
+      core::stop_if_asked();
       if (writer(context, piece.data(), piece.size()) != 0) throw core::Error(core::Fault::io, "the writer failed");
     });
     body(out);

@@ -6,7 +6,6 @@
 #include "host/api/boundary.hpp"
 #include "host/api/handles.hpp"
 #include "host/api/option_list.hpp"
-#include "host/api/option_text.hpp"
 #include "host/engine/model_source.hpp"
 #include "host/engine/pack_loader.hpp"
 
@@ -30,15 +29,39 @@ void log_warnings(const symshape_engine& engine, const std::vector<std::string>&
   for (const std::string& warning : warnings) engine.logger(engine.context, SYMSHAPE_LOG_WARNING, warning.c_str());
 }
 
-core::Options inference_options(const symshape_option* options, size_t count) {
-  const api::OptionList given(options, count, {"dim", "assume", "value", "ignore-declared", "separate-names"});
+core::Trace trace_to_logger(const symshape_engine& engine) {
+  if (engine.logger == nullptr) return {};
+  return [&engine](const std::string& line) { engine.logger(engine.context, SYMSHAPE_LOG_TRACE, line.c_str()); };
+}
+
+core::Options inference_options(const api::OptionList& given) {
   core::Options chosen;
-  for (const std::string& text : given.values("dim")) chosen.dims.push_back(api::parse_dim(text));
+  chosen.dims = given.ranges("dim");
   chosen.assumes = given.values("assume");
-  for (const std::string& text : given.values("value")) chosen.values.push_back(api::parse_value(text));
+  chosen.values = given.contents();
   chosen.ignore_declared = given.flag("ignore-declared");
   chosen.separate_names = given.flag("separate-names");
   return chosen;
+}
+
+void make_analysis(const symshape_engine* engine, const symshape_model* model,
+                   std::span<const symshape_setting> settings, symshape_analysis** analysis) {
+  non_null(engine, "engine");
+  non_null(model, "model");
+  non_null(analysis, "analysis");
+  const api::OptionList given(settings, {"dim", "assume", "value", "ignore-declared", "separate-names", "verbose"});
+  const core::Options chosen = inference_options(given);
+  const core::Trace trace = given.flag("verbose") ? trace_to_logger(*engine) : core::Trace();
+  log_warnings(*engine, model->graph->warnings);
+
+  const Stopwatch stopwatch;
+  std::shared_lock lock(engine->rules_mutex);
+  std::shared_ptr<const core::Analysis> result = core::infer(model->graph, engine->rules, chosen, trace);
+  lock.unlock();
+  const host::Timings timings{model->load_seconds, stopwatch.seconds()};
+
+  log_warnings(*engine, result->warnings);
+  *analysis = new symshape_analysis{std::move(result), timings};
 }
 
 template <class Read>
@@ -97,22 +120,13 @@ void symshape_model_free(symshape_model* model) { delete model; }
 
 symshape_status symshape_infer(const symshape_engine* engine, const symshape_model* model,
                                const symshape_option* options, size_t option_count, symshape_analysis** analysis) {
-  return guarded([&] {
-    non_null(engine, "engine");
-    non_null(model, "model");
-    non_null(analysis, "analysis");
-    const core::Options chosen = inference_options(options, option_count);
-    log_warnings(*engine, model->graph->warnings);
+  return guarded([&] { make_analysis(engine, model, api::as_settings(options, option_count), analysis); });
+}
 
-    const Stopwatch stopwatch;
-    std::shared_lock lock(engine->rules_mutex);
-    std::shared_ptr<const core::Analysis> result = core::infer(model->graph, engine->rules, chosen);
-    lock.unlock();
-    const host::Timings timings{model->load_seconds, stopwatch.seconds()};
-
-    log_warnings(*engine, result->warnings);
-    *analysis = new symshape_analysis{std::move(result), timings};
-  });
+symshape_status symshape_infer_with(const symshape_engine* engine, const symshape_model* model,
+                                    const symshape_setting* settings, size_t setting_count,
+                                    symshape_analysis** analysis) {
+  return guarded([&] { make_analysis(engine, model, api::array(settings, setting_count, "settings"), analysis); });
 }
 
 void symshape_analysis_free(symshape_analysis* analysis) { delete analysis; }

@@ -13,8 +13,8 @@
 namespace symshape::api {
 namespace {
 
-[[noreturn]] void refuse_text(const char* option, std::string_view text, const std::string& why) {
-  refuse_argument(std::string("--") + option + ' ' + core::in_quotes(text) + ": " + why);
+[[noreturn]] void refuse_text(std::string_view option, std::string_view text, const std::string& why) {
+  refuse_argument("--" + std::string(option) + ' ' + core::in_quotes(text) + ": " + why);
 }
 
 std::string_view without_spaces(std::string_view text) {
@@ -74,13 +74,13 @@ std::optional<double> bytes_in_unit(std::string_view unit) {
 
 }  // namespace
 
-core::StatedRange parse_dim(std::string_view text) {
+core::StatedRange parse_range(std::string_view option, std::string_view text) {
   const Assignment stated = split_assignment(text).value_or(Assignment{});
   const size_t dots = stated.value.find("..");
   const std::string_view last = dots == std::string_view::npos ? stated.value : stated.value.substr(dots + 2);
   const std::optional<int64_t> lower = whole_text_as<int64_t>(stated.value.substr(0, dots));
   const std::optional<int64_t> upper = last.empty() ? INT64_MAX : whole_text_as<int64_t>(last);
-  if (!lower || !upper) refuse_text("dim", text, "expected NAME=N, NAME=LO..HI or NAME=LO.., with 64-bit integers");
+  if (!lower || !upper) refuse_text(option, text, "expected NAME=N, NAME=LO..HI or NAME=LO.., with 64-bit integers");
   return {stated.name, {*lower, *upper}};
 }
 

@@ -10,7 +10,7 @@
 namespace symshape::api {
 
 // "batch=8", "x[2]=32..960", "past*=0.."
-core::StatedRange parse_dim(std::string_view text);
+core::StatedRange parse_range(std::string_view option, std::string_view text);
 
 // "sr=16000", "scales=1,1,0.5,0.5", "flag=true"
 core::StatedContents parse_value(std::string_view text);

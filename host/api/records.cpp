@@ -34,11 +34,7 @@ std::string real_text(double number) {
 
 }  // namespace
 
-const char* Records::keep(std::string_view text) {
-  const std::span<char> copy = arena_.allocate<char>(text.size() + 1);
-  copy[text.copy(copy.data(), text.size())] = '\0';
-  return copy.data();
-}
+const char* Records::keep(std::string_view text) { return c_string_in(arena_, text); }
 
 const char* Records::element_text(const core::Element& element) {
   switch (element.kind) {

@@ -3,13 +3,11 @@
 #include "host/api/boundary.hpp"
 #include "host/api/handles.hpp"
 #include "host/api/option_list.hpp"
-#include "host/api/option_text.hpp"
-#include "host/api/request.hpp"
+#include "host/api/questions.hpp"
 #include "host/engine/model_source.hpp"
 #include "host/reports/infer_report.hpp"
 #include "host/reports/ops_report.hpp"
 #include "host/reports/page.hpp"
-#include "host/reports/queries.hpp"
 #include "host/scaffold/new_pack.hpp"
 
 using namespace symshape;
@@ -19,32 +17,14 @@ using api::written;
 
 namespace {
 
-bool wants_json(const OptionList& options) { return options.choice("format", {"text", "json"}) == "json"; }
-
 const core::Analysis& core_of(const symshape_analysis* analysis) { return *non_null(analysis, "analysis")->analysis; }
-
-core::CheckResult check_request(const core::Analysis& analysis, const symshape_input* inputs, size_t count,
-                                const std::vector<std::string>& arguments) {
-  const std::span request = api::array(inputs, count, "inputs");
-  if (inputs == nullptr) {
-    std::vector<core::NamedInput> named;
-    named.reserve(arguments.size());
-    for (const std::string& text : arguments) named.push_back(api::parse_input(text));
-    return core::check(analysis, named);
-  }
-  if (!arguments.empty()) api::refuse_argument("give either 'inputs' or the option 'input', not both");
-  if (api::has_null_array(request)) api::refuse_argument(api::kNullInputArray);
-  std::vector<core::InputView> views;
-  for (const symshape_input& input : request) views.push_back(api::input_view(input));
-  return core::check(analysis, views);
-}
 
 }  // namespace
 
 symshape_status symshape_report_ops(const symshape_engine* engine, const symshape_option* options, size_t option_count,
                                     symshape_writer writer, void* context) {
   return written(writer, context, [&](host::Output& out) {
-    const bool json = wants_json(OptionList(options, option_count, {"format"}));
+    const bool json = OptionList(options, option_count, {"format"}).wants_json();
     const std::shared_lock lock(non_null(engine, "engine")->rules_mutex);
     (json ? host::ops_json : host::ops_text)(engine->rules, out);
   });
@@ -69,10 +49,14 @@ symshape_status symshape_report_check(const symshape_analysis* analysis, const s
   return written(writer, context, [&](host::Output& out) {
     non_null(verdict, "verdict");
     const OptionList given(options, option_count, {"format", "input"});
-    const core::CheckResult result = check_request(core_of(analysis), inputs, input_count, given.values("input"));
-    (wants_json(given) ? host::check_json : host::check_text)(core_of(analysis), result, out);
+    const std::span request = api::array(inputs, input_count, "inputs");
+    if (inputs != nullptr && given.value("input")) {
+      api::refuse_argument("give either 'inputs' or the option 'input', not both");
+    }
+    const api::Report report = inputs == nullptr ? api::ask_check(analysis, given) : api::ask_check(analysis, request);
+    report.write(given, out);
     out.flush();
-    *verdict = api::public_verdict(result.verdict);
+    *verdict = report.verdict;
   });
 }
 
@@ -80,9 +64,7 @@ symshape_status symshape_report_explain(const symshape_analysis* analysis, const
                                         const symshape_option* options, size_t option_count, symshape_writer writer,
                                         void* context) {
   return written(writer, context, [&](host::Output& out) {
-    const bool json = wants_json(OptionList(options, option_count, {"format"}));
-    const core::Explanation explanation = core::explain(core_of(analysis), non_null(value, "value"));
-    (json ? host::explain_json : host::explain_text)(core_of(analysis), explanation, out);
+    api::ask_explain(analysis, value).write(OptionList(options, option_count, {"format"}), out);
   });
 }
 
@@ -90,11 +72,7 @@ symshape_status symshape_report_ranges(const symshape_analysis* analysis, const 
                                        size_t option_count, symshape_writer writer, void* context) {
   return written(writer, context, [&](host::Output& out) {
     const OptionList given(options, option_count, {"format", "budget", "trtexec"});
-    const bool json = wants_json(given);
-    if (given.values("budget").size() > 1) api::refuse_argument("give one budget; with no SYMBOL= it covers each size");
-    core::RangeOptions wanted{.profiles = given.flag("trtexec")};
-    if (const std::optional<std::string> text = given.value("budget")) wanted.budget = api::parse_budget(*text);
-    (json ? host::ranges_json : host::ranges_text)(core_of(analysis), core::ranges(core_of(analysis), wanted), out);
+    api::ask_ranges(analysis, given).write(given, out);
   });
 }
 

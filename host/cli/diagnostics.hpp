@@ -1,4 +1,4 @@
-// Warnings and errors, on stderr.
+// Warnings, errors and the trace of inference, on stderr.
 #pragma once
 
 #include <cstdint>

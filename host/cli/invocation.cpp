@@ -40,6 +40,7 @@ void add_model(CLI::App& command, Invocation& call, const char* names = "MODEL",
   pass_option(command, call.inference, "value", "INPUT=N,N...", "The contents of a small input");
   pass_flag(command, call.inference, "ignore-declared", "Use the declared shapes of inputs and weights only");
   pass_flag(command, call.inference, "separate-names", "Do not take input sizes with the same name to be equal");
+  pass_flag(command, call.inference, "verbose", "Trace inference op by op on stderr");
   add_packs(command, call);
 }
 

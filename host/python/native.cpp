@@ -1,10 +1,15 @@
 // symshape._native: the C API as plain tuples and bytes. The package's Python files make the public types of them.
+//
+// A fork holds the GIL. So the library's calls that take a lock, which are those for records and for loading packs,
+// keep the GIL, and no child is left with a lock that a thread of its parent held.
 #include <nanobind/nanobind.h>
 #include <nanobind/stl/optional.h>
-#include <nanobind/stl/pair.h>
 #include <nanobind/stl/string.h>
+#include <nanobind/stl/tuple.h>
 #include <nanobind/stl/vector.h>
+#include <unistd.h>
 
+#include <chrono>
 #include <cstring>
 
 #include "symshape/symshape.hpp"
@@ -14,15 +19,16 @@ namespace {
 
 namespace nb = nanobind;
 
-using OptionPairs = std::vector<std::pair<std::string, std::optional<nb::bytes>>>;
+using SettingRows = std::vector<std::tuple<std::string, std::optional<nb::bytes>, std::optional<std::vector<int64_t>>,
+                                           std::optional<std::vector<double>>>>;
 
 std::string_view view_of(const nb::bytes& bytes) { return {bytes.c_str(), bytes.size()}; }
 
-std::string c_string(const nb::bytes& bytes) {
+const char* c_string(const nb::bytes& bytes) {
   if (view_of(bytes).find('\0') != std::string_view::npos) {
     throw Error(SYMSHAPE_BAD_ARGUMENT, "a path, name or option must not hold a NUL");
   }
-  return std::string(view_of(bytes));
+  return bytes.c_str();
 }
 
 // A model's names need not be UTF-8. Decoded in this way, they can be passed back.
@@ -33,16 +39,58 @@ nb::object text_or_none(const char* text) {
   return nb::steal(decoded);
 }
 
-Options options_of(const OptionPairs& pairs) {
-  Options options;
-  for (const auto& [name, value] : pairs) options.add(value ? Option(name, c_string(*value)) : Option(name));
-  return options;
+// The result points into the rows.
+Settings settings_of(const SettingRows& given) {
+  static constexpr int64_t kNoIntegers = 0;  // a null array would make the setting one of text
+  Settings settings;
+  for (const auto& [option, text, integers, reals] : given) {
+    const char* name = text ? c_string(*text) : nullptr;
+    if (integers) {
+      settings.push_back(
+          {option.c_str(), name, integers->size(), integers->empty() ? &kNoIntegers : integers->data(), nullptr});
+    } else {
+      settings.push_back({option.c_str(), name, reals ? reals->size() : 0, nullptr, reals ? reals->data() : nullptr});
+    }
+  }
+  return settings;
 }
 
+// While it lives, Python's signal handlers run during the library's calls, and one that raises stops the call.
+class SignalWatch {
+ public:
+  // Only the main thread handles signals.
+  SignalWatch() { symshape_set_interrupt(gettid() == getpid() ? should_stop : nullptr, this); }
+  ~SignalWatch() { symshape_set_interrupt(nullptr, nullptr); }
+  SignalWatch(const SignalWatch&) = delete;
+  SignalWatch& operator=(const SignalWatch&) = delete;
+
+ private:
+  using Clock = std::chrono::steady_clock;
+  static constexpr std::chrono::milliseconds kPeriod{50};  // taking the GIL may cost 5 ms
+
+  static int should_stop(void* context) {
+    SignalWatch& watch = *static_cast<SignalWatch*>(context);
+    if (!watch.has_raised_ && Clock::now() >= watch.next_look_) {
+      const nb::gil_scoped_acquire gil;
+      watch.has_raised_ = PyErr_CheckSignals() != 0;
+      watch.next_look_ = Clock::now() + kPeriod;
+      symshape_set_interrupt(should_stop, context);  // a handler may have called symshape itself
+    }
+    return watch.has_raised_ ? 1 : 0;
+  }
+
+  Clock::time_point next_look_ = Clock::now() + kPeriod;
+  bool has_raised_ = false;
+};
+
 template <class Call>
-auto without_gil(Call call) {
+auto without_gil(Call call) try {
+  SignalWatch watch;
   const nb::gil_scoped_release release;
   return call();
+} catch (const Error&) {
+  if (PyErr_Occurred() != nullptr) throw nb::python_error();
+  throw;
 }
 
 template <class Write>
@@ -91,39 +139,53 @@ nb::tuple row(const symshape_note_info& note) { return nb::make_tuple(note.kind,
 
 template <auto count, auto record>
 nb::list rows(const Analysis& analysis) {
-  const size_t total = without_gil([&] { return analysis.info().*count; });
-  return list_of(total, [&](int64_t i) { return row((analysis.*record)(i)); });
+  return list_of(analysis.info().*count, [&](int64_t i) { return row((analysis.*record)(i)); });
 }
 
-Analysis infer(const nb::bytes& source, bool is_path, const std::vector<nb::bytes>& packs, const OptionPairs& pairs) {
-  const Options options = options_of(pairs);
+nb::object object_of(const symshape_entry_info& entry) {
+  switch (entry.kind) {
+    case SYMSHAPE_ENTRY_BOOL: return nb::bool_(entry.integer != 0);
+    case SYMSHAPE_ENTRY_INTEGER: return nb::int_(entry.integer);
+    case SYMSHAPE_ENTRY_LIST: return list_of(entry.count, [&](int64_t i) { return object_of(*entry.items[i]); });
+    case SYMSHAPE_ENTRY_MAP: {
+      const nb::dict members;
+      for (size_t i = 0; i < entry.count; ++i) members[text_or_none(entry.items[i]->key)] = object_of(*entry.items[i]);
+      return members;
+    }
+    default: return text_or_none(entry.text);
+  }
+}
+
+Analysis infer(const nb::bytes& source, bool is_path, const std::vector<nb::bytes>& packs, const SettingRows& given) {
+  const Settings settings = settings_of(given);
   const std::string path = is_path ? c_string(source) : "";
   const std::string_view bytes = view_of(source);
-  std::vector<std::string> pack_paths;
-  pack_paths.reserve(packs.size());
-  for (const nb::bytes& pack : packs) pack_paths.push_back(c_string(pack));
-  return without_gil([&] {
-    Engine engine;
-    for (const std::string& pack : pack_paths) engine.load_packs(pack);
-    return engine.infer(is_path ? Model::from_path(path) : Model::from_bytes(bytes), options);
-  });
+  Engine engine;
+  for (const nb::bytes& pack : packs) engine.load_packs(c_string(pack));
+  return without_gil(
+      [&] { return engine.infer_with(is_path ? Model::from_path(path) : Model::from_bytes(bytes), settings); });
 }
 
-template <void (Analysis::*write)(const Writer&, const Options&) const>
-nb::bytes report(const Analysis& analysis, const OptionPairs& pairs) {
-  const Options options = options_of(pairs);
-  return written([&](const Writer& writer) { (analysis.*write)(writer, options); });
+nb::bytes report_infer(const Analysis& analysis, const std::string& format) {
+  return written([&](const Writer& writer) { analysis.report_infer(writer, {{"format", format}}); });
 }
 
-nb::bytes report_check(const Analysis& analysis, const OptionPairs& pairs) {
-  const Options options = options_of(pairs);
-  return written([&](const Writer& writer) { analysis.report_check({}, writer, options); });
+template <class Ask>
+nb::tuple answer_row(Ask ask) {
+  const Answer answer = without_gil(ask);
+  return nb::make_tuple(object_of(*answer.info().entries),
+                        written([&](const Writer& writer) { answer.report(writer); }));
 }
 
-nb::bytes report_explain(const Analysis& analysis, const nb::bytes& value, const OptionPairs& pairs) {
-  const Options options = options_of(pairs);
+template <Answer (Analysis::*question)(const Settings&) const>
+nb::tuple ask(const Analysis& analysis, const SettingRows& given) {
+  const Settings settings = settings_of(given);
+  return answer_row([&] { return (analysis.*question)(settings); });
+}
+
+nb::tuple explain(const Analysis& analysis, const nb::bytes& value) {
   const std::string name = c_string(value);
-  return written([&](const Writer& writer) { analysis.report_explain(name, writer, options); });
+  return answer_row([&] { return analysis.explain(name); });
 }
 
 nb::bytes annotate_bytes(const Analysis& analysis, const nb::bytes& model) {
@@ -170,10 +232,10 @@ void define(nb::module_& module) {
       .def("symbols", rows<&Counts::symbol_count, &Analysis::symbol>)
       .def("conditions", rows<&Counts::condition_count, &Analysis::condition>)
       .def("notes", rows<&Counts::note_count, &Analysis::note>)
-      .def("report_infer", report<&Analysis::report_infer>)
-      .def("report_ranges", report<&Analysis::report_ranges>)
-      .def("report_check", report_check)
-      .def("report_explain", report_explain)
+      .def("report_infer", report_infer)
+      .def("check", ask<&Analysis::check>)
+      .def("ranges", ask<&Analysis::ranges>)
+      .def("explain", explain)
       .def("annotate_bytes", annotate_bytes)
       .def("annotate_file", annotate_file);
 }

@@ -1,7 +1,6 @@
 #include <algorithm>
 
 #include "core/base/text.hpp"
-#include "host/reports/json_writer.hpp"
 #include "host/reports/queries.hpp"
 #include "host/reports/text_table.hpp"
 
@@ -82,26 +81,26 @@ void check_text(const core::Analysis& analysis, const core::CheckResult& result,
   write_section("caveats", sentence_rows(result.doubts), out);
 }
 
-void check_json(const core::Analysis& analysis, const core::CheckResult& result, Output& out) {
+Document check_json(const core::Analysis& analysis, const core::CheckResult& result) {
   const std::vector<core::Port>& ports = analysis.graph->outputs;
-  Sections sections(out);
-  sections.field("ok", result.verdict != core::Verdict::invalid);
-  sections.field("decided", result.verdict != core::Verdict::undecided);
-  sections.begin("outputs", "{}");
+  Document report;
+  report.field("ok", result.verdict != core::Verdict::invalid);
+  report.field("decided", result.verdict != core::Verdict::undecided);
+  report.begin_map("outputs");
   for (size_t i = 0; i < result.outputs.size(); ++i) {
-    sections.member(ports[i].name) << compact(exact_sizes(result.outputs[i]));
+    report.member(ports[i].name, exact_sizes(result.outputs[i]));
   }
-  sections.begin("bounds", "{}");
+  report.begin_map("bounds");
   for (size_t i = 0; i < result.outputs.size(); ++i) {
     if (std::ranges::all_of(result.outputs[i].dims, core::is_exact)) continue;
-    sections.member(ports[i].name) << compact(size_bounds(result.outputs[i]));
+    report.member(ports[i].name, size_bounds(result.outputs[i]));
   }
-  sections.begin("violations", "[]");
+  report.begin_list("violations");
   for (const core::Violation& violation : result.violations) {
-    sections.item() << compact(violation_entry(analysis, violation));
+    report.item(violation_entry(analysis, violation));
   }
-  sections.sentences("caveats", result.doubts);
-  sections.finish();
+  report.sentences("caveats", result.doubts);
+  return report;
 }
 
 }  // namespace symshape::host

@@ -2,7 +2,6 @@
 
 #include "core/base/text.hpp"
 #include "host/reports/findings.hpp"
-#include "host/reports/json_writer.hpp"
 #include "host/reports/queries.hpp"
 #include "host/reports/text_table.hpp"
 
@@ -29,17 +28,17 @@ class ExplainReport {
     for (const core::DimensionHistory& history : explanation_.items) write_section("items", history_rows(history), out);
   }
 
-  void write_json(Output& out) {
+  Document document() {
     const core::NodeId lost_at = explanation_.rank_lost_at;
-    Sections sections(out);
-    sections.field("value", as_unicode(name_of(explanation_.value)));
-    sections.field("type", core::describe(*analysis_.values[explanation_.value], print_));
-    sections.field("rank_lost_at", lost_at == core::kNoNode ? Entry() : Entry(core::node_label(graph_, lost_at)));
-    sections.begin("dims", "[]");
-    for (const core::DimensionHistory& history : explanation_.dims) sections.item() << compact(history_entry(history));
-    sections.begin("items", "[]");
-    for (const core::DimensionHistory& history : explanation_.items) sections.item() << compact(history_entry(history));
-    sections.finish();
+    Document report;
+    report.field("value", as_unicode(name_of(explanation_.value)));
+    report.field("type", core::describe(*analysis_.values[explanation_.value], print_));
+    report.field("rank_lost_at", lost_at == core::kNoNode ? Entry() : Entry(core::node_label(graph_, lost_at)));
+    report.begin_list("dims");
+    for (const core::DimensionHistory& history : explanation_.dims) report.item(history_entry(history));
+    report.begin_list("items");
+    for (const core::DimensionHistory& history : explanation_.items) report.item(history_entry(history));
+    return report;
   }
 
  private:
@@ -119,8 +118,8 @@ void explain_text(const core::Analysis& analysis, const core::Explanation& expla
   ExplainReport(analysis, explanation).write_text(out);
 }
 
-void explain_json(const core::Analysis& analysis, const core::Explanation& explanation, Output& out) {
-  ExplainReport(analysis, explanation).write_json(out);
+Document explain_json(const core::Analysis& analysis, const core::Explanation& explanation) {
+  return ExplainReport(analysis, explanation).document();
 }
 
 }  // namespace symshape::host

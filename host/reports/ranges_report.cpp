@@ -3,7 +3,6 @@
 #include <cstdio>
 
 #include "core/base/text.hpp"
-#include "host/reports/json_writer.hpp"
 #include "host/reports/queries.hpp"
 #include "host/reports/text_table.hpp"
 
@@ -57,22 +56,22 @@ class RangesReport {
     write_section("caveats", sentence_rows(analysis_.contract.caveats), out);
   }
 
-  void write_json(Output& out) const {
-    Sections sections(out);
-    write_peak(sections);
-    if (ranges_.budget_bytes) sections.field("budget", budget_entry());
-    if (ranges_.profiles) sections.field("trtexec", trtexec_flags());
-    sections.sentences("unlimited", unlimited_names());
-    sections.sentences("caveats", analysis_.contract.caveats);
-    sections.begin("inputs", "{}");
-    for (const core::Port& port : graph_.inputs) sections.member(port.name) << compact(value_entry(port.value));
-    sections.begin("outputs", "{}");
-    for (const core::Port& port : graph_.outputs) sections.member(port.name) << compact(value_entry(port.value));
-    sections.begin("values", "{}");
+  [[nodiscard]] Document document() const {
+    Document report;
+    write_peak(report);
+    if (ranges_.budget_bytes) report.field("budget", budget_entry());
+    if (ranges_.profiles) report.field("trtexec", trtexec_flags());
+    report.sentences("unlimited", unlimited_names());
+    report.sentences("caveats", analysis_.contract.caveats);
+    report.begin_map("inputs");
+    for (const core::Port& port : graph_.inputs) report.member(port.name, value_entry(port.value));
+    report.begin_map("outputs");
+    for (const core::Port& port : graph_.outputs) report.member(port.name, value_entry(port.value));
+    report.begin_map("values");
     for (core::ValueId id = 0; id < graph_.values.size(); ++id) {
-      if (!graph_.values[id].name.empty()) sections.member(graph_.values[id].name) << compact(value_entry(id));
+      if (!graph_.values[id].name.empty()) report.member(graph_.values[id].name, value_entry(id));
     }
-    sections.finish();
+    return report;
   }
 
  private:
@@ -156,15 +155,15 @@ class RangesReport {
     return rows;
   }
 
-  void write_peak(Sections& sections) const {
+  void write_peak(Document& report) const {
     const core::Peak& peak = ranges_.peak;
     Entry unsized = Entry::array();
     for (const core::ValueId id : peak.unsized) unsized.push_back(as_unicode(graph_.values[id].name));
-    sections.field("peak_bytes", unsized.empty() ? or_null(peak.bytes) : Entry());
-    sections.field("peak", {{"op", peak.node == core::kNoNode ? Entry() : Entry(core::node_label(graph_, peak.node))},
-                            {"exact", peak.exact && unsized.empty()},
-                            {"sized_bytes", or_null(peak.bytes)},
-                            {"unsized", unsized}});
+    report.field("peak_bytes", unsized.empty() ? or_null(peak.bytes) : Entry());
+    report.field("peak", {{"op", peak.node == core::kNoNode ? Entry() : Entry(core::node_label(graph_, peak.node))},
+                          {"exact", peak.exact && unsized.empty()},
+                          {"sized_bytes", or_null(peak.bytes)},
+                          {"unsized", unsized}});
   }
 
   [[nodiscard]] std::vector<TextRow> budget_rows() const {
@@ -222,8 +221,8 @@ void ranges_text(const core::Analysis& analysis, const core::Ranges& ranges, Out
   RangesReport(analysis, ranges).write_text(out);
 }
 
-void ranges_json(const core::Analysis& analysis, const core::Ranges& ranges, Output& out) {
-  RangesReport(analysis, ranges).write_json(out);
+Document ranges_json(const core::Analysis& analysis, const core::Ranges& ranges) {
+  return RangesReport(analysis, ranges).document();
 }
 
 }  // namespace symshape::host

@@ -16,6 +16,16 @@ std::string query_report(void (*write)(const core::Analysis&, const Result&, Out
   return "\n" + text;
 }
 
+template <class Result>
+std::string query_report(Document (*make)(const core::Analysis&, const Result&), const core::Analysis& analysis,
+                         const Result& result) {
+  std::string text;
+  Output out([&](std::string_view piece) { text += piece; });
+  make(analysis, result).write_json(out);
+  out.flush();
+  return "\n" + text;
+}
+
 toy::ToyModel filtering_model() {
   toy::ToyModel model;
   model.input("x:0", {"N", "4"}).op("shrink", {"x:0"}, "half").op("filter", {"half"}, "kept").op("grow", {"kept"}, "y");

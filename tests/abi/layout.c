@@ -163,3 +163,20 @@ AT(symshape_buffer, exact, 4);
 AT(symshape_buffer, rank, 8);
 AT(symshape_buffer, shape, 16);
 AT(symshape_buffer, bytes, 24);
+
+SIZE(symshape_setting, 40);
+AT(symshape_setting, option, 0);
+AT(symshape_setting, text, 8);
+AT(symshape_setting, count, 16);
+AT(symshape_setting, integers, 24);
+AT(symshape_setting, reals, 32);
+
+AT(symshape_entry_info, kind, 0);
+AT(symshape_entry_info, key, 8);
+AT(symshape_entry_info, integer, 16);
+AT(symshape_entry_info, text, 24);
+AT(symshape_entry_info, count, 32);
+AT(symshape_entry_info, items, 40);
+
+AT(symshape_answer_info, verdict, 0);
+AT(symshape_answer_info, entries, 8);

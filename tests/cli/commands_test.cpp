@@ -89,6 +89,16 @@ TEST_F(Cli, WarnsOfAnOpWithoutARuleOnStderrOnly) {
   EXPECT_PRED2(contains, ran.out, "no rule  sample.Mystery");
 }
 
+TEST_F(Cli, VerboseTracesEachOpOnStderr) {
+  const Ran ran = shell("symshape infer halve.onnx --verbose");
+  EXPECT_EQ(ran.out, output_of("symshape infer halve.onnx"));
+  EXPECT_TRUE(
+      ran.err.starts_with("trace: Halve #0 [sample] (x: float32[N, C]) -> y: float32[N, C // 2]\n"
+                          "trace:   needs C % 2 == 0: "))
+      << ran.err;
+  EXPECT_TRUE(ran.err.ends_with("trace: u2 above is u0 in the report\n")) << ran.err;
+}
+
 TEST_F(Cli, AStdoutThatCannotBeWrittenExitsWithTwo) {
   expect_error("symshape infer halve.onnx >/dev/full", {"No space left on device"});
   expect_error("symshape --version >&-", {"cannot write"});

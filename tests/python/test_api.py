@@ -1,7 +1,9 @@
 """The Python API, as installed from a wheel. tests/python/run builds one and runs these."""
 
+import json
 import os
 import pickle
+import signal
 import subprocess
 import sys
 import threading
@@ -124,7 +126,7 @@ def test_annotates_a_proto_bytes_or_a_file(tmp_path: Path) -> None:
         (b"", {}, symshape.ModelError, "empty"),
         (JOINED, {"dims": {"c": 5}}, symshape.CannotRunError, "Concat #0"),
         (JOINED, {"dims": {"q": 5}}, symshape.ArgumentError, "'q'"),
-        (JOINED, {"dims": {"a": 2**70}}, symshape.ArgumentError, "a="),
+        (JOINED, {"dims": {"a": 2**70}}, symshape.ArgumentError, "64 bits"),
         (JOINED, {"dims": {"a": 1.5}}, TypeError, "integer"),
         (JOINED, {"packs": "absent.so"}, symshape.PackError, "absent.so"),
         (JOINED, {"dim": {}}, TypeError, "dim"),
@@ -142,6 +144,84 @@ def test_a_name_that_is_not_utf8_can_be_passed_back() -> None:
     analysis = symshape.infer(JOINED.SerializeToString().replace(b"\x01z", b"\x01\xff"))
     [name] = analysis.outputs
     assert analysis.explain(name)["type"] == "float32[a + b, 4]"
+
+
+def test_any_name_and_any_number_is_passed_as_it_is() -> None:
+    model = model_of("(float[1, 1, h] x, float[3] s, float[n] other) => (float[?, ?, ?] y) { y = Resize (x, , s) }")
+    model.graph.input[0].name = model.graph.node[0].input[0] = "a=b,*"
+    model.graph.input[2].name = "a=b,c"
+    analysis = symshape.infer(model, values={"s": np.array([1, 1, 0.5], np.float32)}, dims={"a=b,*[2]": (2, 9)})
+    assert (analysis.symbols["h"].max, analysis.symbols["n"].max) == (9, None)
+    assert analysis.check({"a=b,*": (1, 1, 8), "a=b,c": (5,)})["outputs"] == {"y": [1, 1, 4]}
+
+
+def test_reports_are_plain_data() -> None:
+    analysis = symshape.infer(PYRAMID)
+    report = analysis.check({"image": (1, 3, 50, 64)})
+    command = ["symshape", "check", str(PYRAMID), "--input", "image=1,3,50,64", "--format", "json"]
+    assert json.loads(json.dumps(report)) == json.loads(
+        subprocess.run(command, check=False, capture_output=True).stdout
+    )
+    copy = pickle.loads(pickle.dumps(report))
+    assert (copy, str(copy), bool(copy), type(copy)) == (report, str(report), False, symshape.CheckReport)
+    assert repr(analysis).startswith("<Analysis ('image': float32[batch, 3, height, width]) -> ('merged': float32[")
+    assert "&lt;script" in analysis._repr_html_()
+
+
+def chain_of(length: int) -> bytes:
+    nodes = " ".join(f"v{index + 1} = Concat <axis = 0> (v{index}, v0)" for index in range(length))
+    return model_of(f"(float[n] v0) => (float[?] v{length}) {{ {nodes} }}").SerializeToString()
+
+
+@pytest.mark.filterwarnings("ignore:.*fork.*:DeprecationWarning")
+def test_a_child_answers_whatever_its_parents_threads_were_doing() -> None:
+    model, done = chain_of(300), threading.Event()
+    latest = [symshape.infer(model)]
+
+    def query() -> None:
+        while not done.is_set():
+            latest[0] = analysis = symshape.infer(model)
+            assert analysis.values and analysis.check({"v0": [2]})
+
+    with ThreadPoolExecutor(2) as pool:
+        queries = [pool.submit(query) for _ in range(2)]
+        try:
+            for _ in range(20):
+                if (child := os.fork()) == 0:
+                    signal.signal(signal.SIGALRM, signal.SIG_DFL)
+                    signal.alarm(30)
+                    os._exit(len(latest[0].values) != 301 or not symshape.infer(JOINED).outputs)
+                assert os.waitpid(child, 0)[1] == 0
+        finally:
+            done.set()
+    assert [each.result() for each in queries] == [None, None]
+
+
+def test_ctrl_c_stops_a_call(tmp_path: Path) -> None:
+    """Each rule takes 10 ms, and the first sends the signal. The last ends the process, if it is reached."""
+    source = """
+        #include <signal.h>
+        #include <unistd.h>
+        #include <symshape/pack.h>
+        static symshape_outcome rule(const symshape_host* host, symshape_op* op, const void* data) {
+          static int calls;
+          if (++calls == 1) raise(SIGINT);
+          if (calls == 100) _exit(3);
+          usleep(10000);
+          return SYMSHAPE_LEFT_OPEN;
+        }
+        static symshape_outcome add(const symshape_host* host, symshape_registry* registry) {
+          return host->add_rule(registry, "com.example.Slow", rule, 0, 0);
+        }
+        SYMSHAPE_DEFINE_C_PACK("slow", add);"""
+    command = ["cc", "-shared", "-fPIC", f"-I{PACKAGE}/include", "-xc", "-", "-o", str(tmp_path / "slow.so")]
+    subprocess.run(command, input=source, text=True, check=True)
+    model = model_of("() => (float y0) {" + " ".join(f"y{index} = com.example.Slow ()" for index in range(100)) + "}")
+    before = signal.signal(signal.SIGINT, signal.default_int_handler)
+    with pytest.raises(KeyboardInterrupt):
+        symshape.infer(model, packs=tmp_path)
+    signal.signal(signal.SIGINT, before)
+    assert symshape.infer(JOINED).outputs["z"].shape == ("a + b", 4)
 
 
 def test_threads_share_an_analysis() -> None:

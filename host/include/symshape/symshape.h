@@ -32,7 +32,8 @@ enum {
   SYMSHAPE_OVER_LIMIT = 5,
   SYMSHAPE_IO_ERROR = 6,
   SYMSHAPE_OUT_OF_MEMORY = 7,
-  SYMSHAPE_INTERNAL_ERROR = 8
+  SYMSHAPE_INTERNAL_ERROR = 8,
+  SYMSHAPE_INTERRUPTED = 9
 };
 
 /* Why this thread's latest failed call failed. Safe to print. It lasts until the thread's next failure. */
@@ -59,8 +60,11 @@ enum {
   SYMSHAPE_PACKS_FROM_ENVIRONMENT = 2 /* from SYMSHAPE_PACK_PATH */
 };
 
-/* Errors are statuses, and are not logged. Levels that are added for less pressing news will be lower. */
-enum { SYMSHAPE_LOG_WARNING = 3 };
+/* Errors are statuses, and are not logged. Less pressing news has a lower level. */
+enum {
+  SYMSHAPE_LOG_TRACE = 0, /* inference op by op, only with the option "verbose" */
+  SYMSHAPE_LOG_WARNING = 3
+};
 
 /* Runs on the thread of the call that logs, so on several at once. The message is safe to print. */
 typedef void (*symshape_logger)(void* context, int32_t level, const char* message);
@@ -134,7 +138,8 @@ symshape_status symshape_builder_finish(symshape_builder* builder, symshape_mode
 
 typedef struct symshape_analysis symshape_analysis;
 
-/* Options: "dim", "assume", "value", "ignore-declared" and "separate-names". Warnings go to the engine's logger. */
+/* Options: "dim", "assume", "value", "ignore-declared", "separate-names" and "verbose".
+ * Warnings go to the engine's logger. */
 symshape_status symshape_infer(const symshape_engine* engine, const symshape_model* model,
                                const symshape_option* options, size_t option_count, symshape_analysis** analysis);
 void symshape_analysis_free(symshape_analysis* analysis);
@@ -302,6 +307,74 @@ symshape_status symshape_annotate_bytes(const symshape_analysis* analysis, const
 /* Writes a CMake project with one working rule and its test into `folder`, which is made if need be. With an analysis,
  * which may be NULL, each op that lacks a rule gets one to fill in. It fails rather than overwrite a file. */
 symshape_status symshape_new_pack(const char* folder, const symshape_analysis* analysis);
+
+/* ---- Numbers in, records out: for programs that would otherwise print options and parse reports ---- */
+
+/* An option as above, if both arrays are NULL. Otherwise `text` is only the name that the numbers are for:
+ *   "dim"     one size, or the least and the greatest, which is INT64_MAX for no limit
+ *   "value"   an input's elements, as integers or reals
+ *   "input"   an input's shape
+ *   "budget"  bytes; the name is "" for each size */
+typedef struct symshape_setting {
+  const char* option;
+  const char* text;
+  size_t count;
+  const int64_t* integers;
+  const double* reals;
+} symshape_setting;
+
+/* As symshape_infer. */
+symshape_status symshape_infer_with(const symshape_engine* engine, const symshape_model* model,
+                                    const symshape_setting* settings, size_t setting_count,
+                                    symshape_analysis** analysis);
+
+typedef struct symshape_answer symshape_answer;
+
+/* Settings: "input", and "value" for the integer contents of an input that "input" names. */
+symshape_status symshape_ask_check(const symshape_analysis* analysis, const symshape_setting* settings,
+                                   size_t setting_count, symshape_answer** answer);
+symshape_status symshape_ask_explain(const symshape_analysis* analysis, const char* value, symshape_answer** answer);
+/* Settings: the options of symshape_report_ranges. */
+symshape_status symshape_ask_ranges(const symshape_analysis* analysis, const symshape_setting* settings,
+                                    size_t setting_count, symshape_answer** answer);
+void symshape_answer_free(symshape_answer* answer);
+
+enum {
+  SYMSHAPE_ENTRY_NULL = 0,
+  SYMSHAPE_ENTRY_BOOL = 1,
+  SYMSHAPE_ENTRY_INTEGER = 2,
+  SYMSHAPE_ENTRY_TEXT = 3,
+  SYMSHAPE_ENTRY_LIST = 4,
+  SYMSHAPE_ENTRY_MAP = 5
+};
+
+typedef struct symshape_entry_info {
+  int32_t kind;
+  const char* key; /* in a map; otherwise NULL */
+  int64_t integer; /* also a bool's 0 or 1 */
+  const char* text;
+  size_t count;
+  const struct symshape_entry_info* const* items;
+} symshape_entry_info;
+
+typedef struct symshape_answer_info {
+  symshape_verdict verdict;           /* valid, for a question that has no verdict */
+  const symshape_entry_info* entries; /* a map with the keys of the command's JSON */
+} symshape_answer_info;
+
+symshape_status symshape_answer_describe(const symshape_answer* answer, const symshape_answer_info** info);
+/* What the command prints. Option: "format". */
+symshape_status symshape_report_answer(const symshape_answer* answer, const symshape_option* options,
+                                       size_t option_count, symshape_writer writer, void* context);
+
+/* ---- Interrupts ---- */
+
+/* Returning nonzero ends the call under way with SYMSHAPE_INTERRUPTED, and every handle stays usable. It is asked for
+ * each op and each step of a search, so it must be quick. A plan's run never asks. */
+typedef int (*symshape_interrupt)(void* context);
+
+/* For the later calls on this thread. NULL, the default, is for none. */
+void symshape_set_interrupt(symshape_interrupt should_stop, void* context);
 
 #pragma GCC visibility pop
 #ifdef __cplusplus

@@ -178,6 +178,21 @@ class Builder : public detail::Handle<symshape_builder, symshape_builder_free> {
   }
 };
 
+// Options whose values may be numbers. They point to the caller's strings and arrays.
+using Settings = std::vector<symshape_setting>;
+
+class Answer : public detail::Handle<symshape_answer, symshape_answer_free> {
+ public:
+  using Handle::Handle;
+
+  [[nodiscard]] const symshape_answer_info& info() const {
+    return *detail::result_of<const symshape_answer_info*>(symshape_answer_describe, raw());
+  }
+  void report(const Writer& writer, const Options& options = {}) const {
+    detail::report(symshape_report_answer, options, writer, raw());
+  }
+};
+
 class Analysis : public detail::Handle<symshape_analysis, symshape_analysis_free> {
  public:
   using Handle::Handle;
@@ -205,6 +220,14 @@ class Analysis : public detail::Handle<symshape_analysis, symshape_analysis_free
   }
   [[nodiscard]] const symshape_note_info& note(size_t index) const {
     return record<symshape_note_info>(symshape_analysis_note, index);
+  }
+
+  [[nodiscard]] Answer check(const Settings& settings) const {
+    return ask(symshape_ask_check, settings.data(), settings.size());
+  }
+  [[nodiscard]] Answer explain(const std::string& value) const { return ask(symshape_ask_explain, value.c_str()); }
+  [[nodiscard]] Answer ranges(const Settings& settings = {}) const {
+    return ask(symshape_ask_ranges, settings.data(), settings.size());
   }
 
   void report_infer(const Writer& writer, const Options& options = {}) const {
@@ -235,6 +258,10 @@ class Analysis : public detail::Handle<symshape_analysis, symshape_analysis_free
   }
 
  private:
+  template <class Function, class... Arguments>
+  Answer ask(Function function, Arguments... arguments) const {
+    return Answer(detail::result_of<symshape_answer*>(function, raw(), arguments...));
+  }
   template <class Record, class Function, class... Arguments>
   const Record& record(Function function, Arguments... arguments) const {
     return *detail::result_of<const Record*>(function, raw(), arguments...);
@@ -297,6 +324,10 @@ class Engine : public detail::Handle<symshape_engine, symshape_engine_free> {
     const std::vector<symshape_option> given = options.raw();
     return Analysis(
         detail::result_of<symshape_analysis*>(symshape_infer, raw(), model.raw(), given.data(), given.size()));
+  }
+  [[nodiscard]] Analysis infer_with(const Model& model, const Settings& settings) const {
+    return Analysis(detail::result_of<symshape_analysis*>(symshape_infer_with, raw(), model.raw(), settings.data(),
+                                                          settings.size()));
   }
   void report_ops(const Writer& writer, const Options& options = {}) const {
     detail::report(symshape_report_ops, options, writer, raw());

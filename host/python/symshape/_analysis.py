@@ -2,18 +2,34 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping
-from functools import cached_property
+import html
+from collections.abc import Callable, Iterable, Mapping
 from types import MappingProxyType
-from typing import Final, SupportsIndex
+from typing import Any, Final, Generic, SupportsIndex, TypeVar
 
 from symshape import _native
-from symshape._options import encoded, flags, number_lists
+from symshape._options import encoded, flags, integer_setting, shape_settings, text_setting
 from symshape._records import CheckReport, Condition, Report, Symbol, Value
 
 # As symshape.h numbers them.
 _SYMBOL_KINDS: Final = ("input_size", "input_element", "open")
 WARNING, _ASSUMPTION, _CAVEAT, _MISSING_RULE = range(4)
+
+_Member = TypeVar("_Member")
+
+
+class _Cached(Generic[_Member]):
+    """As functools.cached_property, which before Python 3.12 holds a lock that a fork can leave locked."""
+
+    def __init__(self, make: Callable[[Any], _Member]) -> None:
+        self._make = make
+        self.__doc__ = make.__doc__
+
+    def __get__(self, instance: object, _owner: type | None = None) -> _Member:
+        if instance is None:
+            return self  # type: ignore[return-value]
+        member = instance.__dict__[self._make.__name__] = self._make(instance)
+        return member
 
 
 class Analysis:
@@ -22,33 +38,33 @@ class Analysis:
     def __init__(self, native: _native.Analysis) -> None:
         self._native = native
 
-    @cached_property
+    @_Cached
     def inputs(self) -> Mapping[str, Value]:
         """As declared, before any condition."""
         return _by_name(self._native.inputs())
 
-    @cached_property
+    @_Cached
     def outputs(self) -> Mapping[str, Value]:
         return _by_name(self._native.outputs())
 
-    @cached_property
+    @_Cached
     def values(self) -> Mapping[str, Value]:
         """Every named value in the model."""
         return _by_name(self._native.values())
 
-    @cached_property
+    @_Cached
     def symbols(self) -> Mapping[str, Symbol]:
         rows = self._native.symbols()
         return MappingProxyType(
             {name: Symbol(_SYMBOL_KINDS[kind], _size(lo), _size(hi), op) for name, kind, lo, hi, op in rows}
         )
 
-    @cached_property
+    @_Cached
     def contract(self) -> tuple[Condition, ...]:
         """The conditions on the inputs under which the model runs and the formulas hold."""
         return _conditions(self._native, on_data=False)
 
-    @cached_property
+    @_Cached
     def data_conditions(self) -> tuple[Condition, ...]:
         """Those that mention an open symbol, so that the inputs' shapes do not decide them."""
         return _conditions(self._native, on_data=True)
@@ -70,22 +86,34 @@ class Analysis:
 
     def check(self, shapes: Mapping[str, Iterable[SupportsIndex]]) -> CheckReport:
         """The outputs' shapes for these inputs' shapes, or the op that fails and the nearest sizes that work."""
-        request = number_lists("input", shapes)
-        return CheckReport(lambda form: self._native.report_check([*request, ("format", form)]))
+        return CheckReport(*self._native.check(shape_settings(shapes)))
 
     def ranges(self, *, budget: int | str | None = None, trtexec: bool = False) -> Report:
         """Each value's least and greatest shape, and the peak memory. `budget` is in bytes, or as in "batch=2GiB"."""
-        options = flags({"trtexec": trtexec})
-        if budget is not None:
-            options.append(("budget", encoded(str(budget))))
-        return Report(lambda form: self._native.report_ranges([*options, ("format", form)]))
+        settings = flags({"trtexec": trtexec})
+        if isinstance(budget, str):
+            settings.append(text_setting("budget", budget))
+        elif budget is not None:
+            settings.append(integer_setting("budget", "", [int(budget)]))
+        return Report(*self._native.ranges(settings))
 
     def explain(self, value: str) -> Report:
         """The ops that set each dimension of a value."""
-        return Report(lambda form: self._native.report_explain(encoded(value), [("format", form)]))
+        return Report(*self._native.explain(encoded(value)))
 
     def __str__(self) -> str:
-        return self._native.report_infer([]).decode().rstrip("\n")
+        return self._native.report_infer("text").decode().rstrip("\n")
+
+    def __repr__(self) -> str:
+        inputs, outputs = (
+            ", ".join(f"{name!r}: {value}" for name, value in ports.items()) for ports in (self.inputs, self.outputs)
+        )
+        return f"<Analysis ({inputs}) -> ({outputs}), needs {[condition.holds for condition in self.contract]}>"
+
+    def _repr_html_(self) -> str:
+        """A notebook shows the page, in a frame that keeps it apart from the notebook's own scripts and styles."""
+        page = html.escape(self._native.report_infer("html").decode())
+        return f'<iframe sandbox="allow-scripts" srcdoc="{page}" style="width:100%;height:40em;border:0"></iframe>'
 
 
 def notes(native: _native.Analysis, wanted: int) -> tuple[str, ...]:

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any, Protocol, TypeAlias, TypedDict, TypeVar, 
 from symshape import _native
 from symshape._analysis import WARNING, Analysis, notes
 from symshape._errors import ArgumentError, ModelWarning
-from symshape._options import Contents, Dims, dim_options, encoded, flags, number_lists
+from symshape._options import Contents, Dims, contents_setting, flags, range_settings, text_setting
 
 if TYPE_CHECKING:
     from typing_extensions import Unpack
@@ -99,8 +99,9 @@ def _analyse(
     ignore_declared: bool = False,
     separate_names: bool = False,
 ) -> _native.Analysis:
-    options = dim_options(dims or {}) + number_lists("value", values or {})
-    options += [("assume", encoded(relation)) for relation in ([assume] if isinstance(assume, str) else assume)]
+    options = range_settings("dim", dims or {})
+    options += [contents_setting(name, contents) for name, contents in (values or {}).items()]
+    options += [text_setting("assume", relation) for relation in ([assume] if isinstance(assume, str) else assume)]
     options += flags({"ignore-declared": ignore_declared, "separate-names": separate_names})
     pack_paths = [os.fsencode(pack) for pack in ([packs] if isinstance(packs, str | os.PathLike) else packs)]
     native = _native.infer(os.fsencode(source), not isinstance(source, bytes), pack_paths, options)

@@ -1,43 +1,65 @@
-"""Python's arguments in the words of the command line, which the library reads."""
+"""Python's arguments as the library's settings."""
 
 import operator
 from collections.abc import Iterable, Mapping
-from typing import SupportsIndex, TypeAlias
+from numbers import Integral, Real
+from typing import Any, Final, SupportsFloat, SupportsIndex, TypeAlias
 
-Option: TypeAlias = tuple[str, bytes | None]
+from symshape._errors import ArgumentError
+
+# The option, its text or the name that its numbers are for, and its integers or reals.
+Setting: TypeAlias = tuple[str, bytes | None, list[int] | None, list[float] | None]
 Dims: TypeAlias = Mapping[str, SupportsIndex | tuple[SupportsIndex, SupportsIndex | None]]
-Contents: TypeAlias = Mapping[str, SupportsIndex | Iterable[SupportsIndex]]
+Number: TypeAlias = SupportsIndex | SupportsFloat
+Contents: TypeAlias = Mapping[str, Number | Iterable[Number]]
+
+
+_NO_LIMIT: Final = 2**63 - 1
 
 
 def encoded(text: str) -> bytes:
     return text.encode(errors="surrogateescape")
 
 
-def flags(given: Mapping[str, bool]) -> list[Option]:
-    return [(name, None) for name, is_set in given.items() if is_set]
+def flags(given: Mapping[str, bool]) -> list[Setting]:
+    return [(option, None, None, None) for option, is_set in given.items() if is_set]
 
 
-def number_lists(option: str, lists: Contents) -> list[Option]:
-    return [(option, encoded(f"{name}={_listed(numbers)}")) for name, numbers in lists.items()]
+def text_setting(option: str, text: str) -> Setting:
+    return option, encoded(text), None, None
 
 
-def dim_options(dims: Dims) -> list[Option]:
-    return [("dim", encoded(f"{name}={_range(sizes)}")) for name, sizes in dims.items()]
+def integer_setting(option: str, name: str, numbers: Iterable[SupportsIndex]) -> Setting:
+    integers = [int(operator.index(number)) for number in numbers]
+    if any(not -_NO_LIMIT - 1 <= integer <= _NO_LIMIT for integer in integers):
+        raise ArgumentError(f"the numbers for {name or option!r} must fit in 64 bits")
+    return option, encoded(name), integers, None
 
 
-def _number(number: SupportsIndex) -> str:
-    return str(int(operator.index(number)))
+def range_settings(option: str, dims: Dims) -> list[Setting]:
+    return [integer_setting(option, name, _ends(sizes)) for name, sizes in dims.items()]
 
 
-def _listed(numbers: SupportsIndex | Iterable[SupportsIndex]) -> str:
-    # An array of rank 0 claims to be iterable, and is not.
-    if isinstance(numbers, Iterable) and getattr(numbers, "ndim", 1) != 0:
-        return ",".join(map(_number, numbers))
-    return _number(numbers)  # type: ignore[arg-type]
+def contents_setting(name: str, contents: Number | Iterable[Number]) -> Setting:
+    numbers = _flat(contents)
+    if any(isinstance(number, Real) and not isinstance(number, Integral) for number in numbers):
+        return "value", encoded(name), None, [float(number) for number in numbers]
+    return integer_setting("value", name, numbers)
 
 
-def _range(sizes: SupportsIndex | tuple[SupportsIndex, SupportsIndex | None]) -> str:
+def shape_settings(shapes: Mapping[str, Iterable[SupportsIndex]]) -> list[Setting]:
+    return [integer_setting("input", name, _flat(shape)) for name, shape in shapes.items()]
+
+
+def _flat(contents: Any) -> list[Any]:
+    plain = contents.tolist() if hasattr(contents, "tolist") else contents
+    if isinstance(plain, str | bytes) or not isinstance(plain, Iterable):
+        return [plain]
+    return [number for item in plain for number in _flat(item)]
+
+
+def _ends(sizes: SupportsIndex | tuple[SupportsIndex, SupportsIndex | None]) -> list[SupportsIndex]:
     if not isinstance(sizes, tuple):
-        return _number(sizes)
+        return [sizes]
     least, greatest = sizes
-    return f"{_number(least)}..{'' if greatest is None else _number(greatest)}"
+    return [least, _NO_LIMIT if greatest is None else greatest]

@@ -2,10 +2,7 @@
 
 from __future__ import annotations
 
-import json
-from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
-from functools import cached_property
 from typing import Any, Literal
 
 
@@ -52,35 +49,26 @@ class Condition:
     assumed: bool
 
 
-class Report(Mapping[str, Any]):
-    """A command's JSON report, by its keys. `str()` gives the text that the command prints."""
+class Report(dict[str, Any]):
+    """A command's report, by the keys of its JSON. `str()` gives the text that the command prints."""
 
-    def __init__(self, write: Callable[[bytes], bytes]) -> None:
-        self._write = write
-        self._entries: dict[str, Any] = json.loads(write(b"json"))
-
-    def __getitem__(self, key: str) -> Any:
-        return self._entries[key]
-
-    def __iter__(self) -> Iterator[str]:
-        return iter(self._entries)
-
-    def __len__(self) -> int:
-        return len(self._entries)
-
-    @cached_property
-    def _text(self) -> str:
-        return self._write(b"text").decode().rstrip("\n")
+    def __init__(self, entries: dict[str, Any], text: bytes) -> None:
+        super().__init__(entries)
+        self._text = text.decode().rstrip("\n")
 
     def __str__(self) -> str:
         return self._text
 
     def __repr__(self) -> str:
-        return f"{type(self).__name__}({self._entries!r})"
+        return f"{type(self).__name__}({super().__repr__()})"
+
+    def _repr_pretty_(self, printer: Any, _cycle: bool) -> None:
+        """What IPython and notebooks show."""
+        printer.text(self._text)
 
 
 class CheckReport(Report):
-    """True unless the sizes are known to fail."""
+    """True if the sizes work, or only the data decides. False if they fail, or symshape cannot tell."""
 
     def __bool__(self) -> bool:
         return bool(self["ok"])
