@@ -16,6 +16,11 @@ Interval unproved_ends(Interval range, Interval known) {
   return {known.lower >= range.lower ? INT64_MIN : range.lower, known.upper <= range.upper ? INT64_MAX : range.upper};
 }
 
+bool is_remote(Interval range) {
+  constexpr int64_t kRemote = int64_t{1} << 40;
+  return range.lower < -kRemote && range.upper > kRemote;
+}
+
 // Moves offsets, factors and constant divisors into the range, so that the guards on 2*n and n + 1 become one on n.
 Guard on_innermost_number(Algebra& algebra, Expr number, Interval range) {
   while (true) {
@@ -92,22 +97,22 @@ bool GuardLog::holds_up_to(int64_t size, Expr number, Interval range) {
   if (intersect(known, range).empty()) return false;
   range = unproved_ends(range, known);
   if (range == Interval{}) return true;
+  if (analysis_.options.avoid_guards && !is_remote(range)) return false;
   const auto unit = static_cast<double>(size);
   const double reach = growth(number, unit) * unit;
   return reach <= static_cast<double>(range.upper) && -reach >= static_cast<double>(range.lower);
 }
 
 void GuardLog::add(NodeId op, Expr number, Interval range) {
-  constexpr int64_t kRemote = int64_t{1} << 40;
   range = unproved_ends(range, solver_.bounds(number));
   if (range == Interval{}) return;
-  const bool is_remote = range.lower < -kRemote && range.upper > kRemote;
+  if (!is_remote(range)) ++near_count_;
   const Guard inner = on_innermost_number(analysis_.algebra, number, range);
   const auto [place, is_new] =
-      index_.try_emplace(uint64_t{inner.number.id} * 2 + (is_remote ? 1 : 0), analysis_.guards.size());
+      index_.try_emplace(uint64_t{inner.number.id} * 2 + (is_remote(range) ? 1 : 0), analysis_.guards.size());
   Guard& guard = is_new ? analysis_.guards.emplace_back(inner) : analysis_.guards[place->second];
   guard.range = intersect(guard.range, inner.range);
-  guard.is_remote = is_remote;
+  guard.is_remote = is_remote(range);
   if (guard.ops.empty() || guard.ops.back() != op) guard.ops.push_back(op);
 }
 

@@ -42,6 +42,8 @@ class GuardLog {
   bool holds_up_to(int64_t size, Expr number, Interval range);
   // Records nothing where the facts prove it.
   void add(NodeId op, Expr number, Interval range);
+  // How often add() has recorded a guard that is not remote.
+  [[nodiscard]] size_t near_count() const { return near_count_; }
 
  private:
   double growth(Expr e, double size);
@@ -49,6 +51,7 @@ class GuardLog {
   Analysis& analysis_;
   Solver& solver_;
   std::unordered_map<uint64_t, size_t> index_;  // by number and remoteness
+  size_t near_count_ = 0;
 };
 
 // Once the open sizes are known: writes the conditions, and drops the guards on data that no shape depends on.
