@@ -69,4 +69,13 @@ inline constexpr uint32_t kMaxResidueListSize = 100;        // written out, unle
 inline constexpr int64_t kMaxEqualSizeTried = 2'048;        // for advice such as "height = width from 32"
 inline constexpr int64_t kMaxNearestRuns = 4 * kMaxPeriod;  // of the conditions, to find the nearest size that works
 
+// Searches over input sizes, in steps of a compiled program. Past one, a range is a bound and a gate cannot tell. Each
+// search that runs out halves the allowance of the next, so that many hard formulas cannot add up to a hang.
+inline constexpr size_t kFirstSearchSteps = 2'000'000;
+inline constexpr size_t kLeastSearchSteps = 20'000;
+inline constexpr size_t kLeastSearchRuns = 500;      // of the program, however long it is
+inline constexpr size_t kRangeSteps = 20'000'000;    // for all the sizes of a model together,
+inline constexpr size_t kRangeStepsPerCell = 2'000;  // plus these for each operator in their formulas
+inline constexpr size_t kMaxProfiles = 8;            // for trtexec
+
 }  // namespace symshape::core

@@ -4,6 +4,7 @@
 #include <iterator>
 #include <set>
 
+#include "core/base/error.hpp"
 #include "core/base/interrupt.hpp"
 #include "core/base/text.hpp"
 
@@ -39,6 +40,34 @@ std::string symbol_label(const Analysis& analysis, SymbolId symbol) {
     return analysis.symbol_names[symbol];
   }
   return printable(analysis.graph->inputs[entry.input].name) + '[' + std::to_string(entry.position) + ']';
+}
+
+SymbolId size_named(const Analysis& analysis, std::string_view name) {
+  std::vector<std::string_view> names;
+  for (SymbolId id = 0; id < analysis.symbols.size() && analysis.symbols[id].role != Symbol::Role::open; ++id) {
+    if (analysis.symbol_names[id] == name) return id;
+    names.emplace_back(analysis.symbol_names[id]);
+  }
+  for (size_t input = 0; input < analysis.inputs.size(); ++input) {
+    const std::span<const Expr> dims = analysis.inputs[input]->dims;
+    for (size_t axis = 0; axis < dims.size(); ++axis) {
+      const std::string place = std::string(analysis.graph->inputs[input].name) + '[' + std::to_string(axis) + ']';
+      if (place == name && !analysis.algebra.as_constant(dims[axis])) return analysis.algebra.sole_symbol(dims[axis]);
+    }
+  }
+  throw Error(Fault::bad_argument, "no input size is named " + in_quotes(name) + suggestions(name, names));
+}
+
+void refuse_unlimited(const Analysis& analysis, const std::string& what, std::span<const SymbolId> symbols) {
+  std::vector<std::string> names;
+  for (const SymbolId id : symbols) {
+    if (analysis.symbols[id].role == Symbol::Role::input_size) names.push_back(analysis.symbol_names[id]);
+  }
+  if (names.empty()) {
+    throw Error(Fault::bad_argument, what + "; state the contents of the inputs that set sizes",
+                Remedy::state_contents);
+  }
+  throw Error(Fault::bad_argument, what + ", and nothing limits " + in_words(names), Remedy::state_range);
 }
 
 std::string in_words(std::span<const std::string> items) {

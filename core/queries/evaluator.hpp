@@ -29,6 +29,13 @@ class InputSymbols {
 // "x[2]" for an input's size, and otherwise the symbol's name. Safe to print.
 std::string symbol_label(const Analysis& analysis, SymbolId symbol);
 
+// The input symbol that has this name, or stands at this INPUT[AXIS]. Throws Error.
+SymbolId size_named(const Analysis& analysis, std::string_view name);
+
+// Throws Error: `what` cannot be done while these input symbols have no limit.
+[[noreturn]] void refuse_unlimited(const Analysis& analysis, const std::string& what,
+                                   std::span<const SymbolId> symbols);
+
 // "a", "a and b", "a, b and c".
 std::string in_words(std::span<const std::string> items);
 

@@ -9,7 +9,7 @@
 
 namespace symshape::core {
 
-MemoryProfile::MemoryProfile(const Analysis& analysis, SizeSpace& space)
+MemoryProfile::MemoryProfile(const Analysis& analysis, SizeSpace& space, const Box& sample)
     : analysis_(analysis), space_(space), evaluator_(space.evaluator()), timeline_(timeline_of(analysis)) {
   std::unordered_map<const Value*, size_t> layout_of;
   for (const Activation& activation : timeline_.activations) {
@@ -19,8 +19,7 @@ MemoryProfile::MemoryProfile(const Analysis& analysis, SizeSpace& space)
   }
 
   // What has no bound even at fixed input sizes has none at all.
-  const Box stated = stated_box(analysis);
-  evaluator_.run(space.pick(std::vector<int64_t>(stated.size(), 1), stated).value_or(stated));
+  evaluator_.run(sample);
   for (Layout& layout : layouts_)
     layout.is_bounded = bytes_of(layout.dims, layout.bits, evaluator_.cells()).has_upper();
 
@@ -81,27 +80,19 @@ std::optional<BudgetFit> MemoryProfile::fit(SymbolId symbol, int64_t budget, Box
     throw Error(Fault::over_limit, "the search found no valid sizes for the budget; narrow the ranges",
                 Remedy::state_range);
   limits[symbol].upper = *least;
-  const std::optional<int64_t> least_peak = peak(limits).bytes;
-  if (!least_peak) return std::nullopt;
-  if (*least_peak > budget) return BudgetFit{symbol, std::nullopt, *least_peak};
+  const Peak least_peak = peak(limits);
+  if (!least_peak.bytes) return std::nullopt;
+  if (*least_peak.bytes > budget) return BudgetFit{symbol, std::nullopt, *least_peak.bytes, least_peak.exact};
 
   // The peak over all values up to a limit never falls as the limit rises, so bisection finds the last that fits.
-  const auto peak_up_to = [&](int64_t limit) {
+  const auto fits_up_to = [&](int64_t limit) {
     limits[symbol].upper = limit;
-    return space_.extreme(Goal::greatest, measure(), limits).value().bound;
+    return peak(limits).bytes.value_or(INT64_MAX) <= budget;
   };
-  int64_t fitting = *least;
-  for (int64_t most = stated; fitting < most;) {
-    const int64_t middle = std::midpoint(most, fitting);
-    if (peak_up_to(middle) <= budget) {
-      fitting = middle;
-    } else {
-      most = middle - 1;
-    }
-  }
-  limits[symbol].upper = fitting;
-  const int64_t largest = valid_end(Goal::greatest).value_or(*least);
-  return BudgetFit{symbol, largest, peak_up_to(largest)};
+  limits[symbol].upper = last_where(fits_up_to, {*least, stated});
+  limits[symbol].upper = valid_end(Goal::greatest).value_or(*least);
+  const Peak there = peak(limits);
+  return BudgetFit{symbol, limits[symbol].upper, std::min(there.bytes.value_or(budget), budget), there.exact};
 }
 
 }  // namespace symshape::core

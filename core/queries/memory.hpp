@@ -1,20 +1,34 @@
 // The peak of live activation bytes over ranges of input sizes.
 #pragma once
 
+#include <optional>
 #include <vector>
 
-#include "core/queries/ranges.hpp"
 #include "core/queries/size_space.hpp"
 #include "core/queries/timeline.hpp"
 
 namespace symshape::core {
 
+// Of activations that are live at once, in execution order, unfused and without workspace.
+struct Peak {
+  std::optional<int64_t> bytes;  // none if no limit is known
+  NodeId node = kNoNode;
+  bool exact = false;            // otherwise an upper bound
+  std::vector<ValueId> unsized;  // activations with no known bound, which `bytes` leaves out
+};
+
+struct BudgetFit {
+  SymbolId symbol;
+  std::optional<int64_t> largest;  // up to which the peak fits, whatever the other sizes; none if no value is sure to
+  int64_t peak_bytes = 0;          // there, or else at the symbol's least value
+  bool exact = false;              // otherwise that peak is an upper bound
+};
+
 class MemoryProfile {
  public:
-  // Both must outlive it.
-  MemoryProfile(const Analysis& analysis, SizeSpace& space);
+  // Both must outlive it. `sample` is some valid sizes, if any are known, and otherwise their ranges.
+  MemoryProfile(const Analysis& analysis, SizeSpace& space, const Box& sample);
 
-  // Some sizes within the limits must be valid.
   Peak peak(const Box& limits);
   // Nothing if another size has no limit, so that no value of this one is sure to fit.
   std::optional<BudgetFit> fit(SymbolId symbol, int64_t budget, Box limits);

@@ -1,12 +1,8 @@
 #include "core/queries/ranges.hpp"
 
 #include <algorithm>
-#include <numeric>
 
 #include "core/base/error.hpp"
-#include "core/base/text.hpp"
-#include "core/queries/memory.hpp"
-#include "core/queries/sized_value.hpp"
 
 namespace symshape::core {
 namespace {
@@ -14,35 +10,32 @@ namespace {
 class RangeFinder {
  public:
   explicit RangeFinder(const Analysis& analysis)
-      : analysis_(analysis), space_(analysis), limits_(stated_box(analysis)) {}
+      : analysis_(analysis), algebra_(analysis.algebra), space_(analysis, algebra_), limits_(space_.hull()) {}
 
   Ranges run(const RangeOptions& options) && {
-    for (SymbolId id = 0; id < limits_.size(); ++id) add_symbol(id);
-    for (const Value* input : analysis_.inputs) add_value(*input);
-    for (const Value* value : analysis_.values) add_value(*value);
+    const Sought valid = space_.smallest(limits_);
+    if (!valid.sizes && valid.is_settled) {
+      throw Error(Fault::cannot_run, "no sizes in these ranges meet the model's conditions", Remedy::state_range);
+    }
+    ranges_.guards = guard_reach(space_, limits_);
+    ranges_.is_complete = analysis_.missing_rules.empty() && analysis_.left_open.empty();
+    find_sizes(valid.sizes);
 
-    MemoryProfile memory(analysis_, space_);
+    MemoryProfile memory(analysis_, space_, valid.sizes.value_or(limits_));
     ranges_.peak = memory.peak(limits_);
-    if (options.budget) add_fits(memory, *options.budget);
-    if (options.profiles) ranges_.profiles = profiles();
+    ranges_.peak.exact &= ranges_.is_complete;
+    if (is_past_guard()) ranges_.peak = {.bytes = {}, .unsized = ranges_.peak.unsized};
+    if (options.budget) ranges_.budget = budget_answer(memory, *options.budget);
+    if (options.profiles && is_past_guard()) {
+      throw Error(Fault::bad_argument, passed_guard_text(analysis_, ranges_.guards.passed[0]), Remedy::state_range);
+    }
+    if (options.profiles) ranges_.profiles = profiles_for(space_, options.middle);
     return std::move(ranges_);
   }
 
  private:
   [[nodiscard]] bool is_size(SymbolId id) const { return analysis_.symbols[id].role == Symbol::Role::input_size; }
-
-  void add_symbol(SymbolId id) {
-    const Expr symbol = analysis_.symbols[id].expr;
-    if (!space_.extreme(Goal::least, symbol, limits_)) {
-      throw Error(Fault::cannot_run,
-                  "no value of " + analysis_.symbol_names[id] + " in " + range_text(limits_[id]) +
-                      " meets the model's conditions",
-                  Remedy::state_range);
-    }
-    if (!is_size(id)) return;
-    add_size(symbol);
-    if (!ranges_.of(symbol).greatest) ranges_.unlimited.push_back(id);
-  }
+  [[nodiscard]] bool is_past_guard() const { return !ranges_.guards.passed.empty(); }
 
   void add_value(const Value& value) {
     for (const Expr dim : value.dims) add_size(dim);
@@ -50,58 +43,34 @@ class RangeFinder {
   }
 
   void add_size(Expr size) {
-    if (!ranges_.sizes.contains(size.id)) ranges_.sizes.emplace(size.id, range_of(size));
+    const auto [entry, is_new] = ranges_.sizes.try_emplace(size.id);
+    const std::optional<int64_t> fixed = algebra_.as_constant(size);
+    if (is_new && !fixed) formulas_.push_back(size);
+    if (fixed && *fixed != SYMSHAPE_VARIES) entry->second = {*fixed, fixed, true};
   }
 
-  SizeRange range_of(Expr size) {
-    if (const std::optional<int64_t> fixed = analysis_.algebra.as_constant(size)) {
-      return *fixed == SYMSHAPE_VARIES ? SizeRange{} : SizeRange{*fixed, fixed, true};
-    }
-    const std::optional<Extreme> least = space_.extreme(Goal::least, size, limits_);
-    const std::optional<Extreme> greatest = space_.greatest_or_unlimited(size, limits_);
-    // Only a formula in a region that does not run at these sizes has no value, or a negative one.
-    if (!least || !greatest) return {0, 0, false};
-    SizeRange range{std::max<int64_t>(least->bound, 0), {}, least->reached && least->bound >= 0};
-    if (greatest->bound == INT64_MAX) return range;
-    range.greatest = std::max<int64_t>(greatest->bound, 0);
-    range.exact &= greatest->reached;
-    return range;
-  }
-
-  [[noreturn]] void refuse_unlimited(const std::string& what, std::span<const SymbolId> symbols) const {
-    std::vector<std::string> names;
-    names.reserve(symbols.size());
-    for (const SymbolId id : symbols) names.push_back(analysis_.symbol_names[id]);
-    if (names.empty()) {
-      throw Error(Fault::bad_argument, what + "; state the contents of the inputs that set sizes",
-                  Remedy::state_contents);
-    }
-    throw Error(Fault::bad_argument, what + ", and nothing limits " + in_words(names), Remedy::state_range);
-  }
-
-  [[nodiscard]] SymbolId size_named(std::string_view name) const {
-    std::vector<std::string_view> names;
+  void find_sizes(const std::optional<Box>& witness) {
     for (SymbolId id = 0; id < limits_.size(); ++id) {
-      if (analysis_.symbol_names[id] == name || symbol_label(analysis_, id) == name) return id;
-      names.emplace_back(analysis_.symbol_names[id]);
+      if (is_size(id)) add_size(analysis_.symbols[id].expr);
     }
-    throw Error(Fault::bad_argument, "no input size is named " + in_quotes(name) + suggestions(name, names));
-  }
-
-  // With no symbol named, it answers for each that can be answered for.
-  void add_fits(MemoryProfile& memory, const Budget& budget) {
-    const std::optional<SymbolId> chosen = budget.size.empty() ? std::nullopt : std::optional(size_named(budget.size));
-    ranges_.budget_bytes = budget.bytes;
-    bool any_varies = false;
+    for (const Value* input : analysis_.inputs) add_value(*input);
+    for (const Value* value : analysis_.values) add_value(*value);
+    const std::vector<SizeRange> found = size_ranges(space_, formulas_, witness);
+    for (size_t i = 0; i < found.size(); ++i) {
+      SizeRange& range = ranges_.sizes[formulas_[i].id] = found[i];
+      range.exact &= ranges_.is_complete && range.least >= 0;
+      range.least = std::max<int64_t>(range.least, 0);
+      if (range.greatest) range.greatest = std::max<int64_t>(*range.greatest, 0);
+    }
     for (SymbolId id = 0; id < limits_.size(); ++id) {
-      if (chosen ? id != *chosen : !is_size(id) || is_fixed(id)) continue;
-      any_varies = true;
-      if (const std::optional<BudgetFit> fit = memory.fit(id, budget.bytes, limits_)) ranges_.fits.push_back(*fit);
+      if (!is_size(id)) continue;
+      const Symbol& symbol = analysis_.symbols[id];
+      SizeRange& range = ranges_.sizes[symbol.expr.id];
+      if (is_past_guard()) {
+        range = {symbol.range.lower, symbol.range.has_upper() ? std::optional(symbol.range.upper) : std::nullopt};
+      }
+      if (!range.greatest) (range.exact ? ranges_.unlimited : ranges_.no_limit_found).push_back(id);
     }
-    if (!any_varies || !ranges_.fits.empty()) return;
-    std::vector<SymbolId> others = ranges_.unlimited;
-    if (chosen) std::erase(others, *chosen);
-    refuse_unlimited("a budget needs a limit on every size but one", others);
   }
 
   [[nodiscard]] bool is_fixed(SymbolId id) const {
@@ -109,46 +78,57 @@ class RangeFinder {
     return range.least == range.greatest;
   }
 
-  Profiles profiles() {
-    if (!ranges_.unlimited.empty())
-      refuse_unlimited("trtexec needs a greatest shape for each input", ranges_.unlimited);
+  // A size without a limit may fit for longer than its formulas hold.
+  BudgetFit within_guards(MemoryProfile& memory, const BudgetFit& fit, int64_t budget) {
     Box limits = limits_;
-    std::vector<int64_t> targets(limits.size(), 0);
-    const Box least = valid_sizes(targets, limits);
-    for (SymbolId id = 0; id < limits.size(); ++id) {
-      if (!is_size(id)) continue;
-      limits[id].lower = least[id].lower;
-      targets[id] = *ranges_.of(analysis_.symbols[id].expr).greatest;
-    }
-    const Box greatest = valid_sizes(targets, limits);
-    for (SymbolId id = 0; id < limits.size(); ++id) {
-      if (!is_size(id)) continue;
-      limits[id].upper = greatest[id].upper;
-      targets[id] = std::midpoint(limits[id].upper, limits[id].lower);
-    }
-    return {input_shapes(least), input_shapes(valid_sizes(targets, limits)), input_shapes(greatest)};
+    const auto holds_up_to = [&](int64_t size) {
+      limits[fit.symbol].upper = size;
+      return guard_reach(space_, limits).passed.empty();
+    };
+    if (holds_up_to(*fit.largest)) return fit;
+    limits[fit.symbol].upper = last_where(holds_up_to, {limits_[fit.symbol].lower, *fit.largest});
+    return memory.fit(fit.symbol, budget, limits).value_or(BudgetFit{fit.symbol, std::nullopt});
   }
 
-  Box valid_sizes(std::span<const int64_t> targets, const Box& limits) {
-    std::optional<Box> sizes = space_.pick(targets, limits);
-    if (!sizes)
-      throw Error(Fault::over_limit, "the search found no valid sizes for trtexec; narrow the ranges",
-                  Remedy::state_range);
-    return std::move(*sizes);
-  }
-
-  [[nodiscard]] std::vector<std::vector<int64_t>> input_shapes(const Box& sizes) const {
-    std::vector<std::vector<int64_t>> shapes;
-    for (const SizedValue& input : sized_values(analysis_, analysis_.inputs, sizes)) {
-      std::vector<int64_t>& shape = shapes.emplace_back();
-      for (const Interval size : input.dims) shape.push_back(size.lower);
+  // With no symbol named, it answers for each that can be answered for.
+  BudgetAnswer budget_answer(MemoryProfile& memory, const Budget& budget) {
+    std::vector<SymbolId> asked;
+    if (!budget.size.empty()) asked.push_back(size_named(analysis_, budget.size));
+    for (SymbolId id = 0; budget.size.empty() && id < limits_.size(); ++id) {
+      if (is_size(id) && !is_fixed(id)) asked.push_back(id);
     }
-    return shapes;
+    const Peak& peak = ranges_.peak;
+    BudgetAnswer answer{budget.bytes, peak.unsized.empty() && !is_past_guard()};
+    for (const SymbolId id : asked) {
+      const SizeRange& range = ranges_.of(analysis_.symbols[id].expr);
+      if (!answer.is_known) {
+        answer.fits.push_back({id, std::nullopt});
+      } else if (peak.bytes && *peak.bytes <= budget.bytes && range.greatest && range.exact) {
+        answer.fits.push_back({id, range.greatest, *peak.bytes, peak.exact});
+      } else if (const std::optional<BudgetFit> fit = memory.fit(id, budget.bytes, limits_)) {
+        answer.fits.push_back(*fit);
+        answer.fits.back().exact &= ranges_.is_complete;
+        if (fit->largest) answer.fits.back() = within_guards(memory, answer.fits.back(), budget.bytes);
+      }
+    }
+    if (!answer.is_known) return answer;
+    if (peak.bytes && (*peak.bytes <= budget.bytes || peak.exact)) answer.all_fit = *peak.bytes <= budget.bytes;
+    if (!ranges_.unlimited.empty()) answer.all_fit = false;
+    if (!answer.fits.empty() || (asked.empty() && peak.bytes)) return answer;
+
+    std::vector<SymbolId> others;
+    for (SymbolId id = 0; id < limits_.size(); ++id) {
+      const bool is_asked = asked.size() == 1 && asked[0] == id;
+      if (is_size(id) && !is_asked && !ranges_.of(analysis_.symbols[id].expr).greatest) others.push_back(id);
+    }
+    refuse_unlimited(analysis_, "a budget needs a limit on every size but one", others);
   }
 
   const Analysis& analysis_;
+  Algebra algebra_;
   SizeSpace space_;
   Box limits_;
+  std::vector<Expr> formulas_;  // the sizes that are not constant
   Ranges ranges_;
 };
 

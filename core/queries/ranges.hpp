@@ -6,7 +6,10 @@
 #include <unordered_map>
 #include <vector>
 
-#include "core/infer/analysis.hpp"
+#include "core/queries/guard_reach.hpp"
+#include "core/queries/memory.hpp"
+#include "core/queries/profiles.hpp"
+#include "core/queries/size_ranges.hpp"
 
 namespace symshape::core {
 
@@ -17,47 +20,31 @@ struct Budget {
 
 struct RangeOptions {
   std::optional<Budget> budget{};
-  bool profiles = false;  // find the input shapes for trtexec
+  bool profiles = false;             // find them for trtexec
+  std::vector<NamedInput> middle{};  // see profiles_for
 };
 
-struct SizeRange {
-  int64_t least = 0;
-  std::optional<int64_t> greatest;  // none if nothing limits it
-  bool exact = false;               // valid sizes reach each end that it has; otherwise they are bounds
-};
-
-// Of activations that are live at once, in execution order, unfused and without workspace.
-struct Peak {
-  std::optional<int64_t> bytes;  // none if an input's size has no limit
-  NodeId node = kNoNode;
-  bool exact = false;            // otherwise an upper bound
-  std::vector<ValueId> unsized;  // activations with no known bound, which `bytes` leaves out
-};
-
-struct BudgetFit {
-  SymbolId symbol;
-  std::optional<int64_t> largest;  // up to which the peak fits, whatever the other sizes; none if no value does
-  int64_t peak_bytes = 0;          // there, or else at the symbol's least value
-};
-
-// Shapes by Graph::inputs. Each of the three meets the contract, and min <= opt <= max in every dimension.
-struct Profiles {
-  std::vector<std::vector<int64_t>> min, opt, max;
+struct BudgetAnswer {
+  int64_t bytes;
+  bool is_known = false;  // otherwise the peak is not, since some tensor has no known bound or a guard is passed
+  std::optional<bool> all_fit{};  // whether all sizes in the ranges do; none if that is not known
+  std::vector<BudgetFit> fits{};
 };
 
 struct Ranges {
   std::unordered_map<uint32_t, SizeRange> sizes;  // by Expr::id, for each dimension of each value and input
   std::vector<SymbolId> unlimited;                // input sizes that nothing limits
+  std::vector<SymbolId> no_limit_found;           // those that something may
+  GuardReach guards;                              // if one is passed, only the inputs have ranges
+  bool is_complete = true;                        // otherwise the model may need more than is known, and so reach less
   Peak peak;
-  std::optional<int64_t> budget_bytes;
-  std::vector<BudgetFit> fits;
+  std::optional<BudgetAnswer> budget;
   std::optional<Profiles> profiles;
 
   [[nodiscard]] const SizeRange& of(Expr size) const { return sizes.at(size.id); }
 };
 
-// Over the ranges that the analysis was made with. Throws Error if no size in them is valid, or for a bad
-// option.
+// Over the ranges that the analysis was made with. Throws Error if no size in them is valid, or for a bad option.
 Ranges ranges(const Analysis& analysis, const RangeOptions& options);
 
 }  // namespace symshape::core

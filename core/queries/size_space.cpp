@@ -1,180 +1,54 @@
 #include "core/queries/size_space.hpp"
 
 #include <algorithm>
-#include <array>
-#include <numeric>
-#include <queue>
-#include <set>
-#include <tuple>
 #include <utility>
 
-#include "core/base/checked.hpp"
+#include "core/base/limits.hpp"
+#include "core/queries/size_search.hpp"
 
 namespace symshape::core {
 namespace {
 
-// Each search that runs out halves the allowance of the next, so that many hard formulas cannot add up to a hang.
-constexpr size_t kFirstAllowance = 2'000'000;
-constexpr size_t kLeastAllowance = 20'000;
-constexpr size_t kLeastRuns = 500;
+// From a target to the nearest value in the range, in millionths of the target.
+Wide relative_distance(int64_t target, Interval range) {
+  constexpr Wide kWhole = 1 << 20;
+  const Wide gap = std::max({Wide{range.lower} - target, Wide{target} - range.upper, Wide{0}});
+  const Wide unit = std::max({Wide{target}, -Wide{target}, Wide{1}});
+  return (gap * kWhole + unit - 1) / unit;
+}
 
 }  // namespace
 
-// Always maximises a score, which is the measure or its negation.
-class SizeSpace::Search {
- public:
-  Search(SizeSpace& space, Goal goal, const Measure& measure, const Box& limits)
-      : space_(space), goal_(goal), measure_(measure), limits_(limits), box_(limits) {
-    std::set<size_t> groups;
-    for (const Compiler::Parameter entry : measure.evaluator.parameters()) groups.insert(space.group_of_[entry.symbol]);
-    for (const size_t index : groups) {
-      const Group& group = space.groups_[index];
-      for (const Cond condition : group.conditions) conditions_.push_back(measure.evaluator.add(condition));
-      for (const SymbolId symbol : group.symbols) {
-        symbols_.push_back({symbol, measure.evaluator.add(space.analysis_.symbols[symbol].expr)});
-        if (!space.definitions_.contains(symbol)) free_.push_back(symbol);
-      }
-    }
-  }
-
-  std::optional<Extreme> run() && {
-    for (const SymbolId symbol : free_) root_.push_back(limits_[symbol]);
-    if (!tighten(root_)) return std::nullopt;
-    for (int64_t Interval::*end : {&Interval::lower, &Interval::upper}) {
-      std::vector<Interval> corner = root_;
-      for (Interval& range : corner) range = {range.*end, range.*end};
-      assess(std::move(corner));
-    }
-    keep(assess(root_));
-
-    const size_t cost = measure_.cost + measure_.evaluator.program().cell_count() + kCostOfVisit;
-    const size_t most_runs = std::max(space_.allowance_ / cost, kLeastRuns);
-    while (can_improve() && runs_ < most_runs) split_best();
-    if (can_improve()) {
-      space_.allowance_ = std::max(space_.allowance_ / 2, kLeastAllowance);
-      return Extreme{unscored(pending_.top().score), false, std::move(best_at_)};
-    }
-    return best_at_ ? std::optional(Extreme{unscored(best_), best_is_exact_, std::move(best_at_)}) : std::nullopt;
-  }
-
- private:
-  static constexpr size_t kCostOfVisit = 20;
-  static constexpr size_t kMostTried = 8;
-
-  struct Part {
-    Wide score;    // the most that it can hold
-    size_t order;  // among equals the newest is split first, which reaches a point soonest
-    std::vector<Interval> ranges;
-    bool operator<(const Part& other) const { return std::tie(score, order) < std::tie(other.score, other.order); }
-  };
-  using Halves = std::array<std::optional<Part>, 2>;
-
-  [[nodiscard]] int64_t unscored(Wide score) const {
-    return static_cast<int64_t>(goal_ == Goal::greatest ? score : -score);
-  }
-  [[nodiscard]] bool beats_best(Wide score) const { return !best_at_ || score > best_; }
-  [[nodiscard]] bool can_improve() const { return !pending_.empty() && beats_best(pending_.top().score); }
-
-  // Moves each range's ends to values that the symbol can take. False if there are none.
-  bool tighten(std::vector<Interval>& ranges) const {
-    for (size_t i = 0; i < free_.size(); ++i) {
-      const IntegerSet& domain = space_.solver_.domain(free_[i]);
-      const std::optional<int64_t> first = domain.first_from(ranges[i].lower), last = domain.last_to(ranges[i].upper);
-      if (!first || !last || *first > *last) return false;
-      ranges[i] = {*first, *last};
-    }
-    return true;
-  }
-
-  // Nothing if it holds no valid sizes. A point that beats the best so far takes its place.
-  std::optional<Part> assess(std::vector<Interval> ranges) {
-    ++runs_;
-    if (!tighten(ranges)) return std::nullopt;
-    Evaluator& cells = measure_.evaluator;
-    for (size_t i = 0; i < free_.size(); ++i) box_[free_[i]] = ranges[i];
-    cells.run(box_);
-    if (std::ranges::any_of(conditions_, [&](Slot slot) { return is_unmet(cells[slot]); })) return std::nullopt;
-    for (const Compiler::Parameter entry : symbols_) {
-      if (intersect(cells[entry.slot], limits_[entry.symbol]).empty()) return std::nullopt;
-    }
-    const Interval reading = measure_.read();
-    const Interval value = intersect(reading == kOverflowed ? Interval{} : reading, measure_.known);
-    if (value.empty()) return std::nullopt;
-    const Wide score = goal_ == Goal::greatest ? Wide{value.upper} : -Wide{value.lower};
-    if (beats_best(score) && std::ranges::all_of(ranges, is_exact)) {
-      best_ = score;
-      best_is_exact_ = is_exact(reading);
-      best_at_ = box_;
-      for (const Compiler::Parameter entry : symbols_) (*best_at_)[entry.symbol] = cells[entry.slot];
-    }
-    return Part{score, runs_, std::move(ranges)};
-  }
-
-  void keep(std::optional<Part> part) {
-    if (part && beats_best(part->score)) pending_.push(std::move(*part));
-  }
-
-  // The half that is likelier to hold the extreme comes last.
-  Halves halve(const Part& part, size_t symbol) {
-    std::vector<Interval> low = part.ranges, high = part.ranges;
-    low[symbol].upper = std::midpoint(low[symbol].lower, low[symbol].upper);
-    high[symbol].lower = low[symbol].upper + 1;
-    if (goal_ == Goal::least) low.swap(high);
-    return {assess(std::move(low)), assess(std::move(high))};
-  }
-
-  // Splitting a symbol that changes nothing only doubles the work. So this tries a few, from the least split on, and
-  // takes one that rules a half out, or else one that lowers a half's score.
-  void split_best() {
-    const Part part = pending_.top();
-    pending_.pop();
-    const auto width = [](Interval range) { return static_cast<double>(Wide{range.upper} - range.lower); };
-    std::vector<size_t> symbols;
-    for (size_t i = 0; i < free_.size(); ++i) {
-      if (!is_exact(part.ranges[i])) symbols.push_back(i);
-    }
-    std::ranges::stable_sort(symbols, std::greater(),
-                             [&](size_t i) { return width(part.ranges[i]) / width(root_[i]); });
-    symbols.resize(std::min(symbols.size(), kMostTried));
-
-    Halves chosen;
-    int most_gained = -1;
-    for (const size_t symbol : symbols) {
-      Halves halves = halve(part, symbol);
-      const bool rules_out = !halves[0] || !halves[1];
-      const int gained = rules_out ? 2 : std::min(halves[0]->score, halves[1]->score) < part.score ? 1 : 0;
-      if (gained > most_gained) chosen = std::move(halves);
-      most_gained = std::max(most_gained, gained);
-      if (rules_out) break;
-    }
-    for (std::optional<Part>& half : chosen) keep(std::move(half));
-  }
-
-  SizeSpace& space_;
-  Goal goal_;
-  const Measure& measure_;
-  const Box& limits_;
-  Box box_;
-  std::vector<Slot> conditions_;
-  std::vector<Compiler::Parameter> symbols_;
-  std::vector<SymbolId> free_;  // those that are split; the rest follow from them
-  std::vector<Interval> root_;
-  std::priority_queue<Part> pending_;
-  size_t runs_ = 0;
-  Wide best_ = 0;
-  bool best_is_exact_ = false;
-  std::optional<Box> best_at_;
-};
-
-SizeSpace::SizeSpace(const Analysis& analysis)
+SizeSpace::SizeSpace(const Analysis& analysis, Algebra& algebra, std::vector<Cond> conditions, Cond sure)
     : analysis_(analysis),
-      algebra_(analysis.algebra),
-      solver_(algebra_),
-      group_of_(stated_box(analysis).size()),
-      allowance_(kFirstAllowance) {
-  assume_contract(analysis, algebra_, solver_);
-  define_symbols();
-  group_symbols();
+      algebra_(algebra),
+      solver_(algebra),
+      input_symbols_(analysis),
+      sure_(sure),
+      hull_(stated_box(analysis)),
+      group_of_(hull_.size()),
+      allowance_(kFirstSearchSteps) {
+  conditions.push_back(sure);
+  for (auto id = static_cast<SymbolId>(analysis.symbols.size()); id-- > 0;) {
+    solver_.declare(id, analysis.symbols[id].range);
+  }
+  // What is asked of data is no fact: a value is computed, and has its size, before such a condition fails.
+  for (const Cond condition : conditions) {
+    is_empty_ = is_empty_ || (!algebra.is_open(condition) && !solver_.assume(condition));
+  }
+  if (!is_empty_) {
+    for (SymbolId id = 0; id < hull_.size(); ++id) {
+      hull_[id] = intersect(hull_[id], solver_.bounds(analysis.symbols[id].expr));
+    }
+    define_symbols();
+  }
+  group_symbols(conditions);
+}
+
+// The bounds of open symbols are facts only where the model runs.
+SizeSpace::SizeSpace(const Analysis& analysis, Algebra& algebra)
+    : SizeSpace(analysis, algebra, deciding_conditions(analysis)) {
+  if (!is_empty_) assume_contract(analysis, algebra, solver_);
 }
 
 // Bisection is slow to stay on an equality, so a symbol that equals a formula of others is not split at all.
@@ -189,7 +63,7 @@ void SizeSpace::define_symbols() {
   }
 }
 
-void SizeSpace::group_symbols() {
+void SizeSpace::group_symbols(std::span<const Cond> conditions) {
   groups_.resize(group_of_.size());
   for (SymbolId id = 0; id < group_of_.size(); ++id) {
     group_of_[id] = id;
@@ -208,13 +82,31 @@ void SizeSpace::group_symbols() {
   for (const auto& [symbol, formula] : definitions_) {
     for (const SymbolId other : algebra_.symbols_in(formula)) join(symbol, other);
   }
-  const InputSymbols symbols_in(analysis_);
-  for (const Cond condition : deciding_conditions(analysis_)) {
-    const std::vector<SymbolId> symbols = symbols_in(condition);
-    if (symbols.empty()) continue;
+  for (const Cond condition : conditions) {
+    const std::vector<SymbolId> symbols = input_symbols_(condition);
+    if (symbols.empty()) {
+      Evaluator cells = evaluator();
+      const Slot slot = cells.add(condition);
+      cells.run(hull_);
+      is_empty_ |= is_unmet(cells[slot]) || (condition == sure_ && !is_true(cells[slot]));
+      continue;
+    }
     for (const SymbolId symbol : symbols) join(symbols[0], symbol);
     groups_[group_of_[symbols[0]]].conditions.push_back(condition);
   }
+}
+
+std::vector<SymbolId> SizeSpace::free_symbols_behind(Expr e) const {
+  std::vector<SymbolId> found;
+  for (const SymbolId id : input_symbols_(e)) {
+    const auto defined = definitions_.find(id);
+    const std::vector<SymbolId> free =
+        defined == definitions_.end() ? std::vector{id} : algebra_.symbols_in(defined->second);
+    found.insert(found.end(), free.begin(), free.end());
+  }
+  std::ranges::sort(found);
+  found.erase(std::unique(found.begin(), found.end()), found.end());
+  return found;
 }
 
 Box SizeSpace::capped(Box limits, int64_t cap) {
@@ -225,39 +117,129 @@ Box SizeSpace::capped(Box limits, int64_t cap) {
   return limits;
 }
 
-// Whether `inner` may lose valid sizes. A smaller box need not: conditions can end a range that the limits leave open.
-bool SizeSpace::cuts_off(const Box& inner, const Box& limits) const {
-  for (SymbolId id = 0; id < limits.size(); ++id) {
-    const Interval valid = solver_.domain(id).hull();
-    if (intersect(valid, inner[id]) != intersect(valid, limits[id])) return true;
-  }
-  return false;
+std::optional<Extreme> SizeSpace::extreme(Goal goal, const Measure& measure, const Box& limits) {
+  const Box finite = capped(limits);
+  Box box = finite;
+  work_done_ += box.size();
+  Search search(*this, goal, measure, finite, box);
+  std::optional<Extreme> found = search.run();
+  if (box = finite; found && search.write_best(box)) found->at = std::move(box);
+  return found;
 }
 
-std::optional<Extreme> SizeSpace::extreme(Goal goal, const Measure& measure, const Box& limits) {
-  return Search(*this, goal, measure, capped(limits, kUnstatedLimit)).run();
+std::optional<Extreme> SizeSpace::greatest_or_unlimited(const Measure& measure, const Box& limits) {
+  const std::optional<Extreme> found = extreme(Goal::greatest, measure, limits);
+  // The search has added the symbols that conditions tie to the measure's own.
+  const auto is_capped = [&](Compiler::Parameter entry) {
+    return !limits[entry.symbol].has_lower() || !limits[entry.symbol].has_upper();
+  };
+  if (!found || std::ranges::none_of(measure.evaluator.parameters(), is_capped)) return found;
+  const std::optional<Extreme> within = extreme(Goal::greatest, measure, capped(limits, kUnstatedLimit / 2));
+  if (found->bound != INT64_MAX && within && within->bound == found->bound) return found;
+
+  measure.evaluator.run(limits);
+  const Interval reading = measure.read();
+  const int64_t outer = std::min(reading.empty() ? INT64_MAX : reading.upper, measure.known.upper);
+  if (outer != INT64_MAX) return outer == found->bound ? found : Extreme{outer};
+  const bool grows =
+      found->reading == kOverflowed || (is_exact(found->reading) && (!within || found->reading.lower > within->bound));
+  return Extreme{INT64_MAX, found->at && grows};
+}
+
+template <class Ask>
+std::optional<Extreme> SizeSpace::on_formula(Expr e, Ask ask) {
+  if (is_empty_) return std::nullopt;
+  Evaluator cells = evaluator();
+  const Slot slot = cells.add(e);
+  const Interval known = is_condition(algebra_.kind(e)) ? Interval{0, 1} : solver_.bounds(e);
+  return ask(Measure{cells, [&] { return cells[slot]; }, 0, known});
 }
 
 std::optional<Extreme> SizeSpace::extreme(Goal goal, Expr e, const Box& limits) {
-  Evaluator cells = evaluator();
-  const Slot slot = cells.add(e);
-  return extreme(goal, {cells, [&] { return cells[slot]; }, 0, solver_.bounds(e)}, limits);
+  return on_formula(e, [&](const Measure& measure) { return extreme(goal, measure, limits); });
 }
 
-std::optional<Box> SizeSpace::pick(std::span<const int64_t> targets, Box limits) {
-  for (SymbolId id = 0; id < limits.size(); ++id) {
+std::optional<Extreme> SizeSpace::greatest_or_unlimited(Expr e, const Box& limits) {
+  return on_formula(e, [&](const Measure& measure) { return greatest_or_unlimited(measure, limits); });
+}
+
+Sought SizeSpace::nearest(std::span<const int64_t> targets, const Box& limits) {
+  if (is_empty_) return {};
+  Box finite = capped(limits);
+  for (SymbolId id = 0; id < finite.size(); ++id) {
+    if (!limits[id].has_upper()) finite[id].upper = std::max(finite[id].upper, targets[id]);
+    if (!limits[id].has_lower()) finite[id].lower = std::min(finite[id].lower, targets[id]);
+  }
+  Box sizes = finite;
+  bool is_found = true;
+  for (const Group& group : groups_) {
+    if (group.symbols.empty()) continue;
+    Evaluator cells = evaluator();
+    std::vector<Compiler::Parameter> members;
+    for (const SymbolId id : group.symbols) members.push_back({id, cells.add(analysis_.symbols[id].expr)});
+    const auto distance = [&] {
+      Wide total = 0;
+      for (const auto [id, slot] : members) total += relative_distance(targets[id], cells[slot]);
+      return point_at(static_cast<int64_t>(std::min<Wide>(total, INT64_MAX / 2)));
+    };
+    const Measure measure{cells, distance, members.size()};
+    Search search(*this, Goal::least, measure, finite, sizes, targets);
+    if (!search.run()) {
+      // Only the solver can speak for the sizes past kUnstatedLimit, unless intervals rule them all out at once.
+      const auto is_capped = [&](SymbolId id) { return finite[id] != limits[id]; };
+      if (std::ranges::none_of(group.symbols, is_capped) ||
+          !Search(*this, Goal::least, measure, limits, sizes, targets).run()) {
+        return {};
+      }
+      is_found = false;
+    }
+    is_found &= search.write_best(sizes);
+  }
+  return is_found ? Sought{std::move(sizes)} : Sought{std::nullopt, false};
+}
+
+Sought SizeSpace::smallest(const Box& limits) {
+  std::vector<int64_t> targets;
+  targets.reserve(limits.size());
+  for (const Interval range : limits) targets.push_back(std::min(std::max<int64_t>(0, range.lower), range.upper));
+  return nearest(targets, limits);
+}
+
+std::optional<Box> SizeSpace::pick(std::span<const int64_t> targets, Box limits, SymbolId first) {
+  // Sizes that agree with all that is picked so far. Where they are on target, there is nothing to search for.
+  std::optional<Box> witness = nearest(targets, limits).sizes;
+  for (SymbolId turn = 0; turn < limits.size(); ++turn) {
+    const SymbolId id = turn == 0 ? first : turn <= first ? turn - 1 : turn;
     const Interval range = limits[id];
     const int64_t target = std::clamp(targets[id], range.lower, range.upper);
+    if (witness && ((*witness)[id].lower == target || is_settled_by(id, limits))) {
+      limits[id] = (*witness)[id];
+      continue;
+    }
     limits[id] = {target, range.upper};
     std::optional<Extreme> found = extreme(Goal::least, analysis_.symbols[id].expr, limits);
     if (!found || !found->at) {
       limits[id] = {range.lower, target};
       found = extreme(Goal::greatest, analysis_.symbols[id].expr, limits);
     }
-    if (!found || !found->at) return std::nullopt;
-    limits[id] = (*found->at)[id];
+    if (found && found->at) {
+      for (const SymbolId tied : groups_[group_of_[id]].symbols) {
+        if (witness) (*witness)[tied] = (*found->at)[tied];
+      }
+      limits[id] = (*found->at)[id];
+    } else if (witness) {
+      limits[id] = (*witness)[id];
+    } else {
+      return std::nullopt;
+    }
   }
   return limits;
+}
+
+// Whether the symbol is a formula of others that the limits fix.
+bool SizeSpace::is_settled_by(SymbolId id, const Box& limits) const {
+  return std::ranges::all_of(free_symbols_behind(analysis_.symbols[id].expr),
+                             [&](SymbolId free) { return is_exact(limits[free]); });
 }
 
 }  // namespace symshape::core

@@ -47,12 +47,22 @@ struct Observed {
   int64_t peak = 0;
 };
 
-void expect_valid_profiles(const toy::RandomCase& sample, const Profiles& profiles) {
-  for (const auto* shapes : {&profiles.min, &profiles.opt, &profiles.max})
-    EXPECT_FALSE(sample.model.run(*shapes).failed);
-  for (size_t i = 0; i < 4; ++i) {
-    EXPECT_LE(profiles.min[i / 2][i % 2], profiles.opt[i / 2][i % 2]);
-    EXPECT_LE(profiles.opt[i / 2][i % 2], profiles.max[i / 2][i % 2]);
+void expect_valid_profiles(const toy::RandomCase& sample, const Profiles& found) {
+  for (const Profile& profile : found.profiles) {
+    for (const auto* shapes : {&profile.min, &profile.opt, &profile.max})
+      EXPECT_FALSE(sample.model.run(*shapes).failed);
+    for (size_t i = 0; i < 4; ++i) {
+      EXPECT_LE(profile.min[i / 2][i % 2], profile.opt[i / 2][i % 2]);
+      EXPECT_LE(profile.opt[i / 2][i % 2], profile.max[i / 2][i % 2]);
+    }
+  }
+  for (const toy::Sizes& at : sample.all_sizes()) {
+    for (SymbolId id = 0; id < 3 && !sample.run(at).failed; ++id) {
+      const auto covers = [&](const Profile& p) {
+        return p.min[id / 2][id % 2] <= at[id] && at[id] <= p.max[id / 2][id % 2];
+      };
+      ASSERT_TRUE(std::ranges::any_of(found.profiles, covers) || std::ranges::count(found.uncovered, id) == 1);
+    }
   }
 }
 
@@ -77,7 +87,7 @@ TEST(Ranges, EqualBruteForceOnRandomModels) {
     }
     EXPECT_EQ(found.peak.bytes, observed.peak);
     EXPECT_TRUE(found.peak.exact);
-    EXPECT_EQ(found.fits.at(0).largest, observed.largest_a_within(budget));
+    EXPECT_EQ(found.budget->fits.at(0).largest, observed.largest_a_within(budget));
     expect_valid_profiles(sample, *found.profiles);
     ++compared;
   }
@@ -118,8 +128,8 @@ TEST(Ranges, TellAMissingLimitFromARealOne) {
   EXPECT_EQ(found.of(analysis->values[2]->dims[0]).greatest, 300);
   EXPECT_EQ(found.unlimited, std::vector<SymbolId>{0});
   EXPECT_EQ(found.peak.bytes, std::nullopt);
-  EXPECT_EQ(found.fits.at(0).largest, std::nullopt);
-  EXPECT_EQ(ranges(*analysis, {Budget{"x[0]", 24000}, false}).fits.at(0).largest, 1000);
+  EXPECT_EQ(found.budget->fits.at(0).largest, std::nullopt);
+  EXPECT_EQ(ranges(*analysis, {Budget{"x[0]", 24000}, false}).budget->fits.at(0).largest, 1000);
 }
 
 TEST(Ranges, KeepALimitThatConditionsSetWhenTheSearchRunsOut) {
@@ -129,6 +139,70 @@ TEST(Ranges, KeepALimitThatConditionsSetWhenTheSearchRunsOut) {
   const Peak peak = ranges(*analysis, {}).peak;
   EXPECT_FALSE(peak.exact);
   EXPECT_GE(peak.bytes, int64_t{8} * 99991 * 10007);
+}
+
+TEST(Ranges, NeverCallABoundedSizeUnlimited) {
+  toy::ToyModel model;
+  model.input("x", {"A", "B"}).input("y", {"C", "D"}).op("area", {"x"}, "z");
+  for (const char* premise : {"A <= 2000000000", "A*B*C*D == 99991*10007"}) {
+    const auto analysis = model.infer({.assumes = {premise}});
+    EXPECT_EQ(std::ranges::count(ranges(*analysis, {}).unlimited, 0), 0) << premise;
+  }
+}
+
+TEST(Ranges, GiveNoBudgetWhileATensorHasNoBound) {
+  toy::ToyModel model;
+  model.input("x", {"N", "4"}).op("decode", {"x"}, "any");
+  const BudgetAnswer answer = *ranges(*model.infer({.dims = {{"N", {1, 9}}}}), {Budget{"", 1 << 20}}).budget;
+  EXPECT_FALSE(answer.is_known || answer.all_fit || answer.fits.at(0).largest);
+}
+
+TEST(Ranges, AreOnlyBoundsWhereAnOpMayNeedMore) {
+  toy::ToyModel model;
+  model.input("x", {"N", "M"}).op("mystery", {"x"}, "unread").op("grow", {"x"}, "y");
+  const auto analysis = model.infer({.dims = {{"N", {1, 9}}}});
+  const Ranges found = ranges(*analysis, {});
+  EXPECT_EQ(found.of(analysis->values[2]->dims[0]).greatest, 18);
+  EXPECT_FALSE(found.of(analysis->values[2]->dims[0]).exact);
+  EXPECT_TRUE(found.unlimited.empty());
+}
+
+TEST(Ranges, StayExactForManyCachesWithNamesOfTheirOwn) {
+  toy::ToyModel model;
+  model.input("x", {"seq", "1"}).input("mask", {"total", "1"});
+  for (int i = 0; i < 40; ++i) model.input("cache" + std::to_string(i), {"past" + std::to_string(i), "1"});
+  for (int i = 0; i < 40; ++i) {
+    const std::string n = std::to_string(i);
+    model.op("concat", {"cache" + n, "x"}, "keys" + n).op("add", {"keys" + n, "mask"}, "scores" + n);
+  }
+  const auto analysis = model.infer({.dims = {{"*", {1, 64}}}});
+  const Ranges found = ranges(*analysis, {});
+  EXPECT_TRUE(std::ranges::all_of(found.sizes, [](const auto& entry) { return entry.second.exact; }));
+  EXPECT_EQ(found.of(analysis->values.back()->dims[0]).greatest, 128);
+}
+
+TEST(Profiles, CoverPrefillAndDecodingApart) {
+  toy::ToyModel model;
+  model.input("x", {"seq", "1"}).input("cache", {"past", "1"}).op("concat", {"cache", "x"}, "keys");
+  const auto analysis = model.infer({.dims = {{"past", {0, 64}}}, .assumes = {"past + seq <= 64"}});
+  const std::vector<Profile> found = ranges(*analysis, {{}, true, {{"past", {9}}}}).profiles->profiles;
+  using Shapes = std::vector<toy::Sizes>;
+  ASSERT_EQ(found.size(), 2U);
+  EXPECT_EQ(found[0].max, (Shapes{{64, 1}, {0, 1}}));
+  EXPECT_EQ(found[1].min, (Shapes{{1, 1}, {0, 1}}));
+  EXPECT_EQ(found[1].opt, (Shapes{{1, 1}, {9, 1}}));
+  EXPECT_EQ(found[1].max, (Shapes{{1, 1}, {63, 1}}));
+  EXPECT_THROW(ranges(*analysis, {{}, true, {{"cache", {64, 1}}}}), Error);
+}
+
+TEST(Profiles, GiveAShapeTensorsContentsAndNothingForAFixedModel) {
+  toy::ToyModel model;
+  model.input("x", {"2", "4"}).input("size", {"1"}, SYMSHAPE_INT64).input("label", {"1"}, SYMSHAPE_INT64);
+  EXPECT_TRUE(ranges(*model.op("same", {"x"}, "y").infer(), {{}, true}).profiles->profiles.empty());
+  model.op("resize", {"x", "size"}, "z");
+  const Ranges found = ranges(*model.infer({.values = {{"size", {16}}, {"label", {5}}}}), {{}, true});
+  EXPECT_EQ(found.profiles->profiles.at(0).max, (std::vector<toy::Sizes>{{2, 4}, {16}}));
+  EXPECT_THROW(ranges(*model.infer(), {{}, true}), Error);
 }
 
 TEST(Ranges, BoundWhatDependsOnData) {

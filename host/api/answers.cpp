@@ -88,8 +88,8 @@ symshape_status symshape_ask_explain(const symshape_analysis* analysis, const ch
 symshape_status symshape_ask_ranges(const symshape_analysis* analysis, const symshape_setting* settings,
                                     size_t setting_count, symshape_answer** answer) {
   return make_answer(answer, [&] {
-    return api::ask_ranges(analysis,
-                           OptionList(api::array(settings, setting_count, "settings"), {"budget", "trtexec"}));
+    return api::ask_ranges(
+        analysis, OptionList(api::array(settings, setting_count, "settings"), {"budget", "trtexec", "opt", "all"}));
   });
 }
 

@@ -103,10 +103,15 @@ std::vector<core::StatedContents> OptionList::contents() const {
   });
 }
 
-std::vector<core::NamedInput> OptionList::inputs() const {
-  std::vector<core::NamedInput> given = each("input", parse_input, [](const symshape_setting& setting) {
+std::vector<core::NamedInput> OptionList::shapes(std::string_view name) const {
+  const auto parse = [name](std::string_view text) { return parse_shape(name, text); };
+  return each(name, parse, [](const symshape_setting& setting) {
     return core::NamedInput{setting.text, integers_of(setting)};
   });
+}
+
+std::vector<core::NamedInput> OptionList::inputs() const {
+  std::vector<core::NamedInput> given = shapes("input");
   for (const core::StatedContents& stated : contents()) {
     const auto input = std::ranges::find(given, stated.input, &core::NamedInput::name);
     if (input == given.end()) refuse_argument(core::in_quotes(stated.input) + " is given contents but no shape");

@@ -102,15 +102,15 @@ core::StatedContents parse_value(std::string_view text) {
   return contents;
 }
 
-core::NamedInput parse_input(std::string_view text) {
+core::NamedInput parse_shape(std::string_view option, std::string_view text) {
   const std::optional<Assignment> given = split_assignment(text, "=:");
-  if (!given) refuse_text("input", text, "expected NAME=SIZES, as in x=1,3,48,192");
+  if (!given) refuse_text(option, text, "expected NAME=SIZES, as in x=1,3,48,192");
   core::NamedInput input{given->name, {}};
   for (const std::string_view item : list_items(given->value, ",xX")) {
     const std::optional<int64_t> size = whole_text_as<int64_t>(item);
     if (!size || *size < 0) {
       refuse_text(
-          "input", text,
+          option, text,
           core::in_quotes(item) + " is not a size; expected whole numbers from 0, as in 1,3,48,192 or 1x3x48x192");
     }
     input.shape.push_back(*size);

@@ -16,7 +16,7 @@ core::StatedRange parse_range(std::string_view option, std::string_view text);
 core::StatedContents parse_value(std::string_view text);
 
 // "x=1,3,48,192", "x=(1, 3, 48, 192)", "x:1x3x48x192", "scalar="
-core::NamedInput parse_input(std::string_view text);
+core::NamedInput parse_shape(std::string_view option, std::string_view text);
 
 // "4096", "1.5 GB", "8G", "batch=2GiB"
 core::Budget parse_budget(std::string_view text);

@@ -56,8 +56,11 @@ Report ask_explain(const symshape_analysis* analysis, const char* value) {
 
 Report ask_ranges(const symshape_analysis* analysis, const OptionList& options) {
   const SharedAnalysis& model = shared_core(analysis);
-  const core::RangeOptions wanted{.budget = options.budget(), .profiles = options.flag("trtexec")};
-  return report_of(model, core::ranges(*model, wanted), host::ranges_text, host::ranges_json);
+  core::RangeOptions wanted{options.budget(), options.flag("trtexec"), options.shapes("opt")};
+  wanted.profiles |= !wanted.middle.empty();
+  const auto text = [all = options.flag("all")](const core::Analysis& of, const core::Ranges& found,
+                                                host::Output& out) { host::ranges_text(of, found, all, out); };
+  return report_of(model, core::ranges(*model, wanted), text, host::ranges_json);
 }
 
 }  // namespace symshape::api

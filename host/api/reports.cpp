@@ -71,7 +71,7 @@ symshape_status symshape_report_explain(const symshape_analysis* analysis, const
 symshape_status symshape_report_ranges(const symshape_analysis* analysis, const symshape_option* options,
                                        size_t option_count, symshape_writer writer, void* context) {
   return written(writer, context, [&](host::Output& out) {
-    const OptionList given(options, option_count, {"format", "budget", "trtexec"});
+    const OptionList given(options, option_count, {"format", "budget", "trtexec", "opt", "all"});
     api::ask_ranges(analysis, given).write(given, out);
   });
 }

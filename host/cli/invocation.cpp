@@ -68,6 +68,8 @@ void define_ranges(CLI::App& command, Invocation& call) {
   add_format(command, call);
   pass_option(command, call.report, "budget", "[SYMBOL=]BYTES", "Find the largest size whose peak memory fits: 2GiB");
   pass_flag(command, call.report, "trtexec", "Give trtexec's flags for the min, opt and max shapes");
+  pass_option(command, call.report, "opt", "NAME=N,N...", "Set trtexec's opt shape of an input, or one size in it");
+  pass_flag(command, call.report, "all", "List every value in the text report");
 }
 
 void define_annotate(CLI::App& command, Invocation& call) {

@@ -73,7 +73,8 @@ class PageData {
       const bool is_batch = symbol.position == 0 && analysis_.inputs[symbol.input]->dims.size() > 1;
       targets.push_back(symbol.role == core::Symbol::Role::input_size && !is_batch ? kTypicalSize : 1);
     }
-    return core::SizeSpace(analysis_).pick(targets, sizes).value_or(sizes);
+    core::Algebra algebra(analysis_.algebra);
+    return core::SizeSpace(analysis_, algebra).pick(targets, sizes).value_or(sizes);
   }
 
   void add_conditions() {

@@ -15,7 +15,7 @@ Document check_json(const core::Analysis& analysis, const core::CheckResult& res
 void explain_text(const core::Analysis& analysis, const core::Explanation& explanation, Output& out);
 Document explain_json(const core::Analysis& analysis, const core::Explanation& explanation);
 
-void ranges_text(const core::Analysis& analysis, const core::Ranges& ranges, Output& out);
+void ranges_text(const core::Analysis& analysis, const core::Ranges& ranges, bool all_values, Output& out);
 Document ranges_json(const core::Analysis& analysis, const core::Ranges& ranges);
 
 }  // namespace symshape::host

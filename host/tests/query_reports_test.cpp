@@ -139,24 +139,31 @@ its rank is unknown since mystery #0 (net/a), which has no rule
 TEST(RangesReport, GivesShapesPeakBudgetAndFlags) {
   const auto analysis = filtering_model().infer({{{"N", {2, 100}}}});
   const core::Ranges ranges = core::ranges(*analysis, {core::Budget{"", 1024}, true});
-  EXPECT_EQ(query_report(ranges_text, *analysis, ranges), R"~(
+  const auto all_text = [](const core::Analysis& of, const core::Ranges& found, Output& out) {
+    ranges_text(of, found, true, out);
+  };
+  EXPECT_EQ(query_report(+all_text, *analysis, ranges), R"~(
+budget   N up to 42 fits in 1.0 KiB (peak at most 1008 bytes)
+trtexec  --minShapes=\'x:0\':2x4 --optShapes=\'x:0\':51x4 --maxShapes=\'x:0\':100x4
+peak     at most 2.3 KiB at shrink #0 (net/half)
+         of live activations in execution order, unfused, without weights or workspace
+inputs   x:0  float32[2..100, 4]
+outputs  y  float32[0..100, 4] (bounds)
 values   half  float32[1..50, 4]
          kept  float32[0..50, 4] (bounds)
          y     float32[0..100, 4] (bounds)
-inputs   x:0  float32[2..100, 4]
-outputs  y  float32[0..100, 4] (bounds)
-peak     at most 2.3 KiB at shrink #0 (net/half)
-         of live activations in execution order, unfused, without weights or workspace
-budget   N up to 42 fits in 1.0 KiB (peak 1008 bytes)
-trtexec  --minShapes=\'x:0\':2x4 --optShapes=\'x:0\':51x4 --maxShapes=\'x:0\':100x4
 )~");
   EXPECT_EQ(query_report(ranges_json, *analysis, ranges), R"~(
 {
   "peak_bytes": 2400,
   "peak": {"op":"shrink #0 (net/half)","exact":false,"sized_bytes":2400,"unsized":[]},
-  "budget": {"bytes":1024,"largest":{"N":42}},
+  "budget": {"bytes":1024,"largest":{"N":42},"known":true,"all_fit":null},
   "trtexec": "--minShapes=\\'x:0\\':2x4 --optShapes=\\'x:0\\':51x4 --maxShapes=\\'x:0\\':100x4",
+  "profiles": [
+    {"min":{"x:0":[2,4]},"opt":{"x:0":[51,4]},"max":{"x:0":[100,4]}}
+  ],
   "unlimited": [],
+  "while": [],
   "caveats": [],
   "inputs": {
     "x:0": {"min":[2,4],"max":[100,4]}

@@ -100,11 +100,31 @@ def growing_loops(count: int) -> Graph:
     return nested_loops(count, "Concat")
 
 
+def ranges_of_caches(count: int) -> Graph:
+    """Each cache has names of its own, and the mask ties them all together."""
+    layers = count // 100
+
+    def nodes() -> Iterator[bytes]:
+        for i in range(layers):
+            yield node("Concat", [f"cache{i}", "x"], f"keys{i}", axis=1)
+            yield node("Add", [f"keys{i}", "mask"], f"scores{i}")
+        yield from chain(count - 2 * layers, lambda _, before, after: node("Relu", [before], after))
+
+    caches = [tensor(f"cache{i}", [f"batch{i}", f"past{i}"]) for i in range(layers)]
+    return [tensor("x", ["batch", "seq"]), tensor("mask", ["batch", "total"]), *caches], nodes()
+
+
+def ranges_of_filters(count: int) -> Graph:
+    """Each size depends on data, and is bounded by the one before."""
+    return [tensor("x", ["rows"])], chain(count, lambda _, before, after: node("Unique", [before], after))
+
+
 def measure(program: Path, model: Path) -> tuple[float, float]:
     """Processor seconds and peak megabytes."""
     with tempfile.NamedTemporaryFile("r") as peak:
         # A child of this process would start with its peak, so `time` stands between them.
-        command: list[str | Path] = ["time", "-f%M", "-o", peak.name, program, "infer", model, "--format", "json"]
+        question = ["ranges", "--dim=*=1..64"] if model.stem.startswith("ranges_") else ["infer"]
+        command: list[str | Path] = ["time", "-f%M", "-o", peak.name, program, *question, model, "--format", "json"]
         child = subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
         _, status, usage = os.wait4(child.pid, 0)
         if status != 0:
@@ -114,7 +134,9 @@ def measure(program: Path, model: Path) -> tuple[float, float]:
 
 def main() -> None:
     makers: list[Callable[[int], Graph]] = [deep_chain, wide_fan_in, thousand_symbols, stacked_windows]
-    kinds = {kind.__name__: kind for kind in (*makers, nested_loops, growing_loops)}
+    kinds = {
+        kind.__name__: kind for kind in (*makers, nested_loops, growing_loops, ranges_of_caches, ranges_of_filters)
+    }
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--program", type=Path, default=Path(__file__).parents[2] / "build/bin/symshape")
     parser.add_argument("--ops", type=int, nargs="+", default=[10_000, 100_000, 1_000_000])

@@ -290,7 +290,7 @@ symshape_status symshape_report_check(const symshape_analysis* analysis, const s
 symshape_status symshape_report_explain(const symshape_analysis* analysis, const char* value,
                                         const symshape_option* options, size_t option_count, symshape_writer writer,
                                         void* context);
-/* Options: "budget" and "trtexec". */
+/* Options: "budget", "trtexec", "opt" and "all". */
 symshape_status symshape_report_ranges(const symshape_analysis* analysis, const symshape_option* options,
                                        size_t option_count, symshape_writer writer, void* context);
 
@@ -313,7 +313,7 @@ symshape_status symshape_new_pack(const char* folder, const symshape_analysis* a
 /* An option as above, if both arrays are NULL. Otherwise `text` is only the name that the numbers are for:
  *   "dim"     one size, or the least and the greatest, which is INT64_MAX for no limit
  *   "value"   an input's elements, as integers or reals
- *   "input"   an input's shape
+ *   "input"   an input's shape; likewise "opt", which may also be one size
  *   "budget"  bytes; the name is "" for each size */
 typedef struct symshape_setting {
   const char* option;

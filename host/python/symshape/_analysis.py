@@ -8,7 +8,7 @@ from types import MappingProxyType
 from typing import Any, Final, Generic, SupportsIndex, TypeVar
 
 from symshape import _native
-from symshape._options import encoded, flags, integer_setting, shape_settings, text_setting
+from symshape._options import Shapes, encoded, flags, integer_setting, shape_settings, text_setting
 from symshape._records import CheckReport, Condition, Report, Symbol, Value
 
 # As symshape.h numbers them.
@@ -86,11 +86,15 @@ class Analysis:
 
     def check(self, shapes: Mapping[str, Iterable[SupportsIndex]]) -> CheckReport:
         """The outputs' shapes for these inputs' shapes, or the op that fails and the nearest sizes that work."""
-        return CheckReport(*self._native.check(shape_settings(shapes)))
+        return CheckReport(*self._native.check(shape_settings("input", shapes)))
 
-    def ranges(self, *, budget: int | str | None = None, trtexec: bool = False) -> Report:
-        """Each value's least and greatest shape, and the peak memory. `budget` is in bytes, or as in "batch=2GiB"."""
-        settings = flags({"trtexec": trtexec})
+    def ranges(self, *, budget: int | str | None = None, trtexec: bool = False, opt: Shapes | None = None) -> Report:
+        """Each value's least and greatest shape, and the peak memory.
+
+        budget: in bytes, or as in "batch=2GiB".
+        opt: trtexec's middle shapes, as in {"batch": 4} or {"image": (4, 3, 224, 224)}.
+        """
+        settings = flags({"trtexec": trtexec}) + shape_settings("opt", opt or {})
         if isinstance(budget, str):
             settings.append(text_setting("budget", budget))
         elif budget is not None:

@@ -10,6 +10,7 @@ from symshape._errors import ArgumentError
 # The option, its text or the name that its numbers are for, and its integers or reals.
 Setting: TypeAlias = tuple[str, bytes | None, list[int] | None, list[float] | None]
 Dims: TypeAlias = Mapping[str, SupportsIndex | tuple[SupportsIndex, SupportsIndex | None]]
+Shapes: TypeAlias = Mapping[str, SupportsIndex | Iterable[SupportsIndex]]
 Number: TypeAlias = SupportsIndex | SupportsFloat
 Contents: TypeAlias = Mapping[str, Number | Iterable[Number]]
 
@@ -47,8 +48,8 @@ def contents_setting(name: str, contents: Number | Iterable[Number]) -> Setting:
     return integer_setting("value", name, numbers)
 
 
-def shape_settings(shapes: Mapping[str, Iterable[SupportsIndex]]) -> list[Setting]:
-    return [integer_setting("input", name, _flat(shape)) for name, shape in shapes.items()]
+def shape_settings(option: str, shapes: Shapes) -> list[Setting]:
+    return [integer_setting(option, name, _flat(shape)) for name, shape in shapes.items()]
 
 
 def _flat(contents: Any) -> list[Any]:
