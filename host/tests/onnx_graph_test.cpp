@@ -206,5 +206,16 @@ TEST(OnnxFaults, LimitsRefuse) {
   for (const auto& [bytes, message] : cases) EXPECT_EQ(refusal(bytes, core::Fault::over_limit), message);
 }
 
+TEST(OnnxGraph, TellsABlockedInputTheChannelsOfItsFilter) {
+  const Bytes blocked = domain("com.microsoft.nchwc");
+  const auto graph = read(model(input("x") + initializer(tensor("w", SYMSHAPE_FLOAT32, {16, 8, 1, 1})) +
+                                node("ReorderInput", {"x"}, {"r"}, blocked) +
+                                node("Conv", {"r", "w"}, {"y"}, blocked + int_attribute("group", 2))) +
+                          opset("com.microsoft.nchwc", 1));
+  ASSERT_EQ(graph->nodes[0].attributes.size(), 1U);
+  EXPECT_EQ(graph->nodes[0].attributes[0].name, "symshape.padded_channels");
+  EXPECT_EQ(*graph->nodes[0].attributes[0].integers, 16);
+}
+
 }  // namespace
 }  // namespace symshape::onnx_writer

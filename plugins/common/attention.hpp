@@ -10,6 +10,13 @@ inline Dim head_size(Op& op, Dim hidden_size, Dim head_count) {
   return floor_div(hidden_size, head_count);
 }
 
+// How many sequences are joined in a list of tokens, from where each starts and the last ends.
+inline Dim packed_batch(Op& op, const Value& boundaries) {
+  const Dim batch = boundaries.with_rank(1)[0] - 1;
+  op.require(batch >= 1, "the sequences' boundaries must have at least 2 entries");
+  return batch;
+}
+
 struct Heads {
   Dim batch;
   Dim count;

@@ -114,9 +114,9 @@ void add_rules(Registry& registry) {
   registry.add({"ai.onnx.Affine", "ai.onnx.ParametricSoftplus", "ai.onnx.Scale", "ai.onnx.ScaledTanh"},
                pointwise::same_shape);
   registry.add("ai.onnx.ImageScaler", image_scaler);
-  registry.add(
-      {"com.microsoft.BiasSoftmax", "com.microsoft.Gelu", "com.microsoft.QuickGelu", "com.microsoft.ScaledSiLU"},
-      pointwise::same_shape);
+  registry.add({"com.microsoft.BiasSoftmax", "com.microsoft.Gelu", "com.microsoft.QuickGelu", "com.microsoft.SampleOp",
+                "com.microsoft.ScaledSiLU"},
+               pointwise::same_shape);
   registry.add({"ai.onnx.IsInf", "ai.onnx.IsNaN"}, pointwise::predicate);
   registry.add({"ai.onnx.Hardmax", "ai.onnx.LogSoftmax", "ai.onnx.Softmax"}, softmax);
   registry.add({"ai.onnx.GeGLU", "ai.onnx.SwiGLU", "com.microsoft.SwiGLU"}, pointwise::gated_unit);

@@ -75,6 +75,13 @@ void conv(Op& op) {
   set_convolved(op, result, dtype);
 }
 
+// A first layer may read a few plain channels.
+void blocked_conv(Op& op) {
+  const Dim channels = op.input(0).with_rank(4)[1];
+  op.require(channels < 16 || channels % 8 == 0, "the channels must be whole blocks, or fewer than one");
+  conv<Layout::channels_first>(op);
+}
+
 // A scale or zero point: one for the tensor, or one for each of `channels`.
 void require_quantizer(Op& op, int64_t index, Dim channels) {
   const Value value = op.input(index);
@@ -132,9 +139,9 @@ void transpose(Op& op, const Operands& operands, const Windows& windows, int64_t
   for (int64_t axis = 0; axis < axes; ++axis) {
     const Window& window = windows[axis];
     Dim& size = image.spatial[axis];
-    op.require(size >= 1, "the input's spatial sizes must not be 0");
     const Dim covered = cover_windows(op, size, window), padding = images::output_padding(op, extra[axis], window);
     if (!requested.empty()) {
+      op.require(size >= 1, "with output_shape, the input's spatial sizes must not be 0");
       // The pads are whatever gives that size, but they cannot be negative.
       size = requested[axis - axes];
       op.require(size < covered + window.pad_before + window.pad_after + window.stride,
@@ -198,6 +205,7 @@ void causal_conv_with_state(Op& op) {
 
 void add_rules(Registry& registry) {
   registry.add({"ai.onnx.Conv", "com.microsoft.FusedConv"}, conv<Layout::channels_first>);
+  registry.add("com.microsoft.nchwc.Conv", blocked_conv);
   registry.add("com.microsoft.NhwcFusedConv", conv<Layout::image_last>);
   registry.add("com.microsoft.NhwcConv", conv<Layout::image_and_filter_last>);
   registry.add("ai.onnx.ConvInteger", conv_integer);

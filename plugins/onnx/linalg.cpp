@@ -114,7 +114,7 @@ void add_rules(Registry& registry) {
   registry.add("ai.onnx.GroupedMatMul", grouped_matmul);
   registry.add("ai.onnx.Einsum", einsum);
   registry.add("ai.onnx.Det", determinant);
-  registry.add("com.microsoft.FusedGemm", matrix_gemm);
+  registry.add({"com.microsoft.FusedGemm", "com.microsoft.SparseToDenseMatMul"}, matrix_gemm);
   registry.add("com.microsoft.GemmFloat8", gemm_float8);
   registry.add("com.microsoft.GemmFastGelu", gemm_fast_gelu);
   registry.add({"com.microsoft.FusedMatMul", "com.microsoft.FusedMatMulActivation", "com.microsoft.TransposeMatMul"},

@@ -71,6 +71,12 @@ void global_pool(Op& op) {
   op.set_output(0, image.shape(), op.input(0).dtype());
 }
 
+template <Rule plain_pool>
+void blocked(Op& op) {
+  op.require(op.input(0).with_rank(4)[1] % 8 == 0, "the channels must be whole blocks");
+  plain_pool(op);
+}
+
 void quantized_global_pool(Op& op) {
   Image image = image_operand(op, false);
   onnx::require_scalar_quantizers(op, {1, 2, 3, 4});
@@ -116,6 +122,8 @@ void add_rules(Registry& registry) {
   registry.add("com.microsoft.NhwcMaxPool", pool<true>);
   registry.add({"ai.onnx.GlobalAveragePool", "ai.onnx.GlobalMaxPool", "ai.onnx.GlobalLpPool"}, global_pool);
   registry.add("com.microsoft.QLinearGlobalAveragePool", quantized_global_pool);
+  registry.add({"com.microsoft.nchwc.AveragePool", "com.microsoft.nchwc.MaxPool"}, blocked<pool<false>>);
+  registry.add({"com.microsoft.nchwc.GlobalAveragePool", "com.microsoft.nchwc.GlobalMaxPool"}, blocked<global_pool>);
   registry.add("ai.onnx.MaxUnpool", max_unpool);
   registry.add("ai.onnx.Col2Im", col2im);
 }

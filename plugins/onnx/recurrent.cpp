@@ -15,15 +15,16 @@ Dim direction_count(Op& op) {
 }
 
 // The operands are X, W, R, B, sequence_lens, initial_h, and for an LSTM initial_c and P.
-template <int64_t gates, bool transposed_weights = false>
-void recurrent_layer(Op& op) {
+// W also weighs `fed_back` features of the layer's own.
+void set_recurrent_outputs(Op& op, int64_t gates, bool transposed_weights, Dim fed_back) {
   const bool batch_first = op.attr("layout").flag(false);
   const Shape x = op.input(0).with_rank(3);
   const Shape w = transpose_if(transposed_weights, op.input(1).with_rank(3));
   const Shape r = transpose_if(transposed_weights, op.input(2).with_rank(3));
   const Dim batch = x[batch_first ? 0 : 1], directions = direction_count(op);
   const Dim hidden = op.attr("hidden_size").present() ? positive_attr(op, "hidden_size") : r[2];
-  require_same_shape(op, w, {directions, gates * hidden, x[2]}, "W must be [directions, gates * hidden, X's features]");
+  require_same_shape(op, w, {directions, gates * hidden, x[2] + fed_back},
+                     "W must be [directions, gates * hidden, X's features]");
   require_same_shape(op, r, {directions, gates * hidden, hidden}, "R must be [directions, gates * hidden, hidden]");
   require_optional_shape(op, op.input(3), {directions, 2 * gates * hidden},
                          "B must be [directions, 2 * gates * hidden]");
@@ -42,12 +43,36 @@ void recurrent_layer(Op& op) {
   onnx::leave_open_unless(!batch_first && op.attr("hidden_size").present());
 }
 
+template <int64_t gates, bool transposed_weights = false>
+void recurrent_layer(Op& op) {
+  set_recurrent_outputs(op, gates, transposed_weights, 0);
+}
+
+// After an LSTM's operands come the weights of an attention over a memory, whose result is fed back.
+void attention_lstm(Op& op) {
+  const Shape memory = op.input(11).with_rank(3);
+  const Dim directions = direction_count(op), hidden = positive_attr(op, "hidden_size"),
+            depth = op.input(9).with_rank(3)[2];
+  op.require(memory[0] == op.input(0).with_rank(3)[1], "the memory must have the input's batch size");
+  op.require(memory[1] >= 1 || memory[0] == 0, "the memory must have a step");
+  require_shape(op, op.input(8), {directions, hidden, depth}, "QW must be [directions, hidden, attention size]");
+  require_shape(op, op.input(9), {directions, memory[2], depth},
+                "MW must be [directions, memory depth, attention size]");
+  require_shape(op, op.input(10), {directions, depth}, "V must be [directions, attention size]");
+  require_optional_shape(op, op.input(12), {memory[0]}, "memory_seq_lens must have one entry for each sequence");
+  const Dim fed_back = op.input(13).present() ? op.input(13).with_rank(3)[2] : memory[2];
+  require_optional_shape(op, op.input(13), {directions, memory[2] + hidden, fed_back},
+                         "AW must be [directions, memory depth + hidden, any]");
+  set_recurrent_outputs(op, 4, false, fed_back);
+}
+
 }  // namespace
 
 void add_rules(Registry& registry) {
   registry.add("ai.onnx.RNN", recurrent_layer<1>);
   registry.add("ai.onnx.GRU", recurrent_layer<3>);
   registry.add("ai.onnx.LSTM", recurrent_layer<4>);
+  registry.add("com.microsoft.AttnLSTM", attention_lstm);
   registry.add("com.microsoft.DynamicQuantizeLSTM", recurrent_layer<4, true>);
 }
 

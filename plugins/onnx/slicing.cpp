@@ -22,7 +22,7 @@ void slice(Op& op) {
   const Value x = op.input(0);
   op.set_output(0, Value::unranked(x.dtype()));
   const Shape shape = x.with_rank_at_least(1);
-  const bool from_attributes = op.version() < 10;
+  const bool from_attributes = op.version() < 10 && op.name() == "ai.onnx.Slice";
   const Shape starts = from_attributes ? to_shape(op.attr("starts").integers()) : onnx::vector_input(op, 1).integers();
   const Shape ends = from_attributes ? to_shape(op.attr("ends").integers()) : onnx::vector_input(op, 2).integers();
   const std::optional<Integers> given =
@@ -91,7 +91,7 @@ Value unfold_tensor(Op& op, const Value& x) {
 }  // namespace
 
 void add_rules(Registry& registry) {
-  registry.add("ai.onnx.Slice", slice);
+  registry.add({"ai.onnx.Slice", "ai.onnx.DynamicSlice"}, slice);
   registry.add("ai.onnx.Concat", rule<concat>);
   registry.add("ai.onnx.Split", split);
   registry.add("com.microsoft.UnfoldTensor", rule<unfold_tensor>);

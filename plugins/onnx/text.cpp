@@ -1,7 +1,9 @@
 // Ops on strings.
 #include <algorithm>
+#include <utility>
 
 #include "symshape/rules/broadcast.hpp"
+#include "symshape/rules/reshape.hpp"
 
 namespace symshape::onnx_text {
 namespace {
@@ -33,6 +35,35 @@ void normalizer(Op& op) {
   op.set_output(0, filters ? x.with(-1, unknown_size(1, x[-1])) : x, DType::string);
 }
 
+// The last axis is as long as the most tokens that any string has.
+void tokenizer(Op& op) {
+  op.set_output(0, Value::unranked(DType::string));
+  const Shape x = op.input(0).with_rank_at_least(1);
+  op.require(x.size() <= 2, "the input must be [C] or [N, C]");
+  // Without strings there is no further axis.
+  if (is_empty(x).proved()) return op.set_output(0, x.with(-1, 0), DType::string);
+  if (!is_empty(x).refuted()) leave_open();
+  op.set_output(0, x + Shape{unknown_size()}, DType::string);
+}
+
+void murmur_hash(Op& op) {
+  op.set_output(0, op.input(0).like(op.attr("positive").integer(1) == 1 ? DType::uint32 : DType::int32));
+}
+
+// Each row of characters is a word.
+void word_conv_embedding(Op& op) {
+  const Shape words = op.input(0).with_rank(2), filter = op.input(1).with_rank(4), table = op.input(3).with_rank(2);
+  op.require(filter[3] == table[1], "the filter must be as wide as a character's embedding");
+  op.require(op.input(2).with_rank(1)[0] == filter[0], "the bias must have one entry for each filter");
+  op.require(words[1] >= filter[2], "a word must be at least as long as the filter");
+  for (const auto& [name, size] :
+       {std::pair{"embedding_size", filter[0]}, {"conv_window_size", filter[2]}, {"char_embedding_size", filter[3]}}) {
+    const int64_t stated = op.attr(name).integer(-1);
+    if (stated != -1) op.require(size == stated, "the filter must have the sizes that the attributes state");
+  }
+  op.set_output(0, {words[0], filter[0]}, op.input(1).dtype());
+}
+
 void tf_idf(Op& op) {
   op.set_output(0, Value::unranked(DType::float32));
   const Shape x = op.input(0).shape();
@@ -51,6 +82,9 @@ void add_rules(Registry& registry) {
   registry.add("ai.onnx.StringSplit", split);
   registry.add("ai.onnx.StringNormalizer", normalizer);
   registry.add("ai.onnx.TfIdfVectorizer", tf_idf);
+  registry.add("com.microsoft.Tokenizer", tokenizer);
+  registry.add("com.microsoft.MurmurHash3", murmur_hash);
+  registry.add("com.microsoft.WordConvEmbedding", word_conv_embedding);
 }
 
 }  // namespace symshape::onnx_text

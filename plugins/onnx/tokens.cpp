@@ -17,6 +17,25 @@ void restore_padding(Op& op) {
   op.set_output(0, op.input(1).with_rank(2) + Shape{op.input(0).with_rank(2)[1]}, op.input(0).dtype());
 }
 
+// With a weight, the input is projected to the experts' scores first.
+void group_router(Op& op) {
+  const Shape x = op.input(0).with_rank_at_least(1);
+  const Dim experts = op.input(1).with_rank(1)[0];
+  if (op.input(2).present()) {
+    require_shape(op, op.input(2), {experts, op.input(0).with_rank(2)[1]},
+                  "projection_weight must be [experts, width]");
+  } else {
+    op.require(x[-1] == experts, "expert_bias must have an entry for each expert");
+  }
+  const Dim groups = positive_attr(op, "n_group");
+  op.require(experts >= 1 && experts % groups == 0, "the experts must make n_group groups");
+  op.require(positive_attr(op, "top_k") <= floor_div(experts, groups) * positive_attr(op, "topk_group"),
+             "the chosen groups must have top_k experts");
+  const Shape scores{product(x.without(-1)), experts};
+  op.set_optional_output(0, scores, op.input(0).dtype());
+  for (const int64_t index : {1, 2}) op.set_optional_output(index, scores, DType::float32);
+}
+
 // Quantized weights have several packings; all start with the number of experts.
 void route_to_experts(Op& op) {
   op.set_output(0, op.input(0).like());
@@ -50,6 +69,7 @@ void mixture_of_experts(Op& op) {
 void add_rules(Registry& registry) {
   registry.add("com.microsoft.RemovePadding", remove_padding);
   registry.add("com.microsoft.RestorePadding", restore_padding);
+  registry.add("com.microsoft.MoEGroupRouter", group_router);
   registry.add("com.microsoft.MoE", mixture_of_experts);
   registry.add("com.microsoft.QMoE", route_to_experts);
 }

@@ -12,6 +12,21 @@ void move_blocks(Op& op) {
   op.set_output(0, rearrange(op, image, op.attr("blocksize").integer()), op.input(0).dtype());
 }
 
+// The border is left, top, right and bottom. With a scale, that is the size which is cut out from its corner.
+void crop(Op& op) {
+  Shape shape = op.input(0).with_rank(4);
+  const Integers border = op.attr("border").integers(), scale = op.attr("scale").integers({});
+  op.require(border.size() == 4 && (scale.empty() || scale.size() == 2), "border must have 4 entries, and scale 2");
+  for (const int64_t axis : {0, 1}) {
+    Dim& size = shape[2 + axis];
+    const Dim before = border[1 - axis], after = border[3 - axis];
+    op.require(before >= 0 && after >= 0 && before + after <= size, "the borders must lie within the image");
+    if (!scale.empty()) op.require(before + scale[axis] <= size, "the crop must lie within the image");
+    size = scale.empty() ? size - before - after : scale[axis];
+  }
+  op.set_output(0, shape, op.input(0).dtype());
+}
+
 void grid_sample(Op& op) {
   images::grid_sample(op);
   for (const Dim size : op.input(0).shape().slice(2)) op.require(size > 0, "the input's spatial sizes must not be 0");
@@ -74,6 +89,7 @@ void add_rules(Registry& registry) {
   registry.add("ai.onnx.DepthToSpace", move_blocks<images::depth_to_space>);
   registry.add("ai.onnx.SpaceToDepth", move_blocks<images::space_to_depth>);
   registry.add({"ai.onnx.GridSample", "com.microsoft.GridSample"}, grid_sample);
+  registry.add("ai.onnx.Crop", crop);
   registry.add("ai.onnx.AffineGrid", affine_grid);
   registry.add("ai.onnx.RoiAlign", roi_align);
   registry.add("ai.onnx.MaxRoiPool", max_roi_pool);

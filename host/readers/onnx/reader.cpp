@@ -1,4 +1,5 @@
 #include "host/readers/onnx/reader.hpp"
+#include "host/readers/onnx/blocked_layout.hpp"
 
 #include "core/base/limits.hpp"
 #include "host/readers/onnx/linker.hpp"
@@ -49,6 +50,7 @@ std::unique_ptr<core::Graph> read_model(std::string_view bytes, const std::strin
   Parser parser(*graph, callees, path);
   const SourceGraph& main = parser.parse_main(model.graphs[0]);
   Linker(*graph, parser, callees, model.ir_version, listing).link_main(main);
+  note_padded_channels(*graph);
   return graph;
 }
 

@@ -1,5 +1,7 @@
 """Ops that ONNX Runtime had before the standard did, and still runs."""
 
+import numpy as np
+
 from harness.onnx_case import OnnxCase
 from harness.registry import generator
 
@@ -85,3 +87,50 @@ def trilu(g: OnnxCase, op: str) -> None:
 @generator(MS + "Unique")
 def unique(g: OnnxCase, op: str) -> None:
     g.multi(3, op, g.input([g.dim()]))
+
+
+@generator("Crop")
+def crop(g: OnnxCase, op: str) -> None:
+    g.opset = 9
+    g.node(op, g.input(g.dims(2) + g.dims(2, 3, 8)), border=g.integers(4, 0, 2), scale=g.maybe(g.integers(2, 1, 3)))
+
+
+@generator("DynamicSlice")
+def dynamic_slice(g: OnnxCase, op: str) -> None:
+    g.opset = 9
+    shape = g.shape(1, 3)
+    axes = g.maybe(g.axes(len(shape)))
+    g.node(op, g.input(shape), *(g.integers(len(axes or shape), -5, 5) for _ in range(2)), axes)
+
+
+@generator(MS + "SampleOp", MS + "MurmurHash3")
+def same_shape(g: OnnxCase, op: str) -> None:
+    hashes = "Hash" in op
+    g.node(
+        op, g.input(g.shape(), "int32" if hashes else "float32"), positive=g.maybe(g.integer(0, 1)) if hashes else None
+    )
+
+
+@generator(MS + "Tokenizer")
+def tokenizer(g: OnnxCase, op: str) -> None:
+    words = g.input(g.shape(1, 2), "str", data=lambda shape: np.full(shape, "a b c"))
+    g.node(op, words, mark=g.integer(0, 1), mincharnum=1, pad_value="#", separators=[" "])
+
+
+@generator(MS + "WordConvEmbedding")
+def word_conv_embedding(g: OnnxCase, op: str) -> None:
+    filters, width, size = g.dim(), g.dim(1, 3), g.dim()
+    words = g.input([g.dim(), g.dim(3, 6)], "int32", low=1)
+    g.node(op, words, g.input([filters, g.dim(1, 1), width, size]), g.input([filters]), g.input([g.dim(2, 4), size]))
+
+
+@generator(MS + "AttnLSTM")
+def attention_lstm(g: OnnxCase, op: str) -> None:
+    steps, batch, features, memory, depth, inner = g.dims(6)
+    count, hidden, layer = g.integer(1, 2), g.integer(1, 3), g.maybe(g.dim())
+    directions = g.dim(count, count)
+    weights = [g.input([directions, 4 * hidden, width]) for width in (features + (layer or depth), hidden)]
+    attention = [g.input([directions, *sizes]) for sizes in ([hidden, inner], [depth, inner], [inner])]
+    operands = [g.input([steps, batch, features]), *weights, *[None] * 5, *attention, g.input([batch, memory, depth])]
+    operands += [None, g.input([directions, depth + hidden, layer])] if layer else []
+    g.multi(3, op, *operands, hidden_size=hidden, direction="forward" if count == 1 else "bidirectional")
