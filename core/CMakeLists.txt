@@ -6,5 +6,6 @@ target_link_libraries(symshape_core PUBLIC symshape::sdk)
 
 if(SYMSHAPE_TESTS)
   find_package(rapidcheck REQUIRED)
-  add_gtest(core_tests SOURCES tests/*.cpp LIBRARIES symshape_core rapidcheck)
+  find_library(Z3_LIBRARY z3 REQUIRED)
+  add_gtest(core_tests SOURCES tests/*.cpp LIBRARIES symshape_core rapidcheck ${Z3_LIBRARY})
 endif()

@@ -38,10 +38,11 @@ inline constexpr int kMaxFactorDepth = 3;
 inline constexpr int kSearchSteps = 400;  // rewritings and lemmas that are tried for one question
 inline constexpr int kStepsPerCase = 10;  // of those, what supposing a case costs
 inline constexpr int kMaxNestedCases = 2;
-inline constexpr int kMaxProofDepth = 4;                // of lemmas about a nonlinear formula
-inline constexpr int kMaxSolverDepth = 300;             // of simplify and bounds, which follow chains of replacements
-inline constexpr int kMaxConsequenceDepth = 8;          // of facts that are derived from a new one
-inline constexpr int kFreeConsequenceDepth = 2;         // deeper ones cost a search step each
+inline constexpr int kMaxProofDepth = 4;         // of lemmas about a nonlinear formula
+inline constexpr int kMaxSolverDepth = 300;      // of simplify and bounds, which follow chains of replacements
+inline constexpr int kMaxConsequenceDepth = 8;   // of facts that are derived from a new one
+inline constexpr int kFreeConsequenceDepth = 2;  // deeper ones cost a search step each
+inline constexpr int kMaxFollowedEnds = 32;  // depth to which bounds follow u2 <= u1 <= n; linear arithmetic goes on
 inline constexpr size_t kMaxRevisitedFacts = 64;        // of a symbol that is narrowed or replaced, the latest
 inline constexpr size_t kMaxRelationsTried = 8;         // of an atom in a nonlinear formula, the latest
 inline constexpr uint32_t kMaxReplacementSize = 100;    // of an equation that is solved for a symbol

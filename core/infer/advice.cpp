@@ -102,6 +102,10 @@ std::string equal_sizes_advice(Analysis& analysis, Cond condition) {
       members_where(algebra, condition, IntegerSet(intersect(allowed, {1, kMaxEqualSizeTried})));
   if (!valid || valid->empty() || valid->period() != 1) return "";
   const IntegerSet::Run run = valid->runs().back();
+  if (run.last - run.first < std::min(common_period(algebra, condition), kMaxEqualSizeTried / 2) &&
+      valid->runs().size() > 1) {
+    return "";  // the sizes repeat in a pattern, of which the last few would be poor advice
+  }
   std::string from = names + " from " + std::to_string(run.first);
   const IntegerSet onward(Interval{run.first, allowed.upper});
   const bool goes_on = run.last == kMaxEqualSizeTried && constant_truth(algebra, condition, onward) == true;

@@ -15,7 +15,7 @@ void assume_premises(const Analysis& analysis, Solver& solver) {
   for (const Cond premise : analysis.premises) std::ignore = solver.assume(premise);
 }
 
-void assume_contract(const Analysis& analysis, Algebra& algebra, Solver& solver) {
+void assume_contract(const Analysis& analysis, Solver& solver) {
   assume_premises(analysis, solver);
   for (const Clause& clause : analysis.contract.clauses) {
     if (!clause.assumed) std::ignore = solver.assume(clause.condition);
@@ -24,8 +24,7 @@ void assume_contract(const Analysis& analysis, Algebra& algebra, Solver& solver)
     const Symbol& symbol = analysis.symbols[id];
     if (symbol.nested) continue;
     try {
-      if (symbol.lower) std::ignore = solver.assume(algebra.at_least(symbol.expr, *symbol.lower));
-      if (symbol.upper) std::ignore = solver.assume(algebra.at_least(*symbol.upper, symbol.expr));
+      std::ignore = solver.confine(symbol.expr, symbol.lower, symbol.upper);
     } catch (const Unrepresentable&) {
       // The symbol's range still bounds it.
     }

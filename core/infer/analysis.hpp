@@ -12,6 +12,7 @@
 #include "core/infer/options.hpp"
 #include "core/infer/value.hpp"
 #include "core/solver/interval.hpp"
+#include "core/solver/reason.hpp"
 
 namespace symshape::core {
 
@@ -54,6 +55,7 @@ struct Clause {
   std::vector<uint32_t> requirements;  // the entries behind it, in order; at least one
   std::string advice;                  // proved; may be empty. "any multiple of 32 works"
   bool assumed = false;
+  std::optional<Reason> limit{};  // of the solver, that kept it from telling whether the other clauses imply this one
 };
 
 // The few conditions on the inputs that say what the whole log says of them. With the premises, they are exact.
@@ -105,6 +107,6 @@ struct Analysis {
 void assume_premises(const Analysis& analysis, Solver& solver);
 
 // Likewise, and also the contract's clauses and the open symbols' bounds, but nothing that is only assumed.
-void assume_contract(const Analysis& analysis, Algebra& algebra, Solver& solver);
+void assume_contract(const Analysis& analysis, Solver& solver);
 
 }  // namespace symshape::core

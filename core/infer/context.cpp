@@ -53,11 +53,7 @@ Expr ShapeContext::bounded_symbol(const Site& site, std::optional<Expr> lower, s
   if (site.assumed) return symbol;
   analysis_.symbols.back().lower = lower;
   analysis_.symbols.back().upper = upper;
-  const auto assume_order = [&](Expr greater, Expr less) {
-    if (!solver_.assume(algebra().at_least(greater, less))) refuse(site, "no size is within the result's bounds");
-  };
-  if (lower && !algebra().as_constant(*lower)) assume_order(symbol, *lower);
-  if (upper && !algebra().as_constant(*upper)) assume_order(*upper, symbol);
+  if (!solver_.confine(symbol, lower, upper)) refuse(site, "no size is within the result's bounds");
   return symbol;
 }
 
@@ -82,9 +78,8 @@ Requirement ShapeContext::entry(const Site& site, Cond condition, std::string_vi
 
 void ShapeContext::require(const Site& site, Cond condition, std::string_view message) {
   Cond remaining = solver_.simplify(condition);
-  if (remaining == kFalse || (remaining != kTrue && !site.assumed && !solver_.assume(condition))) {
-    refuse(entry(site, condition, message));
-  }
+  // Even a condition that is proved can narrow a symbol's domain.
+  if (remaining == kFalse || (!site.assumed && !solver_.assume(condition))) refuse(entry(site, condition, message));
   if (region_depth == 0 && !site.assumed) remaining = apart_from_data(condition, remaining);
   if (remaining != kTrue) analysis_.requirements.push_back(entry(site, remaining, message));
 }

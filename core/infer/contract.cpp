@@ -36,7 +36,8 @@ class ContractBuilder {
     const Cond whole = clause.condition;
     const bool splits = algebra_.kind(whole) == Kind::all && algebra_.sole_symbol(whole) == Algebra::kManySymbols;
     for (const Cond part : splits ? algebra_.operands(whole) : std::span(&whole, 1)) {
-      if (part != kTrue && !algebra_.is_open(part)) clauses.push_back({part, clause.requirements, "", clause.assumed});
+      if (part == kTrue || algebra_.is_open(part)) continue;
+      clauses.push_back({part, clause.requirements, "", clause.assumed, clause.limit});
     }
   }
 
@@ -115,12 +116,19 @@ class ContractBuilder {
     } else if (first < last) {
       Cond& condition = clauses_[first].condition;
       const Cond simpler = solver_.simplify(condition);
+      clauses_[first].limit = limit_on_proving(condition);
       const bool is_shorter =
           first >= merged_count_ && algebra_.written_size(simpler) < algebra_.written_size(condition);
       if (simpler == kFalse || (simpler != kTrue && !is_shorter)) return;
       rewritten_ |= simpler != kTrue;
       condition = simpler;
     }
+  }
+
+  std::optional<Reason> limit_on_proving(Cond condition) {
+    if (!solver_.limit_on_simplifying(condition)) return std::nullopt;
+    const Reason reason = solver_.why_unproved(condition);
+    return is_limit(reason) ? std::optional(reason) : std::nullopt;
   }
 
   void reduce_given(size_t first, size_t last, size_t first_given, size_t last_given) {

@@ -5,6 +5,7 @@
 #include "core/base/text.hpp"
 #include "core/infer/contract.hpp"
 #include "core/infer/names.hpp"
+#include "core/infer/solver_warnings.hpp"
 #include "core/infer/walk.hpp"
 
 namespace symshape::core {
@@ -110,10 +111,11 @@ std::unique_ptr<const Analysis> analyse(std::shared_ptr<const Graph> graph, std:
   // a value is computed, and needs its buffer, before such a condition fails.
   std::optional<ShapeContext> without_data;
   if (!analysis->contract.on_data.empty()) {
-    assume_contract(*analysis, analysis->algebra, without_data.emplace(*analysis).solver());
+    assume_contract(*analysis, without_data.emplace(*analysis).solver());
   }
   ShapeContext& last = without_data ? *without_data : context;
   simplify_values(last);
+  warn_of_solver_limits(*analysis, last.solver());
   analysis->open_sizes = shown_open_symbols(last);
   const std::vector<std::string> traced_names = trace ? analysis->symbol_names : std::vector<std::string>();
   name_open_symbols(*analysis);

@@ -48,7 +48,7 @@ SizeSpace::SizeSpace(const Analysis& analysis, Algebra& algebra, std::vector<Con
 // The bounds of open symbols are facts only where the model runs.
 SizeSpace::SizeSpace(const Analysis& analysis, Algebra& algebra)
     : SizeSpace(analysis, algebra, deciding_conditions(analysis)) {
-  if (!is_empty_) assume_contract(analysis, algebra, solver_);
+  if (!is_empty_) assume_contract(analysis, solver_);
 }
 
 // Bisection is slow to stay on an equality, so a symbol that equals a formula of others is not split at all.

@@ -1,5 +1,7 @@
 // Turns a condition into facts: a narrower domain, a replacement for a symbol, a range or a relation.
 #include <algorithm>
+#include <cassert>
+#include <utility>
 
 #include "core/algebra/exact.hpp"
 #include "core/solver/reasoner.hpp"
@@ -7,10 +9,15 @@
 namespace symshape::core {
 
 bool Reasoner::assume(Cond condition) {
-  if (assume_depth_ >= kMaxConsequenceDepth || (assume_depth_ > kFreeConsequenceDepth && --fuel_ < 0))
-    return condition != kFalse;
+  if (algebra_.kind(condition) == Kind::truth) return condition == kTrue;
+  if (assume_depth_ >= kMaxConsequenceDepth || (assume_depth_ > kFreeConsequenceDepth && !spend())) {
+    // Nothing is derived from it, but linear arithmetic can still use it.
+    if (by_bounds_alone(condition) != kTrue) record(condition, true);
+    return true;
+  }
   const Level level(assume_depth_);
   const Cond fact = simplify(condition);
+  if (fact == kTrue && is_unknown_bound(condition)) return assume_of_one_symbol(condition).value_or(true);
   if (algebra_.kind(fact) == Kind::truth) return fact == kTrue;
   try {
     if (!assume_simplified(fact)) return false;
@@ -20,6 +27,14 @@ bool Reasoner::assume(Cond condition) {
   facts_.add_truth(fact);
   facts_.add_truth(condition);
   return true;
+}
+
+// A bound on one symbol that relations prove is still worth having in its domain, which the cheaper methods read.
+bool Reasoner::is_unknown_bound(Cond condition) {
+  const SymbolId symbol = algebra_.sole_symbol(condition);
+  return algebra_.kind(condition) == Kind::is_nonnegative && symbol != Algebra::kManySymbols &&
+         algebra_.written_size(condition) <= 3 && facts_.is_related(symbol) && !facts_.replacement(symbol) &&
+         by_bounds_alone(condition) != kTrue;
 }
 
 bool Reasoner::assume_simplified(Cond fact) {
@@ -41,18 +56,77 @@ bool Reasoner::assume_simplified(Cond fact) {
     if (!propagate(operands[0]) || (kind == Kind::is_zero && !propagate(algebra_.multiply(operands[0], -1))))
       return false;
     if (const Cond now = simplify(fact); now != fact) return assume(now);
-    const Scaled scaled = linear_part(operands[0]);  // the factor is 1 or -1
-    const int64_t edge = exact_product(scaled.constant, -scaled.factor);
-    const bool is_equation = kind == Kind::is_zero;
-    facts_.narrow_range(scaled.part, rounded_outward(is_equation || scaled.factor > 0 ? edge : INT64_MIN,
-                                                     is_equation || scaled.factor < 0 ? edge : INT64_MAX));
+    record_range(fact);
   }
   record(fact, true);
   return true;
 }
 
+void Reasoner::record_range(Cond comparison) {
+  const Scaled scaled = linear_part(algebra_.operands(comparison)[0]);
+  assert(std::abs(scaled.factor) == 1 && "a comparison's terms have no common factor");
+  const Wide edge = Wide{scaled.constant} * -scaled.factor;
+  const bool is_equation = algebra_.kind(comparison) == Kind::is_zero;
+  facts_.narrow_range(scaled.part, rounded_outward(is_equation || scaled.factor > 0 ? edge : INT64_MIN,
+                                                   is_equation || scaled.factor < 0 ? edge : INT64_MAX));
+}
+
+bool Reasoner::confine(Expr symbol, std::optional<Expr> lower, std::optional<Expr> upper) {
+  const SymbolId id = algebra_.sole_symbol(symbol);
+  if (lower) lower = simplify(*lower);
+  if (upper) upper = simplify(*upper);
+  const auto bounds_of = [&](std::optional<Expr> end) { return end ? bounds(*end) : Interval{}; };
+  const Interval range = intersect(facts_.domain(id).hull(), {bounds_of(lower).lower, bounds_of(upper).upper});
+  if (range.empty()) return false;
+  const std::array<Cond, 2> ends{lower && !algebra_.as_constant(*lower) ? algebra_.at_least(symbol, *lower) : kTrue,
+                                 upper && !algebra_.as_constant(*upper) ? algebra_.at_least(*upper, symbol) : kTrue};
+  const auto is_plain = [&](Cond end) { return end == kTrue || algebra_.kind(end) == Kind::is_nonnegative; };
+  if (!is_free(id) || !facts_.mentions(id).empty() || !is_plain(ends[0]) || !is_plain(ends[1])) {
+    return assume_within(symbol, range) && assume(ends[0]) && assume(ends[1]);
+  }
+
+  const uint64_t epoch = facts_.epoch();
+  if (range != facts_.domain(id).hull()) facts_.narrow(id, IntegerSet(range));
+  facts_.set_ends(id, {lower, upper});
+  for (const bool up : {false, true}) {
+    if (ends[up] == kTrue) continue;
+    record_range(ends[up]);
+    facts_.add_truth(ends[up]);
+    facts_.add_mention(id, ends[up], true);
+    facts_.add_relation(symbol, ends[up], false);
+    facts_.add_opposing({id, up}, ends[up]);
+    facts_.add_dormant(id, ends[up]);
+  }
+  facts_.resume(epoch);
+  return true;
+}
+
+// More is known of the symbol than its bounds, so these now say something of the symbols in them.
+void Reasoner::wake(SymbolId symbol) {
+  for (std::vector<SymbolId> pending{symbol}; !pending.empty();) {
+    const SymbolId woken = pending.back();
+    pending.pop_back();
+    for (const Cond bound : facts_.take_dormant(woken)) {
+      for (const auto [other, up] : helpful_moves(algebra_, bound)) {
+        if (other == woken) continue;
+        facts_.add_mention(other, bound, true);
+        facts_.add_opposing({other, !up}, bound);
+        pending.push_back(other);
+      }
+    }
+  }
+}
+
 void Reasoner::record(Cond fact, bool relates) {
-  for (const SymbolId symbol : algebra_.symbols_in(fact)) facts_.add_mention(symbol, fact, relates);
+  std::optional<SymbolId> previous;
+  for (const auto [symbol, up] : helpful_moves(algebra_, fact)) {
+    if (std::exchange(previous, symbol) != symbol) {
+      wake(symbol);
+      facts_.add_mention(symbol, fact, relates);
+    }
+    // Linear arithmetic reads only the hull of a domain.
+    if (relates || !facts_.domain(symbol).is_interval()) facts_.add_opposing({symbol, !up}, fact);
+  }
   const Kind kind = algebra_.kind(fact);
   if (kind == Kind::broadcastable && relates) {
     for (const Expr size : algebra_.operands(fact)) facts_.add_relation(size, fact, false);
@@ -79,8 +153,15 @@ std::optional<bool> Reasoner::assume_of_one_symbol(Cond fact) {
   // A narrower domain may leave one alternative of an earlier fact.
   const std::vector<Cond> earlier(facts_.mentions(symbol).begin(), facts_.mentions(symbol).end());
   return std::all_of(earlier.begin(), earlier.end(), [&](Cond other) {
-    if (algebra_.kind(other) != Kind::any || algebra_.sole_symbol(other) == symbol || --fuel_ < 0) return true;
-    return assume(with_simplified_operands(other));
+    const bool has_alternatives = algebra_.kind(other) == Kind::any && algebra_.sole_symbol(other) != symbol;
+    if (!has_alternatives || facts_.is_retired(other) || !spend()) return true;
+    std::vector<Cond> left;
+    for (const Cond alternative : algebra_.operands(other)) {
+      if (simplify(alternative) != kFalse) left.push_back(alternative);
+    }
+    if (left.size() == algebra_.operands(other).size()) return true;
+    facts_.retire(other);  // or it would prove what is left, and nothing would be derived from that
+    return assume(algebra_.any(left));
   });
 }
 
@@ -114,9 +195,12 @@ std::optional<bool> Reasoner::solve_for_symbol(Expr zero) {
 // All that was known of the symbol is now known of its replacement.
 bool Reasoner::replace_symbol(Expr symbol, Expr replacement) {
   const SymbolId id = algebra_.sole_symbol(symbol);
+  assert(!std::ranges::binary_search(algebra_.symbols_in(replacement), id));
   const std::vector<Cond> earlier(facts_.mentions(id).begin(), facts_.mentions(id).end());
   facts_.replace(id, replacement);
   for (const Cond fact : earlier) facts_.retire(fact);
+  // For the facts that still mention the symbol.
+  for (const bool up : {false, true}) facts_.add_opposing({id, up}, algebra_.equal(symbol, replacement));
   return assume_within(replacement, facts_.domain(id).hull()) &&
          std::all_of(earlier.begin(), earlier.end(), [&](Cond fact) {
            try {

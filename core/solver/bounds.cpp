@@ -18,6 +18,7 @@ bool repeats_symbol(const Algebra& algebra, Expr e) {
 
 Reasoner::Scaled Reasoner::linear_part(Expr e) {
   if (algebra_.kind(e) != Kind::sum) return {e, 1, 0};
+  if (algebra_.value(e) == 0 && algebra_.coefficients(e)[0] == 1) return {e, 1, 0};
   Linear form = algebra_.linear(e);
   const int64_t factor = form.terms[0].coefficient < 0 ? -common_factor(form) : common_factor(form);
   for (Term& term : form.terms) term.coefficient /= factor;
@@ -27,7 +28,10 @@ Reasoner::Scaled Reasoner::linear_part(Expr e) {
 Interval Reasoner::bounds(Expr e) {
   if (algebra_.kind(e) == Kind::constant) return point_at(algebra_.value(e));
   if (const Memo& known = memo(e); known.bounded_at == facts_.epoch()) return known.bounds;
-  if (depth_ >= kMaxSolverDepth) return {};
+  if (depth_ >= kMaxSolverDepth) {
+    ran_out(Reason::depth);
+    return {};
+  }
   const Level level(depth_);
   memo(e).bounded_at = facts_.epoch();
   memo(e).bounds = {};  // what a cycle of replacements sees
@@ -49,11 +53,7 @@ Interval Reasoner::bounds_afresh(Expr e) {
   const auto of_operand = [this](Expr operand) { return bounds(operand); };
   switch (algebra_.kind(e)) {
     case Kind::constant: return point_at(algebra_.value(e));
-    case Kind::symbol: {
-      const std::optional<Expr> replacement = facts_.replacement(algebra_.sole_symbol(e));
-      const Interval own = facts_.domain(algebra_.sole_symbol(e)).hull();
-      return replacement ? intersect(own, bounds(*replacement)) : own;
-    }
+    case Kind::symbol: return bounds_of_symbol(algebra_.sole_symbol(e));
     case Kind::sum: return bounds_of_sum(e);
     case Kind::product: return bounds_of_product(e);
     case Kind::floor_div: return floor_div(bounds(operands[0]), bounds(operands[1]));
@@ -65,6 +65,17 @@ Interval Reasoner::bounds_afresh(Expr e) {
     case SYMSHAPE_CONDITION_KINDS: return {0, 1};
   }
   unreachable_kind();
+}
+
+Interval Reasoner::bounds_of_symbol(SymbolId symbol) {
+  Interval range = facts_.domain(symbol).hull();
+  if (const std::optional<Expr> replacement = facts_.replacement(symbol)) return intersect(range, bounds(*replacement));
+  // Its ends may have narrowed since it was put between them.
+  if (const auto [lower, upper] = facts_.ends(symbol); depth_ < kMaxFollowedEnds) {
+    if (lower) range.lower = std::max(range.lower, bounds(*lower).lower);
+    if (upper) range.upper = std::min(range.upper, bounds(*upper).upper);
+  }
+  return range;
 }
 
 Interval Reasoner::bounds_of_sum(Expr sum) {

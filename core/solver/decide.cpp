@@ -2,6 +2,7 @@
 #include <algorithm>
 #include <map>
 
+#include "core/solver/linear_problem.hpp"
 #include "core/solver/reasoner.hpp"
 
 namespace symshape::core {
@@ -38,11 +39,11 @@ Cond Reasoner::simplify_condition(Cond condition) {
   const SymbolId symbol = algebra_.sole_symbol(condition);
   const bool has_one_symbol = symbol != Algebra::kManySymbols && !facts_.replacement(symbol);
   if (const Cond bounded = by_bounds_alone(condition); bounded != condition) return bounded;
-  if (has_one_symbol && --fuel_ > -kSearchSteps) {
+  if (has_one_symbol && --steps_ > -kSearchSteps) {
     if (const auto truth = constant_truth(algebra_, condition, facts_.domain(symbol))) return *truth ? kTrue : kFalse;
   }
   if (const Cond rebuilt = with_simplified_operands(condition); rebuilt != condition) return simplify(rebuilt);
-  if (--fuel_ < 0) return condition;
+  if (!spend()) return condition;
   if (const Cond simplest = has_one_symbol ? simplest_for_one_symbol(condition) : condition; simplest != condition) {
     return simplify(simplest);
   }
@@ -76,6 +77,10 @@ Cond Reasoner::simplify_equality(Cond is_zero) {
       for (const Polynomial& part : factors.parts) zeros.push_back(simplify(algebra_.is_zero(part.intern(algebra_))));
       return algebra_.any(zeros);
     }
+  }
+  if (is_piecewise_linear(algebra_, e)) {
+    if (is_nonnegative(e) && is_nonnegative(algebra_.multiply(e, -1))) return kTrue;
+    return refutes(is_zero) ? kFalse : by_cases(is_zero);
   }
   const Expr negated = algebra_.multiply(e, -1);
   const bool at_least_zero = is_nonnegative(e);
@@ -161,9 +166,12 @@ Cond Reasoner::with_symbols_merged(Cond junction) {
 // Its parts are undecided one by one, but may not all be able to hold, or to fail, together.
 Cond Reasoner::simplify_junction(Cond junction) {
   if (const Cond merged = with_symbols_merged(junction); merged != junction) return simplify(merged);
-  if (suppositions_ > 0 || !may_suppose()) return junction;
   const bool is_all = algebra_.kind(junction) == Kind::all;
-  if (Supposition(*this, is_all ? junction : algebra_.negate(junction)).possible()) return junction;
+  const Cond together = is_all ? junction : algebra_.negate(junction);
+  const bool is_impossible = is_piecewise_linear(algebra_, junction)
+                                 ? refutes(together)
+                                 : suppositions_ == 0 && may_suppose() && !Supposition(*this, together).possible();
+  if (!is_impossible) return junction;
   return is_all ? kFalse : kTrue;
 }
 

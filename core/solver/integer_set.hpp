@@ -26,6 +26,7 @@ class IntegerSet {
   // Sorted by residue and then by first; runs that continue each other are merged.
   [[nodiscard]] const std::vector<Run>& runs() const { return runs_; }
   [[nodiscard]] bool empty() const { return runs_.empty(); }
+  [[nodiscard]] bool is_interval() const { return period_ == 1 && runs_.size() == 1; }
   [[nodiscard]] bool contains(int64_t number) const;
   [[nodiscard]] Interval hull() const { return hull_; }
   // The nearest member that is at least, or at most, this number.
@@ -45,6 +46,8 @@ class IntegerSet {
 std::optional<IntegerSet> members_where(const Algebra& algebra, Cond condition, const IntegerSet& set);
 // True or false if it is the same at every member.
 std::optional<bool> constant_truth(const Algebra& algebra, Cond condition, const IntegerSet& set);
+// Whether it holds at some member.
+std::optional<bool> holds_somewhere(const Algebra& algebra, Cond condition, const IntegerSet& set);
 // The least and greatest value.
 // The search stops once it has covered `outer`, so the result is exact only within that.
 std::optional<Interval> exact_range(const Algebra& algebra, Expr e, const IntegerSet& set, Interval outer = {});

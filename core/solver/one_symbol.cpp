@@ -300,6 +300,15 @@ std::optional<bool> constant_truth(const Algebra& algebra, Cond condition, const
   return uniform ? truth : std::nullopt;
 }
 
+std::optional<bool> holds_somewhere(const Algebra& algebra, Cond condition, const IntegerSet& set) {
+  bool holds = false;
+  const bool complete = PieceWalk(algebra, condition, set).over_pieces([&](IntegerSet::Run, Line line, Wide) {
+    holds = line.value == 1;
+    return !holds;
+  });
+  return complete || holds ? std::optional(holds) : std::nullopt;
+}
+
 std::optional<Interval> exact_range(const Algebra& algebra, Expr e, const IntegerSet& set, Interval outer) {
   PieceWalk walk(algebra, e, set);
   std::optional<Interval> range;

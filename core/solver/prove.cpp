@@ -3,6 +3,7 @@
 #include <functional>
 
 #include "core/algebra/exact.hpp"
+#include "core/solver/linear_problem.hpp"
 #include "core/solver/reasoner.hpp"
 
 namespace symshape::core {
@@ -10,11 +11,15 @@ namespace symshape::core {
 bool Reasoner::is_nonnegative(Expr e, int depth) {
   const Interval range = bounds(e);
   if (range.lower >= 0) return true;
-  if (range.upper < 0 || depth == 0 || --fuel_ < 0) return false;
+  if (range.upper < 0 || depth == 0 || !spend()) return false;
   if (example(e, 0).upper < 0 || example(e, kLargeExample).upper < 0) return false;
   try {
-    return by_shifting(e) || by_choices(e, depth - 1) || by_relations(e, depth - 1) || by_relaxing_floor(e, depth - 1);
+    const auto by_refutation = [&] { return refutes(algebra_.is_nonnegative(algebra_.sum(-1, {{Term{e, -1}}}))); };
+    if (is_piecewise_linear(algebra_, e)) return by_refutation();
+    return by_shifting(e) || by_choices(e, depth - 1) || by_relations(e, depth - 1) ||
+           by_relaxing_floor(e, depth - 1) || (depth == kMaxProofDepth && facts_.has_ranges() && by_refutation());
   } catch (const Unrepresentable&) {
+    ran_out(Reason::large_numbers);
     return false;
   }
 }
@@ -27,7 +32,7 @@ Interval Reasoner::example(Expr e, int64_t near) const {
   switch (algebra_.kind(e)) {
     case Kind::symbol: {
       const SymbolId id = algebra_.sole_symbol(e);
-      if (facts_.is_related(id) || facts_.replacement(id)) return {};
+      if (!is_free(id)) return {};
       return point_at(facts_.domain(id).first_from(near).value_or(facts_.domain(id).hull().upper));
     }
     case Kind::constant:

@@ -25,7 +25,7 @@ std::vector<Reasoner::Rewriting> Reasoner::rewritings(const Polynomial& p) {
   std::vector<Rewriting> found;
   for (const Cond equation : equations) {
     const Polynomial zero(algebra_, algebra_.operands(equation)[0]);
-    if (std::max(zero.terms().size(), p.terms().size()) > kMaxRewrittenTerms || --fuel_ < 0) continue;
+    if (std::max(zero.terms().size(), p.terms().size()) > kMaxRewrittenTerms || !spend()) continue;
     const auto heaviest = std::max_element(zero.terms().begin(), zero.terms().end(),
                                            [&](const auto& a, const auto& b) { return weight(a) < weight(b); });
     for (const Polynomial::Monomial& pivot : zero.terms()) {
@@ -37,7 +37,15 @@ std::vector<Reasoner::Rewriting> Reasoner::rewritings(const Polynomial& p) {
   return found;
 }
 
-// What `dividend % divisor` always is, where the symbols' residues settle that.
+// As a*b is of 4 where a*b == 4*c*d.
+bool Reasoner::is_multiple_by_equations(Expr dividend, int64_t divisor) {
+  const auto is_equation = [&](Cond fact) { return algebra_.kind(fact) == Kind::is_zero; };
+  const std::vector<Expr> atoms = Polynomial(algebra_, dividend).atoms();
+  return std::ranges::any_of(facts_.relations(atoms.back()), is_equation) &&
+         refutes(algebra_.negate(algebra_.is_zero(algebra_.mod(dividend, algebra_.constant(divisor)))));
+}
+
+// What `dividend % divisor` always is, where the symbols' residues or the equations settle that.
 std::optional<int64_t> Reasoner::known_remainder(Expr dividend, int64_t divisor) {
   if (const SymbolId symbol = algebra_.sole_symbol(dividend); symbol != Algebra::kManySymbols) {
     if (facts_.domain(symbol).period() == 1) return std::nullopt;
@@ -54,7 +62,7 @@ std::optional<int64_t> Reasoner::known_remainder(Expr dividend, int64_t divisor)
       for (const IntegerSet::Run run : domain.runs()) divides_all = std::gcd(divides_all, run.first % domain.period());
       missing /= std::gcd(missing, divides_all);
     }
-    if (missing != 1) return std::nullopt;
+    if (missing != 1) return is_multiple_by_equations(dividend, divisor) ? std::optional<int64_t>(0) : std::nullopt;
   }
   return floor_remainder(p.constant(), divisor);
 }
@@ -79,7 +87,7 @@ std::optional<Expr> Reasoner::undo_exact_division(Expr e) {
 }
 
 Expr Reasoner::simplify_polynomial(Expr e) {
-  if (facts_.has_periodic_domain()) {
+  if (facts_.has_periodic_domain() || facts_.has_equations()) {
     if (const std::optional<Expr> undone = undo_exact_division(e)) return *undone;
   }
   if (!facts_.has_equations()) return e;

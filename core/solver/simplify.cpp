@@ -1,6 +1,8 @@
 // Rewrites a formula under the facts, from its leaves up.
 #include <algorithm>
+#include <cassert>
 #include <cmath>
+#include <utility>
 
 #include "core/base/limits.hpp"
 #include "core/solver/reasoner.hpp"
@@ -12,7 +14,6 @@ namespace {
 template <class Covers>
 std::vector<Expr> without_covered(std::span<const Expr> operands, Covers covers) {
   std::vector<Expr> kept(operands.begin(), operands.end());
-  if (kept.size() > kMaxComparedOperands) return kept;
   for (size_t at = kept.size(); at-- > 0;) {
     const Expr candidate = kept[at];
     if (std::any_of(kept.begin(), kept.end(),
@@ -38,18 +39,36 @@ bool is_multiple(const Algebra& algebra, Expr e, Expr factor) {
 
 Expr Reasoner::simplify(Expr e) {
   if (algebra_.sole_symbol(e) == Algebra::kNoSymbol) return e;
-  if (const Memo& known = memo(e); known.simplified_at == facts_.epoch()) return known.simplified;
-  if (depth_ >= kMaxSolverDepth) return e;
-  const Level level(depth_);
-  memo(e).simplified_at = facts_.epoch();
-  memo(e).simplified = e;  // what a cycle of rewritings sees, and the answer if one fails
-  try {
-    const Expr result = simplify_afresh(e);
-    if (algebra_.written_size(result) > std::max(algebra_.written_size(e), kMaxFormulaSize)) return e;
-    return memo(e).simplified = result;
-  } catch (const Unrepresentable&) {
+  if (const Memo& known = memo(e); known.simplified_at == facts_.epoch()) {
+    if (known.limit) ran_out(*known.limit);
+    return known.simplified;
+  }
+  if (depth_ >= kMaxSolverDepth) {
+    ran_out(Reason::depth);
     return e;
   }
+  const Level level(depth_);
+  const auto remember = [&, epoch = facts_.epoch()](Expr answer) {
+    assert(facts_.epoch() == epoch && "a question leaves the facts as they were");
+    Memo& known = memo(e);
+    known.simplified_at = epoch;
+    known.simplified = answer;
+    known.limit = limit_reached_;
+  };
+  const std::optional<Reason> outer_limit = std::exchange(limit_reached_, std::nullopt);
+  Expr result = e;
+  remember(result);  // what a cycle of rewritings sees
+  try {
+    const Expr simpler = simplify_afresh(e);
+    assert(is_condition(algebra_.kind(simpler)) == is_condition(algebra_.kind(e)));
+    if (algebra_.written_size(simpler) <= std::max(algebra_.written_size(e), kMaxFormulaSize)) result = simpler;
+  } catch (const Unrepresentable&) {
+    ran_out(Reason::large_numbers);
+  }
+  if (algebra_.sole_symbol(result) == Algebra::kNoSymbol) limit_reached_.reset();  // nothing is simpler
+  remember(result);
+  if (outer_limit) limit_reached_ = outer_limit;
+  return result;
 }
 
 Expr Reasoner::with_simplified_operands(Expr e) {
@@ -77,11 +96,13 @@ Expr Reasoner::simplify_afresh(Expr e) {
   }
   if (const Expr rebuilt = with_simplified_operands(e); rebuilt != e) return simplify(rebuilt);
   if (const Interval range = bounds(e); range.is_point()) return algebra_.constant(range.lower);
-  if (kind == Kind::symbol || --fuel_ < 0) return e;
+  if (kind == Kind::symbol || !spend()) return e;
   if (const Expr fitted = simplest_staircase(e); fitted != e) return simplify(fitted);
 
   switch (kind) {
     case Kind::sum:
+      if (const Expr joined = with_pieces_joined(e); joined != e) return simplify(joined);
+      [[fallthrough]];
     case Kind::product: return simplify(simplify_polynomial(e));
     case Kind::floor_div: return simplify(simplify_polynomial(simplify_quotient(e)));
     case Kind::min:
@@ -111,7 +132,14 @@ Expr Reasoner::simplify_choice(Expr select) {
   return algebra_.select(parts[0], branches[0], branches[1]);
 }
 
+bool Reasoner::may_compare_operands(Expr e) {
+  const bool are_few = algebra_.operands(e).size() <= kMaxComparedOperands;
+  if (!are_few) ran_out(Reason::operands);
+  return are_few;
+}
+
 Expr Reasoner::simplify_extremum(Expr extremum) {
+  if (!may_compare_operands(extremum)) return extremum;
   const bool is_min = algebra_.kind(extremum) == Kind::min;
   return algebra_.rebuild(
       extremum, without_covered(algebra_.operands(extremum), [&](Expr other, Expr candidate) {
@@ -128,6 +156,7 @@ Expr Reasoner::simplify_broadcast(Expr broadcast) {
     if (is_shorter && proves(algebra_.not_equal(size, one))) stretched = size;
   }
   if (stretched) return *stretched;
+  if (!may_compare_operands(broadcast)) return broadcast;
   // A size adds nothing if another is 1 only when it is.
   const auto covers = [&](Expr other, Expr candidate) { return is_one_only_with(other, candidate); };
   return algebra_.rebuild(broadcast, without_covered(sizes, covers));

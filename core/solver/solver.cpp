@@ -1,5 +1,7 @@
 #include "core/solver/solver.hpp"
 
+#include <algorithm>
+
 #include "core/solver/reasoner.hpp"
 
 namespace symshape::core {
@@ -13,13 +15,18 @@ Solver::~Solver() = default;
 
 void Solver::declare(SymbolId symbol, Interval range) { parts_->facts().declare(symbol, range); }
 
+bool Solver::confine(Expr symbol, std::optional<Expr> lower, std::optional<Expr> upper) {
+  parts_->begin_question();
+  return parts_->confine(symbol, lower, upper);
+}
+
 bool Solver::assume(Cond condition) {
-  parts_->refuel();
+  parts_->begin_question();
   return parts_->assume(condition);
 }
 
 Expr Solver::simplify(Expr e) {
-  parts_->refuel();
+  parts_->begin_question();
   return parts_->simplify(e);
 }
 
@@ -30,6 +37,21 @@ Truth Solver::decide(Cond condition) {
 }
 
 Interval Solver::bounds(Expr e) { return parts_->bounds(simplify(e)); }
+
+Reason Solver::why_unproved(Cond condition) {
+  parts_->begin_question();
+  return parts_->why_unproved(condition);
+}
+
+Reason Solver::why_undecided(Cond condition) {
+  return std::max(why_unproved(condition), why_unproved(parts_->algebra().negate(condition)));
+}
+
+std::optional<Reason> Solver::limit_on_simplifying(Expr e) {
+  simplify(e);
+  return parts_->limit_reached();
+}
+
 const IntegerSet& Solver::domain(SymbolId symbol) const { return parts_->facts().domain(symbol); }
 uint64_t Solver::epoch() const { return parts_->facts().epoch(); }
 

@@ -14,7 +14,8 @@
 namespace symshape::core::formulas {
 
 inline constexpr size_t kSymbols = 3;
-using Point = std::array<int64_t, kSymbols>;
+inline constexpr int64_t kMostSymbols = 5;  // in a system for Z3
+using Point = std::array<int64_t, kMostSymbols>;
 
 struct Tree {
   // '#' constant, 's' symbol, + - * / % , '<' min, '>' max, 'b' broadcast, '?' select, 'f' scale32;

@@ -161,6 +161,164 @@ TEST(Solver, SimplifiesFormulas) {
                          false);
 }
 
+TEST(Solver, JoinsThePiecesOfAnAxis) {
+  expect_simplifications({{"True", "max(a - 2, 0) + min(a, 2)", "a"},
+                          {"True", "max(a // 4 - b, 0) + min(a // 4, b) + c", "c + a // 4"},
+                          {"True", "min(a, b) + max(a, b)", "a + b"},
+                          {"True", "max(2*a - 4, 0) + 2*min(a, 2)", "2*a"},
+                          {"True", "min(a, 2) + max(min(a - 2, 3), 0)", "min(a, 5)"},
+                          {"True", "min(a, b) + max(min(a - b, c), 0)", "min(a, b + c)"},
+                          {"True", "max(min(a - 2, 3), 0) + max(a - 5, 0)", "max(a - 2, 0)"},
+                          {"True", "max(min(a - 2, 3), 0) + max(min(a - 5, 4), 0)", "max(min(a - 2, 7), 0)"},
+                          {"True", "min(a, 2) + max(min(a - 2, 3), 0) + max(a - 5, 0)", "a"},
+                          {"True", "max(a - 3, 0) + min(a, 2)", "max(a - 3, 0) + min(a, 2)"}},
+                         false);
+}
+
+// Sums of clamps that bend at a few shared places, so that hinges often cancel, with guards that hold and that do not.
+TEST(Solver, JoiningPiecesKeepsTheMeaning) {
+  int shortened = 0;
+  EXPECT_TRUE(holds_for_seeds(300, [&](uint64_t seed) {
+    Source source(seed, 2, false);
+    Algebra algebra;
+    const Expr x = algebra.symbol(0);
+    const std::array places{algebra.symbol(1), algebra.constant(source.between(-2, 3)), algebra.constant(5)};
+    Solver solver(algebra);
+    const Witnesses witnesses(source, solver, 2);
+    const auto place = [&] { return places[source.between(0, 2)]; };
+    Expr sum = algebra.constant(0);
+    for (int64_t count = source.between(2, 3); count > 0; --count) {
+      const Expr shift = place();
+      const int64_t scale = source.between(0, 3) > 0 ? 1 : source.between(-2, 2);
+      const auto moved = [&](Expr e) { return algebra.multiply(algebra.subtract(e, shift), scale); };
+      Expr piece = moved(x);
+      bool is_min = source.between(0, 1) == 0;
+      for (int64_t bends = source.between(1, 2); bends > 0; --bends, is_min = !is_min) {
+        piece = is_min ? algebra.min(piece, moved(place())) : algebra.max(piece, moved(place()));
+      }
+      sum = algebra.add(sum, algebra.multiply(piece, source.between(0, 3) > 0 ? 1 : source.between(-2, 2)));
+    }
+    witnesses.check(algebra, solver, sum);
+    if (algebra.written_size(solver.simplify(sum)) < algebra.written_size(sum)) ++shortened;
+  }));
+  EXPECT_GT(shortened, 100);
+}
+
+TEST(Solver, IsSoundOnConfinedSymbols) {
+  EXPECT_TRUE(holds_for_seeds(150, [](uint64_t seed) {
+    Source source(seed, 3, false);
+    Algebra algebra;
+    for (SymbolId id = 0; id < kSymbols; ++id) algebra.symbol(id, id > 0);
+    Solver solver(algebra);
+    Witnesses witnesses(source, solver, kSymbols);
+    const std::array questions{build(algebra, source.formula(2)), build(algebra, source.condition(1)),
+                               algebra.min(algebra.symbol(0), algebra.symbol(2))};
+    const auto confine = [&](Witnesses& points, SymbolId id) {
+      Source older(seed + id, id, false);
+      const Expr symbol = algebra.symbol(id);
+      const Expr lower = build(algebra, older.formula(0));
+      const Expr upper = build(algebra, older.formula(1));
+      const Cond within = algebra.both(algebra.at_least(symbol, lower), algebra.at_least(upper, symbol));
+      std::erase_if(points.points, [&](const Point& point) { return value_at(algebra, within, point) != 1; });
+      const bool possible = solver.confine(symbol, lower, upper);
+      RC_ASSERT(possible || points.points.empty());
+      for (const Expr question : questions) points.check(algebra, solver, question);
+      return possible;
+    };
+    if (!confine(witnesses, 1)) return;
+    {
+      const Solver::Scope scope(solver);
+      Witnesses inside = witnesses;
+      if (confine(inside, 2) && inside.assume(algebra, solver, build(algebra, source.condition(1)))) {
+        for (const Expr question : questions) inside.check(algebra, solver, question);
+      }
+    }
+    for (const Expr question : questions) witnesses.check(algebra, solver, question);
+  }));
+}
+
+// Many symbols, each from 0 to `most`.
+struct ManySymbols {
+  ManySymbols(SymbolId count, int64_t most, bool open = false) {
+    for (SymbolId id = 0; id < count; ++id) {
+      s.push_back(algebra.symbol(id, open && id > 0));
+      solver.declare(id, {0, most});
+    }
+  }
+  Truth is_at_least(Expr a, Expr b) { return solver.decide(algebra.at_least(a, b)); }
+
+  Algebra algebra;
+  Solver solver{algebra};
+  std::vector<Expr> s;
+};
+
+TEST(Solver, DecidesChainsOfAnyLength) {
+  for (const SymbolId links : {6U, 40U, 2'000U}) {
+    for (const int64_t most : {INT64_MAX, int64_t{4'096}}) {
+      ManySymbols chain(links + 1, most);
+      auto& [algebra, solver, s] = chain;
+      for (SymbolId id = 0; id < links; ++id) ASSERT_TRUE(solver.assume(algebra.at_least(s[id + 1], s[id])));
+      EXPECT_EQ(chain.is_at_least(s[links], s[0]), Truth::proved) << links;
+      EXPECT_EQ(chain.is_at_least(s[1], algebra.add(s[links - 1], 1)), Truth::refuted) << links;
+      EXPECT_EQ(chain.is_at_least(s[0], s[links]), Truth::undecided) << links;
+    }
+  }
+}
+
+TEST(Solver, DecidesAChainWhoseLinksComeInAnyOrder) {
+  constexpr SymbolId kLinks = 211;
+  ManySymbols chain(kLinks + 1, INT64_MAX);
+  auto& [algebra, solver, s] = chain;
+  for (SymbolId step = 0; step < kLinks; ++step) {
+    const SymbolId id = step * 89 % kLinks;
+    ASSERT_TRUE(solver.assume(algebra.less(s[id], s[id + 1])));
+  }
+  EXPECT_EQ(chain.is_at_least(s[kLinks], algebra.add(s[0], kLinks)), Truth::proved);
+  EXPECT_EQ(solver.why_undecided(algebra.at_least(s[kLinks], algebra.add(s[0], kLinks + 1))), Reason::open_outcome);
+}
+
+TEST(Solver, FollowsChainsAndSumsOfBounds) {
+  constexpr SymbolId kCount = 900;
+  ManySymbols chain(kCount + 1, INT64_MAX, true);
+  ManySymbols star(kCount + 1, INT64_MAX, true);
+  std::vector<Term> terms;
+  for (SymbolId id = 1; id <= kCount; ++id) {
+    ASSERT_TRUE(chain.solver.confine(chain.s[id], std::nullopt, chain.s[id - 1]));
+    ASSERT_TRUE(star.solver.confine(star.s[id], std::nullopt, star.s[0]));
+    terms.push_back({star.s[id], 1});
+  }
+  EXPECT_EQ(chain.is_at_least(chain.s[0], chain.s[kCount]), Truth::proved);
+  ASSERT_TRUE(chain.solver.assume(chain.algebra.at_least(chain.s[kCount], chain.algebra.constant(7))));
+  EXPECT_EQ(chain.is_at_least(chain.s[0], chain.algebra.constant(7)), Truth::proved);
+
+  const Expr total = star.algebra.sum(0, terms);
+  EXPECT_EQ(star.is_at_least(star.algebra.multiply(star.s[0], kCount), total), Truth::proved);
+  EXPECT_EQ(star.is_at_least(star.algebra.multiply(star.s[0], kCount - 1), total), Truth::undecided);
+  ASSERT_TRUE(star.solver.assume(star.algebra.equal(star.s[0], star.algebra.constant(5))));
+  EXPECT_EQ(star.solver.bounds(total).upper, 5 * kCount);
+}
+
+TEST(Solver, SaysWhyAQuestionIsUndecided) {
+  ManySymbols many(40, INT64_MAX);
+  auto& [algebra, solver, s] = many;
+  EXPECT_EQ(solver.why_undecided(algebra.at_least(s[0], s[1])), Reason::open_outcome);
+  EXPECT_EQ(solver.why_undecided(parsed(algebra, "a*a + b*b >= 2*a*b", true)), Reason::nonlinear);
+
+  Expr greatest = s[0];
+  for (const Expr size : s) greatest = algebra.max(greatest, size);
+  EXPECT_EQ(solver.limit_on_simplifying(algebra.max(s[0], s[1])), std::nullopt);
+  // The second answer comes from the cache.
+  for (int time = 0; time < 2; ++time) EXPECT_EQ(solver.limit_on_simplifying(greatest), Reason::operands);
+
+  // Nine different numbers do not fit in eight places, which takes a search of every order to see.
+  ManySymbols pigeons(9, 7);
+  std::vector<Cond> clashes;
+  for (size_t a = 0; a < pigeons.s.size(); ++a) {
+    for (size_t b = 0; b < a; ++b) clashes.push_back(pigeons.algebra.equal(pigeons.s[a], pigeons.s[b]));
+  }
+  EXPECT_EQ(pigeons.solver.why_undecided(pigeons.algebra.any(clashes)), Reason::linear_steps);
+}
+
 TEST(Solver, SimplifiesConditions) {
   expect_simplifications({{"True", "a // 2 + (a + 1) // 2 == a", "True"},
                           {"a >= 1 and b >= 1", "a*b + 1 >= a + b", "True"},
