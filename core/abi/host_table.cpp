@@ -10,6 +10,7 @@ const symshape_host& host_table() {
     add_registry_functions(table);
     add_formula_functions(table);
     add_value_functions(table);
+    add_element_functions(table);
     return table;
   }();
   return kTable;

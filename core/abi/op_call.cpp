@@ -36,6 +36,27 @@ symshape_outcome symshape_op::run() {
   return outcome;
 }
 
+core::ValueId symshape_op::input_id(int64_t index) {
+  const std::span<const core::ValueId> operands = node().operands;
+  return index >= 0 && index < std::ssize(operands) ? operands[index] : core::kNoValue;
+}
+
+core::ValueId symshape_op::output_id(int64_t index) {
+  const std::span<const core::ValueId> results = node().results;
+  if (index < 0 || index >= std::ssize(results)) {
+    misuse("set output " + std::to_string(index) + ", which is out of range: the op has " +
+           std::to_string(results.size()));
+  }
+  return results[index];
+}
+
+void symshape_op::set_output(int64_t index, const Value* value, core::DerivationId derivation) {
+  const core::ValueId id = output_id(index);
+  if (id == core::kNoValue) return;
+  results_[index] = context().settled(site_, value);
+  context().analysis().derivation_of[id] = derivation;
+}
+
 symshape_value symshape_op::to_value(const Value& value) {
   symshape_value raw{tag_ | value.id, SYMSHAPE_VALUE_LIST, value.dtype, SYMSHAPE_UNKNOWN_RANK, nullptr, 0, {0, 0}};
   switch (value.kind) {

@@ -1,6 +1,7 @@
 // One call of a rule: the handles that it may use, and what it has done so far.
 #pragma once
 
+#include <algorithm>
 #include <exception>
 
 #include "core/abi/rule_table.hpp"
@@ -49,6 +50,15 @@ struct symshape_op {
     return {count == 0 ? first : &given(first), static_cast<size_t>(count)};
   }
 
+  // A rule's array as one of the host's, which lasts until the rule returns.
+  template <class To, class From, class Convert>
+  std::span<const To> converted(const From* first, int64_t count, Convert convert) {
+    const std::span<const From> raw = given(first, count);
+    const std::span<To> items = walk_.scratch().allocate<To>(raw.size());
+    std::transform(raw.begin(), raw.end(), items.begin(), convert);
+    return items;
+  }
+
   symshape::core::Walk& walk() { return walk_; }
   symshape::core::ShapeContext& context() { return walk_.context(); }
   symshape::core::Algebra& algebra() { return context().algebra(); }
@@ -56,6 +66,12 @@ struct symshape_op {
   const symshape::core::Node& node() { return context().graph().nodes[site_.node]; }
   [[nodiscard]] std::span<const Value*> results() const { return results_; }
   symshape::core::Passes& passes() { return passes_; }
+
+  // kNoValue for one that is omitted, or for an input past the last.
+  symshape::core::ValueId input_id(int64_t index);
+  symshape::core::ValueId output_id(int64_t index);
+  void set_output(int64_t index, const Value* value,
+                  symshape::core::DerivationId derivation = symshape::core::kNoDerivation);
 
   Expr from(symshape_dim dim) {
     if (dim.handle == 0) return algebra().constant(dim.constant);
@@ -69,10 +85,15 @@ struct symshape_op {
     if (!is_condition(algebra().kind(e))) misuse("passed a dimension as a condition");
     return e;
   }
-  const Value* from(const symshape_value* value) {
+  const Value* value_of(uint64_t handle) {
     const symshape::core::ValueTable& table = context().analysis().value_table;
-    return table[id_in(given(value).handle, table.count())];
+    return table[id_in(handle, table.count())];
   }
+  const Value* from(const symshape_value* value) { return value_of(given(value).handle); }
+  symshape::core::DerivationId derivation_of(uint64_t handle) {
+    return handle == 0 ? symshape::core::kNoDerivation : id_in(handle, context().analysis().derivations.size());
+  }
+  [[nodiscard]] uint64_t to_handle(symshape::core::DerivationId id) const { return id == 0 ? 0 : tag_ | id; }
   symshape_dim to_dim(Expr e) {
     if (algebra().kind(e) == symshape::core::Kind::constant) return {algebra().value(e), 0};
     return {0, tag_ | e.id};

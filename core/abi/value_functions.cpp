@@ -115,16 +115,8 @@ Element element_from(symshape_op& op, const symshape_element& raw) {
   return element;
 }
 
-template <class To, class From, class Convert>
-std::span<const To> converted(symshape_op& op, const From* first, int64_t count, Convert convert) {
-  const std::span<const From> raw = op.given(first, count);
-  const std::span<To> items = op.walk().scratch().allocate<To>(raw.size());
-  std::transform(raw.begin(), raw.end(), items.begin(), convert);
-  return items;
-}
-
 std::span<const Value* const> values_from(symshape_op& op, const symshape_value* first, int64_t count) {
-  return converted<const Value*>(op, first, count, [&](const symshape_value& raw) { return op.from(&raw); });
+  return op.converted<const Value*>(first, count, [&](const symshape_value& raw) { return op.from(&raw); });
 }
 
 symshape_outcome make_tensor(symshape_op* op, symshape_dtype dtype, int64_t rank, const symshape_dim* dims,
@@ -135,7 +127,7 @@ symshape_outcome make_tensor(symshape_op* op, symshape_dtype dtype, int64_t rank
       op->given(tensor) = op->to_value(*context.unranked(valid_dtype(*op, dtype)));
       return;
     }
-    const auto sizes = converted<Expr>(*op, dims, rank, [&](symshape_dim dim) { return op->from(dim); });
+    const auto sizes = op->converted<Expr>(dims, rank, [&](symshape_dim dim) { return op->from(dim); });
     if (element_count > 1) {
       // The shape may be symbolic even though the facts have since fixed it.
       const std::optional<uint64_t> size = context.constant_size(sizes);
@@ -144,8 +136,8 @@ symshape_outcome make_tensor(symshape_op* op, symshape_dtype dtype, int64_t rank
       }
     }
     const auto contents =
-        converted<Element>(*op, elements, element_count > static_cast<int64_t>(kMaxElements) ? 0 : element_count,
-                           [&](const symshape_element& raw) { return element_from(*op, raw); });
+        op->converted<Element>(elements, element_count > static_cast<int64_t>(kMaxElements) ? 0 : element_count,
+                               [&](const symshape_element& raw) { return element_from(*op, raw); });
     op->given(tensor) = op->to_value(*context.tensor(valid_dtype(*op, dtype), sizes, contents));
   });
 }
@@ -171,57 +163,20 @@ symshape_outcome make_blank(symshape_op* op, int32_t kind, symshape_value* value
   });
 }
 
-ValueId output_id(symshape_op& op, int64_t index) {
-  const std::span<const ValueId> results = op.node().results;
-  if (!is_index(index, results.size())) {
-    op.misuse("set output " + std::to_string(index) + ", which is out of range: the op has " +
-              std::to_string(results.size()));
-  }
-  return results[index];
-}
-
 symshape_outcome set_output(symshape_op* op, int64_t index, const symshape_value* value) {
+  return with_op(op, [&] { op->set_output(index, op->from(value)); });
+}
+
+symshape_outcome set_view(symshape_op* op, int64_t output, int64_t input) {
   return with_op(op, [&] {
-    const ValueId id = output_id(*op, index);
-    const Value* given = op->from(value);
-    if (id == kNoValue) return;
-    // Only in a region is an op visited again.
-    if (op->results()[index] != nullptr || op->context().region_depth > 0) op->walk().extremes().erase(id);
-    op->results()[index] = op->context().settled(op->site(), given);
+    const ValueId view = op->output_id(output), viewed = op->input_id(input);
+    if (viewed == kNoValue) op->misuse("made a view of input " + std::to_string(input) + ", which is missing");
+    if (view != kNoValue) op->context().analysis().viewed[view] = viewed;
   });
 }
 
-bool is_integer_tensor(const Value& value) {
-  const char family = symshape_dtype_describe(value.dtype).family;
-  return value.kind == Value::Kind::tensor && (family == 'i' || family == 'u');
-}
-
-symshape_outcome get_input_extremes(symshape_op* op, int64_t index, int32_t* known, symshape_dim* least,
-                                    symshape_dim* greatest) {
-  return with_op(op, [&] {
-    const std::span<const ValueId> operands = op->node().operands;
-    const auto& all = op->walk().extremes();
-    // A result that its rule did not set on this pass is unknown, and may have an entry from an earlier one.
-    const bool is_set = is_index(index, operands.size()) && is_integer_tensor(*op->site().operands[index]);
-    const auto found = is_set ? all.find(operands[index]) : all.end();
-    symshape_dim& least_target = op->given(least);
-    symshape_dim& greatest_target = op->given(greatest);
-    op->given(known) = found != all.end() ? 1 : 0;
-    if (found == all.end()) return;
-    least_target = op->to_dim(op->context().solver().simplify(found->second.least));
-    greatest_target = op->to_dim(op->context().solver().simplify(found->second.greatest));
-  });
-}
-
-symshape_outcome set_output_extremes(symshape_op* op, int64_t index, symshape_dim least, symshape_dim greatest) {
-  return with_op(op, [&] {
-    const ValueId id = output_id(*op, index);
-    const Extremes extremes{op->from(least), op->from(greatest)};
-    if (id == kNoValue) return;
-    const Value* output = op->results()[index];
-    if (output == nullptr) op->misuse("gave extremes to output " + std::to_string(index) + " before setting it");
-    if (is_integer_tensor(*output)) op->walk().extremes()[id] = extremes;
-  });
+symshape_outcome set_cost(symshape_op* op, symshape_dim multiply_accumulates) {
+  return with_op(op, [&] { op->context().analysis().costs[op->site().node] = op->from(multiply_accumulates); });
 }
 
 symshape_outcome infer_region(symshape_op* op, int64_t index, symshape_cond guard, int64_t argument_count,
@@ -234,8 +189,8 @@ symshape_outcome infer_region(symshape_op* op, int64_t index, symshape_cond guar
     const RegionOutcome outcome = op->walk().infer_region(op->site(), op->passes(), regions[index], op->from(guard),
                                                           values_from(*op, arguments, argument_count), flags != 0);
     const auto count = static_cast<int64_t>(outcome.yields.size());
-    const auto yields = converted<symshape_value>(*op, outcome.yields.data(), count,
-                                                  [&](const Value* yield) { return op->to_value(*yield); });
+    const auto yields = op->converted<symshape_value>(outcome.yields.data(), count,
+                                                      [&](const Value* yield) { return op->to_value(*yield); });
     target = {outcome.can_run ? 1 : 0, count, yields.data(), op->to_cond(outcome.needs)};
   });
 }
@@ -254,8 +209,8 @@ void add_value_functions(symshape_host& table) {
   table.make_pattern_list = make_pattern_list;
   table.make_blank = make_blank;
   table.set_output = set_output;
-  table.get_input_extremes = get_input_extremes;
-  table.set_output_extremes = set_output_extremes;
+  table.set_view = set_view;
+  table.set_cost = set_cost;
   table.infer_region = infer_region;
 }
 

@@ -22,7 +22,9 @@ inline constexpr size_t kMaxFloatElements = 64;                // read from one 
 inline constexpr size_t kMaxNamedElements = 16;                // of a vector whose unknown elements become symbols
 inline constexpr uint32_t kMaxFormulaSize = 1'000;             // operators and operands, written out
 inline constexpr int64_t kMaxPeriod = 4'096;                   // of a condition that is reduced to residues
-inline constexpr int64_t kVisitsPerNode = 64;  // with kSpareVisits, all the passes over loop bodies in one model
+inline constexpr int64_t kVisitsPerNode = 64;      // with kSpareVisits, all the passes over loop bodies in one model
+inline constexpr int kMaxDerivationSteps = 4'096;  // followed back to bound one tensor of indices
+inline constexpr int kMaxDerivationDepth = 200;
 inline constexpr int64_t kSpareVisits = 200'000;
 inline constexpr size_t kMaxExpressions = 6'000'000;  // past which loops are not followed, to bound memory
 

@@ -31,9 +31,7 @@ NodeId Graph::add_node(RegionId region, const Node& node) {
   return id;
 }
 
-std::shared_ptr<const Graph> with_defaults_replaced(std::shared_ptr<const Graph> graph,
-                                                    std::span<const uint32_t> replaced) {
-  if (replaced.empty()) return graph;
+std::shared_ptr<Graph> copy_of(std::shared_ptr<const Graph> graph) {
   auto copy = std::make_shared<Graph>();
   copy->format = graph->format;
   copy->op_types = graph->op_types;
@@ -41,22 +39,27 @@ std::shared_ptr<const Graph> with_defaults_replaced(std::shared_ptr<const Graph>
   copy->regions = graph->regions;
   copy->values = graph->values;
   copy->inputs = graph->inputs;
+  copy->defaults = graph->defaults;
   copy->outputs = graph->outputs;
+  copy->constants = graph->constants;
   copy->file_attributes = graph->file_attributes;
-  std::vector<bool> is_replaced(graph->values.size());
+  copy->original = std::move(graph);
+  return copy;
+}
+
+std::shared_ptr<const Graph> with_defaults_replaced(std::shared_ptr<const Graph> graph,
+                                                    std::span<const uint32_t> replaced) {
+  if (replaced.empty()) return graph;
+  const std::shared_ptr<Graph> copy = copy_of(std::move(graph));
+  std::vector<bool> is_replaced(copy->values.size());
   for (const uint32_t index : replaced) {
-    const auto [port, as_input] = graph->defaults[index];
+    const auto [port, as_input] = copy->defaults[index];
     copy->inputs.push_back(port);
     copy->values[port.value].declared = as_input;
     is_replaced[port.value] = true;
   }
-  for (const ValueId id : graph->constants) {
-    if (!is_replaced[id]) copy->constants.push_back(id);
-  }
-  for (const Default& kept : graph->defaults) {
-    if (!is_replaced[kept.port.value]) copy->defaults.push_back(kept);
-  }
-  copy->original = std::move(graph);
+  std::erase_if(copy->constants, [&](ValueId id) { return is_replaced[id]; });
+  std::erase_if(copy->defaults, [&](const Default& each) { return is_replaced[each.port.value]; });
   return copy;
 }
 

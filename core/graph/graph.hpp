@@ -127,6 +127,9 @@ struct Graph {
   NodeId add_node(RegionId region, const Node& node);
 };
 
+// A graph to change, whose views still point into the original.
+std::shared_ptr<Graph> copy_of(std::shared_ptr<const Graph> graph);
+
 // The graph with these of its defaults, by index, as its last inputs.
 std::shared_ptr<const Graph> with_defaults_replaced(std::shared_ptr<const Graph> graph,
                                                     std::span<const uint32_t> replaced);

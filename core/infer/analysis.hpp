@@ -8,6 +8,8 @@
 
 #include "core/algebra/algebra.hpp"
 #include "core/graph/graph.hpp"
+#include "core/infer/derivation.hpp"
+#include "core/infer/doubt.hpp"
 #include "core/infer/guards.hpp"
 #include "core/infer/options.hpp"
 #include "core/infer/value.hpp"
@@ -27,6 +29,7 @@ struct Symbol {
   };
 
   Role role = Role::open;
+  Cause cause = Cause::none;  // why the input shapes do not give it
   Expr expr{};
   Interval range{};        // as stated or assumed, before any requirement
   bool is_stated = false;  // the caller gave the range, so it is not Options::least_size and up by default
@@ -65,6 +68,15 @@ struct Contract {
   std::vector<std::string> caveats;  // why sizes that meet the clauses might still fail
 };
 
+// An input that the model uses as indices, and the range that the caller must keep it to.
+struct Duty {
+  NodeId node;
+  uint32_t input;  // index into Graph::inputs
+  bool is_whole;   // otherwise only some of its elements are used, or only at times
+  Expr least;
+  Expr greatest;
+};
+
 struct MissingRule {
   OpTypeId type;
   NodeId first;
@@ -84,6 +96,7 @@ struct Analysis {
   std::vector<Symbol> symbols;            // by SymbolId; those of inputs come first
   std::vector<std::string> symbol_names;  // by SymbolId; distinct identifiers
   std::vector<SymbolId> open_sizes;       // the open symbols that some shape or condition mentions, in order
+  bool has_data_symbols = false;
 
   // By Graph::inputs: as declared, before any substitution. Each size and element is a constant or a lone symbol.
   // A stated range narrows a symbol and does not replace it; stated contents make an input's elements constants.
@@ -92,9 +105,17 @@ struct Analysis {
   std::vector<const Value*> values;
   std::vector<bool> assumed;  // by ValueId: rests on a shape that the file declares for an op without a rule
 
+  // What rules said besides shapes. Of a value in a loop, it is from the last pass.
+  std::vector<Derivation> derivations;
+  std::vector<DerivationId> derivation_of;  // by ValueId
+  std::vector<ValueId> viewed;              // by ValueId: the operand whose bytes it is, or kNoValue
+  std::vector<std::optional<Expr>> costs;   // by NodeId: multiply-accumulates in one run, where a rule stated them
+
   std::vector<Cond> premises;  // from Options::assumes
   std::vector<Guard> guards;   // past any of them, nothing below and no formula above is to be trusted
   std::vector<Requirement> requirements;
+  std::vector<Doubt> doubts;
+  std::vector<Duty> duties;
   Contract contract;
 
   std::vector<MissingRule> missing_rules;

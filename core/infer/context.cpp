@@ -29,14 +29,18 @@ ShapeContext::ShapeContext(Analysis& analysis)
 Expr ShapeContext::add_symbol(Symbol symbol, std::string name) {
   const auto id = static_cast<SymbolId>(analysis_.symbols.size());
   symbol.expr = algebra().symbol(id, symbol.role == Symbol::Role::open);
+  if (symbol.role == Symbol::Role::input_element) symbol.cause = Cause::data;
+  analysis_.has_data_symbols |= symbol.cause == Cause::data;
   solver_.declare(id, symbol.range);
   analysis_.symbols.push_back(symbol);
   analysis_.symbol_names.push_back(std::move(name));
   return symbol.expr;
 }
 
-Expr ShapeContext::open_symbol(NodeId origin, Interval range) {
-  Symbol symbol{.range = range, .origin = origin, .nested = region_depth > 0};
+Expr ShapeContext::open_symbol(NodeId origin, Interval range, Cause cause) {
+  // What an input's type leaves open, such as a list's length, comes with the data.
+  Symbol symbol{
+      .cause = origin == kNoNode ? Cause::data : cause, .range = range, .origin = origin, .nested = region_depth > 0};
   if (range.has_lower()) symbol.lower = algebra().constant(range.lower);
   if (range.has_upper()) symbol.upper = algebra().constant(range.upper);
   return add_symbol(symbol, "u" + std::to_string(analysis_.symbols.size()));
@@ -66,7 +70,7 @@ void ShapeContext::warn_of_large_formula(NodeId origin) {
 
 Expr ShapeContext::open_in_place_of_formula(NodeId origin, Interval range) {
   warn_of_large_formula(origin);
-  return open_symbol(origin, range);
+  return open_symbol(origin, range, Cause::budget);
 }
 
 Requirement ShapeContext::entry(const Site& site, Cond condition, std::string_view message) {
@@ -105,6 +109,10 @@ Cond ShapeContext::apart_from_data(Cond condition, Cond remaining) {
 void ShapeContext::hold_in_float32(NodeId op, Expr number) {
   constexpr int64_t kLargestExact = int64_t{1} << 24;
   if (!algebra().as_constant(number)) guards_.add(op, number, {-kLargestExact, kLargestExact});
+}
+
+void ShapeContext::doubt(const Site& site, Cause cause, std::string_view what, Cond unless) {
+  if (unless != kTrue) analysis_.doubts.push_back({site.node, cause, what, unless});
 }
 
 void ShapeContext::refuse(const Site& site, std::string_view message) { refuse(entry(site, kFalse, message)); }

@@ -42,7 +42,7 @@ class ShapeContext {
   [[nodiscard]] const Value* unknown() const { return unknown_; }
 
   Expr add_symbol(Symbol symbol, std::string name);
-  Expr open_symbol(NodeId origin, Interval range);
+  Expr open_symbol(NodeId origin, Interval range, Cause cause = Cause::lost);
   Expr bounded_symbol(const Site& site, std::optional<Expr> lower, std::optional<Expr> upper);
   // Stands in for a formula that is too large to keep, with a warning.
   Expr open_in_place_of_formula(NodeId origin, Interval range);
@@ -54,6 +54,8 @@ class ShapeContext {
   void require(const Site& site, Cond condition, std::string_view message);
   [[noreturn]] void refuse(const Site& site, std::string_view message);
   [[noreturn]] void refuse(const Requirement& entry);
+  // Logs that the op may fail, unless the condition holds. `what` must be static.
+  void doubt(const Site& site, Cause cause, std::string_view what, Cond unless = kFalse);
 
   // Guards that the number is exact in float32.
   void hold_in_float32(NodeId op, Expr number);

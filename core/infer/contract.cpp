@@ -4,7 +4,6 @@
 #include <map>
 
 #include "core/base/limits.hpp"
-#include "core/base/text.hpp"
 #include "core/infer/advice.hpp"
 #include "core/solver/set_condition.hpp"
 #include "core/solver/solver.hpp"
@@ -166,21 +165,10 @@ class ContractBuilder {
   }
 
   void add_caveats() {
-    const Graph& graph = *analysis_.graph;
-    const auto add = [&](size_t count, const std::string& first, const char* text) {
-      const std::string others = count > 1 ? " (and " + std::to_string(count - 1) + " more)" : "";
-      contract_.caveats.push_back(first + others + text);
-    };
-    if (const auto& missing = analysis_.missing_rules; !missing.empty()) {
-      add(missing.size(), in_quotes(graph.op_types[missing[0].type].name), " has no rule, so what it needs is unknown");
-    }
-    if (const auto& open = analysis_.left_open; !open.empty()) {
-      add(open.size(), node_label(graph, open[0], false), " could not be followed, so it may need more");
-    }
-    if (const auto& on_data = contract_.on_data; !on_data.empty()) {
-      add(on_data.size(), node_label(graph, analysis_.requirements[on_data[0]].node, false),
-          " has a condition on a size that depends on data");
-    }
+    std::vector<Doubt> doubts = analysis_.doubts;
+    for (const uint32_t entry : contract_.on_data)
+      doubts.push_back(doubt_about(analysis_, analysis_.requirements[entry]));
+    contract_.caveats = doubt_sentences(*analysis_.graph, doubts);
   }
 
   Analysis& analysis_;

@@ -4,6 +4,7 @@
 
 #include "core/base/text.hpp"
 #include "core/infer/contract.hpp"
+#include "core/infer/duties.hpp"
 #include "core/infer/names.hpp"
 #include "core/infer/solver_warnings.hpp"
 #include "core/infer/walk.hpp"
@@ -116,6 +117,7 @@ std::unique_ptr<const Analysis> analyse(std::shared_ptr<const Graph> graph, std:
   ShapeContext& last = without_data ? *without_data : context;
   simplify_values(last);
   warn_of_solver_limits(*analysis, last.solver());
+  finish_duties(last);
   analysis->open_sizes = shown_open_symbols(last);
   const std::vector<std::string> traced_names = trace ? analysis->symbol_names : std::vector<std::string>();
   name_open_symbols(*analysis);
@@ -129,12 +131,33 @@ std::unique_ptr<const Analysis> analyse(std::shared_ptr<const Graph> graph, std:
 std::unique_ptr<const Analysis> infer(std::shared_ptr<const Graph> graph, const RuleSource& rules,
                                       const Options& options, const Trace& trace) {
   std::shared_ptr<const Rules> chosen = rules.rules_for(*graph);
-  return analyse(std::move(graph), std::move(chosen), options, trace);
+  // A default whose contents are stated is an input.
+  std::vector<uint32_t> stated;
+  for (uint32_t index = 0; index < graph->defaults.size(); ++index) {
+    if (std::ranges::count(options.values, graph->defaults[index].port.name, &StatedContents::input) > 0)
+      stated.push_back(index);
+  }
+  return analyse(with_defaults_replaced(std::move(graph), stated), std::move(chosen), options, trace);
 }
 
 std::unique_ptr<const Analysis> infer_again(const Analysis& analysis, const Options& options,
                                             std::span<const uint32_t> replaced) {
   return analyse(with_defaults_replaced(analysis.graph, replaced), analysis.rules, options, {});
+}
+
+std::unique_ptr<const Analysis> infer_again(const Analysis& analysis, std::shared_ptr<const Graph> graph,
+                                            const Options& options) {
+  return analyse(std::move(graph), analysis.rules, options, {});
+}
+
+std::unique_ptr<const Analysis> infer_from_zero(const Analysis& analysis) {
+  const auto leaves_out_zero = [](const Symbol& symbol) {
+    return symbol.role == Symbol::Role::input_size && !symbol.is_stated && symbol.range.lower > 0;
+  };
+  if (std::ranges::none_of(analysis.symbols, leaves_out_zero)) return nullptr;
+  Options options = analysis.options;
+  options.least_size = 0;
+  return infer_again(analysis, options);
 }
 
 }  // namespace symshape::core

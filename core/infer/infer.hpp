@@ -18,5 +18,11 @@ std::unique_ptr<const Analysis> infer(std::shared_ptr<const Graph> graph, const 
 // become inputs after the others. Value and node ids stay as they are. Throws Error.
 std::unique_ptr<const Analysis> infer_again(const Analysis& analysis, const Options& options,
                                             std::span<const uint32_t> replaced = {});
+// Likewise, for a changed copy of its graph that has the same op types.
+std::unique_ptr<const Analysis> infer_again(const Analysis& analysis, std::shared_ptr<const Graph> graph,
+                                            const Options& options);
+
+// The analysis that also holds where input sizes whose range is not stated are 0. Null if this one does.
+std::unique_ptr<const Analysis> infer_from_zero(const Analysis& analysis);
 
 }  // namespace symshape::core

@@ -42,6 +42,7 @@ RegionOutcome Walk::infer_region(Site& site, Passes& passes, RegionId region, Co
   }
   std::vector<Requirement>& log = analysis_.requirements;
   passes.log_start = passes.log_end = log.size();
+  passes.doubts_start = passes.doubts_end = analysis_.doubts.size();
   passes.trail_start = trail_.size();
 
   guard = context_.solver().simplify(guard);
@@ -50,6 +51,7 @@ RegionOutcome Walk::infer_region(Site& site, Passes& passes, RegionId region, Co
   const Restored depth(context_.region_depth, context_.region_depth + 1);
   const Restored path(on_assumed_path_, site.assumed);
   const Restored enclosing(enclosing_, site.node);
+  const Restored pass_doubt(pass_doubt_, pass_doubt_);
   const uint64_t assumed_before = assumed_values_;
 
   RegionOutcome outcome;
@@ -57,11 +59,14 @@ RegionOutcome Walk::infer_region(Site& site, Passes& passes, RegionId region, Co
   try {
     for (size_t i = 0; i < arguments.size(); ++i) {
       define(body.arguments[i], context_.with_named_elements(site.node, arguments[i]), site.assumed);
+      provenance_.note_argument(body.arguments[i], current_[body.arguments[i]], site);
     }
     for (const NodeId id : body.nodes) visit(id);
     for (size_t i = 0; i < yields.size(); ++i) {
       yields[i] = body.yields[i] == kNoValue ? context_.absent() : current_[body.yields[i]];
       site.assumed |= body.yields[i] != kNoValue && analysis_.assumed[body.yields[i]];
+      passes.yields_data |= body.yields[i] != kNoValue && provenance_.has_data(body.yields[i]);
+      passes.has_data_sizes |= provenance_.mentions_data(*yields[i]);
     }
     outcome = {true, yields};
   } catch (const Refusal& refusal) {
@@ -74,6 +79,10 @@ RegionOutcome Walk::infer_region(Site& site, Passes& passes, RegionId region, Co
   site.assumed |= assumed_values_ != assumed_before;
   outcome.needs = guard_entries(passes.log_start, guard);
   passes.log_end = log.size();
+  for (Doubt& doubt : std::span(analysis_.doubts).subspan(passes.doubts_start)) {
+    doubt.unless = context_.algebra().either(context_.algebra().negate(guard), doubt.unless);
+  }
+  passes.doubts_end = analysis_.doubts.size();
   return outcome;
 }
 
@@ -100,6 +109,9 @@ void Walk::forget_latest_pass(Passes& passes) {
   log.erase(log.begin() + static_cast<ptrdiff_t>(passes.log_start),
             log.begin() + static_cast<ptrdiff_t>(passes.log_end));
   passes.log_end = passes.log_start;
+  analysis_.doubts.erase(analysis_.doubts.begin() + static_cast<ptrdiff_t>(passes.doubts_start),
+                         analysis_.doubts.begin() + static_cast<ptrdiff_t>(passes.doubts_end));
+  passes.doubts_end = passes.doubts_start;
 }
 
 // Once an op is done with its regions, their guarded entries are facts. Those on open symbols are not: in a loop

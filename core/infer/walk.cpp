@@ -17,6 +17,10 @@ uint32_t first_call_tag() {
   return (walks.fetch_add(1, std::memory_order_relaxed) + 1) * 0x9e3779b1U;
 }
 
+bool lacks_rank(const Value* value) {
+  return value->kind == Value::Kind::unknown || (value->kind == Value::Kind::tensor && !value->has_rank);
+}
+
 }  // namespace
 
 Walk::Walk(ShapeContext& context, NamedDims named_dims, Trace trace)
@@ -28,6 +32,7 @@ Walk::Walk(ShapeContext& context, NamedDims named_dims, Trace trace)
       trace_(std::move(trace)),
       call_tag_(first_call_tag()),
       current_(graph_.values.size(), context.unknown()),
+      provenance_(context),
       visited_(graph_.nodes.size()),
       is_left_open_(graph_.nodes.size()),
       region_visited_(graph_.regions.size()),
@@ -37,11 +42,16 @@ Walk::Walk(ShapeContext& context, NamedDims named_dims, Trace trace)
 void Walk::run() {
   analysis_.values.resize(graph_.values.size());
   analysis_.assumed.resize(graph_.values.size());
-  for (size_t input = 0; input < graph_.inputs.size(); ++input) {
+  analysis_.viewed.resize(graph_.values.size(), kNoValue);
+  analysis_.costs.resize(graph_.nodes.size());
+  for (uint32_t input = 0; input < graph_.inputs.size(); ++input) {
     define(graph_.inputs[input].value, analysis_.inputs[input], false);
+    provenance_.note_input(graph_.inputs[input].value, input);
   }
-  for (const ValueId id : graph_.constants)
+  for (const ValueId id : graph_.constants) {
     define(id, declared_value(context_, graph_.values[id].declared, kNoNode), false);
+    provenance_.note_constant(id, current_[id]);
+  }
   for (const NodeId id : graph_.regions[kMainRegion].nodes) {
     visit(id);
     trail_.clear();
@@ -78,38 +88,50 @@ void Walk::visit(NodeId id) {
   stop_if_asked();
   const size_t log_start = analysis_.requirements.size();
 
+  const auto first_symbol = static_cast<SymbolId>(analysis_.symbols.size());
+  Passes passes;
   if (!rules_.pack_of(node.type).empty()) {
-    apply_rule(site, results);
+    apply_rule(site, results, passes);
+    if (std::ranges::any_of(operands, lacks_rank)) {
+      doubt_once(site, Cause::lost, "has an operand of unknown rank, so it may need more");
+    }
   } else {
     stand_in(id, !visited_[id], results);
     visited_[id] = true;
     site.assumed = true;
+    doubt_once(site, Cause::no_rule, "has no rule, so what it needs is unknown");
   }
+  if (first_symbol < analysis_.symbols.size()) provenance_.explain_symbols(site, first_symbol, passes.has_data_sizes);
+  const bool reads_data = provenance_.reads_data(site) || passes.yields_data;
   for (size_t i = 0; i < results.size(); ++i) {
+    if (node.results[i] == kNoValue) continue;
     const Value* value = results[i] != nullptr ? results[i] : context_.unknown();
-    if (node.results[i] != kNoValue) define(node.results[i], value, site.assumed && value != context_.unknown());
+    define(node.results[i], value, site.assumed && value != context_.unknown());
+    provenance_.note_result(node.results[i], value, reads_data);
   }
   if (trace_) trace_visit(trace_, context_, site, results, log_start);
   scratch_.rewind(mark);
 }
 
-void Walk::apply_rule(Site& site, std::span<const Value*> results) {
+void Walk::apply_rule(Site& site, std::span<const Value*> results, Passes& passes) {
   const size_t log_start = analysis_.requirements.size();
   const size_t trail_start = trail_.size();
-  Passes passes;
   passes.trail_start = trail_start;
+  Cause cause = Cause::lost;
   try {
     if (rules_.apply(*this, site, results, passes)) {
       if (!graph_.nodes[site.node].regions.empty()) adopt_requirements(log_start);
       return;
     }
   } catch (const OutOfPasses&) {
+    cause = Cause::budget;
     if (given_up_.insert(graph_.nodes[site.node].type).second) {
       analysis_.warnings.push_back(node_label(graph_, site.node) +
                                    ": loops are too many or nested too deeply to follow, from here on");
     }
     std::fill(results.begin(), results.end(), nullptr);
   } catch (const Unrepresentable&) {
+    cause = Cause::budget;
     context_.warn_of_large_formula(site.node);
     std::fill(results.begin(), results.end(), nullptr);
   } catch (const Refusal& refusal) {
@@ -124,12 +146,20 @@ void Walk::apply_rule(Site& site, std::span<const Value*> results) {
   // A rule that stops early may not have seen every pass that its regions really make.
   forget_latest_pass(passes);
   undo_records(trail_start);
-  leave_open(site.node);
+  leave_open(site, cause);
 }
 
-void Walk::leave_open(NodeId id) {
-  if (!is_left_open_[id]) analysis_.left_open.push_back(id);
-  is_left_open_[id] = true;
+void Walk::leave_open(const Site& site, Cause cause) {
+  if (!is_left_open_[site.node]) analysis_.left_open.push_back(site.node);
+  is_left_open_[site.node] = true;
+  doubt_once(site, cause, "could not be followed, so it may need more");
+}
+
+// One op that is not followed often makes many more, and these say nothing new.
+void Walk::doubt_once(const Site& site, Cause cause, std::string_view what) {
+  if (cause != Cause::no_rule && cause <= pass_doubt_) return;
+  pass_doubt_ = cause;
+  context_.doubt(site, cause, what);
 }
 
 // For an op without a rule, the results are what the file declares, or else unknown.
@@ -146,7 +176,7 @@ void Walk::stand_in(NodeId id, bool is_first_visit, std::span<const Value*> resu
   if (analysis_.options.ignore_declared) return;
   const DynamicDim by_name = [&](const DeclaredDim& dim, size_t) {
     const auto found = named_dims_.find(dim.name);
-    return found != named_dims_.end() ? found->second : context_.open_symbol(id, {0, INT64_MAX});
+    return found != named_dims_.end() ? found->second : context_.open_symbol(id, {0, INT64_MAX}, Cause::no_rule);
   };
   for (size_t i = 0; i < results.size(); ++i) {
     if (node.results[i] != kNoValue)

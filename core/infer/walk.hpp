@@ -3,12 +3,12 @@
 
 #include <map>
 #include <tuple>
-#include <unordered_map>
 #include <unordered_set>
 #include <vector>
 
 #include "core/infer/context.hpp"
 #include "core/infer/inputs.hpp"
+#include "core/infer/provenance.hpp"
 #include "core/infer/rules.hpp"
 #include "core/infer/trace.hpp"
 
@@ -18,7 +18,11 @@ namespace symshape::core {
 struct Passes {
   size_t log_start = 0;  // the latest pass's entries
   size_t log_end = 0;
+  size_t doubts_start = 0;
+  size_t doubts_end = 0;
   size_t trail_start = 0;
+  bool yields_data = false;                  // data has a say in the elements of some yield
+  bool has_data_sizes = false;               // some yield mentions a symbol that the data decides
   std::optional<Requirement> first_refusal;  // why a region could not run
 };
 
@@ -26,12 +30,6 @@ struct RegionOutcome {
   bool can_run = false;
   std::span<const Value* const> yields;
   Cond needs = kFalse;
-};
-
-// An integer tensor's least and greatest element, as pack.h defines them.
-struct Extremes {
-  Expr least;
-  Expr greatest;
 };
 
 // Thrown instead of another pass over a region, once loops have used up the model's allowance of work.
@@ -50,8 +48,7 @@ class Walk {
   uint32_t next_call_tag() { return ++call_tag_ != 0 ? call_tag_ : ++call_tag_; }
   // What is allocated here lasts until the current rule returns.
   Arena& scratch() { return scratch_; }
-  // What rules have said of their results. Setting a result erases its entry, so none outlives a pass over a region.
-  std::unordered_map<ValueId, Extremes>& extremes() { return extremes_; }
+  Provenance& provenance() { return provenance_; }
   RegionOutcome infer_region(Site& site, Passes& passes, RegionId region, Cond guard,
                              std::span<const Value* const> arguments, bool retry);
 
@@ -62,9 +59,10 @@ class Walk {
   };
 
   void visit(NodeId id);
-  void apply_rule(Site& site, std::span<const Value*> results);
+  void apply_rule(Site& site, std::span<const Value*> results, Passes& passes);
   void stand_in(NodeId id, bool is_first_visit, std::span<const Value*> results);
-  void leave_open(NodeId id);
+  void leave_open(const Site& site, Cause cause);
+  void doubt_once(const Site& site, Cause cause, std::string_view what);
   void adopt_requirements(size_t log_start);
   void forget_latest_pass(Passes& passes);
   Cond guard_entries(size_t log_start, Cond guard);
@@ -84,7 +82,7 @@ class Walk {
 
   // In a region, `current_` is what this pass found and Analysis::values is what holds in every pass.
   std::vector<const Value*> current_;
-  std::unordered_map<ValueId, Extremes> extremes_;
+  Provenance provenance_;
   std::vector<Recorded> trail_;
   std::map<std::tuple<NodeId, Expr, Expr>, Expr> join_symbols_;  // sizes that change alike share a symbol
 
@@ -96,6 +94,7 @@ class Walk {
   std::unordered_set<OpTypeId> given_up_;  // of ops that have run out of passes; later ones are not even begun
   uint64_t assumed_values_ = 0;
   bool on_assumed_path_ = false;
+  Cause pass_doubt_ = Cause::none;  // the gravest that holds at all sizes, so far in this pass
   NodeId enclosing_ = kNoNode;
 };
 

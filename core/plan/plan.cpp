@@ -1,6 +1,7 @@
 #include "core/plan/plan.hpp"
 
 #include <algorithm>
+#include <set>
 
 #include "core/base/error.hpp"
 
@@ -29,10 +30,16 @@ const char* plan_error_message(PlanError error) {
   return "";
 }
 
-Plan::Plan(const Analysis& analysis, std::span<const ValueId> chosen)
-    : complete_(analysis.missing_rules.empty() && analysis.left_open.empty()) {
+Plan::Plan(const Analysis& analysis, std::span<const ValueId> chosen) {
   Compiler compiler(analysis, analysis.algebra);
-  for (const Cond condition : deciding_conditions(analysis)) conditions_.push_back(compiler.add(condition));
+  for (const Cond condition : deciding_conditions(analysis)) {
+    conditions_.push_back({compiler.add(condition), std::max(cause_of(analysis, condition), Cause::data)});
+  }
+  std::set<std::pair<Cond, Cause>> distinct;
+  for (const Doubt& doubt : analysis.doubts) {
+    if (distinct.emplace(doubt.unless, doubt.cause).second)
+      doubts_.push_back({compiler.add(doubt.unless), doubt.cause});
+  }
   for (const Guard& guard : analysis.guards) guards_.push_back({compiler.add(guard.number), guard.range});
   for (const ValueId id : chosen) {
     if (id >= analysis.values.size()) {
@@ -103,15 +110,18 @@ PlanOutcome Plan::finish(std::span<Interval> cells) const {
     if (!is_past_guard(range, cells[slot])) continue;
     for (const Slot size : slots_) cells[size] = {0, INT64_MAX};
     std::fill_n(bytes, values_.size(), Interval{0, INT64_MAX});
-    return {PlanError::none, Verdict::undecided, true};
+    return {PlanError::none, Verdict::undecided, Cause::lost, true};
   }
-  bool decided = complete_;
+  Cause cause = Cause::none;
   bool overflowed = false;
-  for (const Slot slot : conditions_) {
+  for (const auto& [slot, own_cause] : conditions_) {
     if (is_true(cells[slot])) continue;
     if (is_unmet(cells[slot])) return {};
     overflowed |= cells[slot] == kOverflowed;
-    decided = false;
+    cause = std::max(cause, own_cause);
+  }
+  for (const auto& [slot, own_cause] : doubts_) {
+    if (!is_true(cells[slot])) cause = std::max(cause, own_cause);
   }
   for (const Tensor& value : values_) {
     *bytes = bytes_of({slots_.data() + value.first, value.rank}, value.has_rank ? value.bits : 0, cells);
@@ -119,7 +129,7 @@ PlanOutcome Plan::finish(std::span<Interval> cells) const {
     overflowed |= *bytes++ == kOverflowed;
   }
   if (overflowed) return {PlanError::overflow};
-  return {PlanError::none, decided ? Verdict::valid : Verdict::undecided};
+  return {PlanError::none, cause == Cause::none ? Verdict::valid : Verdict::undecided, cause};
 }
 
 }  // namespace symshape::core

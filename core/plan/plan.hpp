@@ -13,12 +13,13 @@ namespace symshape::core {
 struct InputView {
   std::span<const int64_t> shape;
   std::span<const int64_t> elements{};  // may be left empty; read only where Plan::reads_elements
+  bool is_given = true;                 // false for an input of unknown rank that a request by name leaves out
 };
 
 enum class Verdict : uint8_t {
   valid,
   invalid,    // an op would fail, or an input is not as declared or stated
-  undecided,  // nothing is known to fail, but that depends on data or on an op that symshape cannot follow
+  undecided,  // nothing is known to fail, but there is a doubt
 };
 
 // A request that is malformed, rather than refused.
@@ -30,6 +31,7 @@ const char* plan_error_message(PlanError error);
 struct PlanOutcome {
   PlanError error = PlanError::none;
   Verdict verdict = Verdict::invalid;
+  Cause cause = Cause::none;   // of an undecided verdict
   bool is_past_guard = false;  // the formulas do not hold here, so it is undecided and all sizes are unbounded
   // Whether the scratch now holds the chosen values' sizes.
   [[nodiscard]] bool has_sizes() const { return error == PlanError::none && verdict != Verdict::invalid; }
@@ -102,6 +104,11 @@ class Plan {
     Interval range;
   };
 
+  struct Test {
+    Slot slot;
+    Cause cause;  // if it is not known to hold
+  };
+
   static Extent extent(Interval cell) {
     return is_exact(cell) || cell.has_upper() ? Extent{cell.upper, is_exact(cell)} : Extent{};
   }
@@ -111,11 +118,11 @@ class Plan {
 
   Program program_;
   std::vector<Slot> slots_;
-  std::vector<Slot> conditions_;
+  std::vector<Test> conditions_;
+  std::vector<Test> doubts_;
   std::vector<GuardedCell> guards_;
   std::vector<Tensor> inputs_;
   std::vector<Tensor> values_;
-  bool complete_;  // every op has stated all that it needs
 };
 
 }  // namespace symshape::core

@@ -4,7 +4,10 @@
 
 #include "core/algebra/printer.hpp"
 #include "core/base/error.hpp"
+#include "core/base/limits.hpp"
 #include "core/base/text.hpp"
+#include "core/infer/context.hpp"
+#include "core/infer/infer.hpp"
 #include "core/queries/blame.hpp"
 
 namespace symshape::core {
@@ -67,32 +70,48 @@ class RequestBinder {
   std::vector<Violation> violations_;
 };
 
-// The inputs whose contents or sizes would decide a condition, and what the contract cannot promise.
-std::vector<std::string> doubts_about(const Analysis& analysis, const Box& request) {
-  std::vector<std::string> doubts = analysis.contract.caveats;
-  std::vector<Cond> conditions = deciding_conditions(analysis);
-  Evaluator all(analysis, analysis.algebra);
-  for (const Cond condition : conditions) all.add(condition);
-  all.run(request);
+// The inputs whose contents or sizes would settle these conditions.
+void add_unstated_inputs(const Analysis& analysis, std::span<const Doubt> doubts, const Box& request,
+                         std::vector<std::string>& sentences) {
   Compiler undecided(analysis, analysis.algebra);
-  for (const Cond condition : conditions) {
-    if (!is_true(all[all.add(condition)])) undecided.add(condition);
-  }
+  for (const Doubt& doubt : doubts) undecided.add(doubt.unless);
   for (const Compiler::Parameter parameter : undecided.parameters()) {
     if (is_exact(request[parameter.symbol])) continue;
     const Symbol& symbol = analysis.symbols[parameter.symbol];
     const std::string name = in_quotes(analysis.graph->inputs[symbol.input].name);
-    const std::string doubt = symbol.role == Symbol::Role::input_element
-                                  ? "it depends on the contents of " + name + ", which can be stated"
-                                  : "it depends on the sizes in " + name + ", which can be stated";
-    if (std::ranges::find(doubts, doubt) == doubts.end()) doubts.push_back(doubt);
+    const std::string text = symbol.role == Symbol::Role::input_element
+                                 ? "it depends on the contents of " + name + ", which can be stated"
+                                 : "it depends on the sizes in " + name + ", which can be stated";
+    if (std::ranges::find(sentences, text) == sentences.end()) sentences.push_back(text);
   }
-  return doubts;
 }
 
-}  // namespace
+// The doubts that remain at these sizes, the gravest first, with one sentence for each kind.
+std::vector<std::string> doubts_about(const Analysis& analysis, const Box& request) {
+  std::vector<Doubt> doubts = analysis.doubts;
+  for (const Requirement& entry : analysis.requirements) {
+    if (!entry.assumed) doubts.push_back(doubt_about(analysis, entry));
+  }
+  for (const Cond premise : analysis.premises) doubts.push_back({kNoNode, Cause::data, "", premise});
+  Evaluator all(analysis, analysis.algebra);
+  for (const Doubt& doubt : doubts) all.add(doubt.unless);
+  all.run(request);
+  std::erase_if(doubts, [&](const Doubt& doubt) { return is_true(all[all.add(doubt.unless)]); });
+  std::vector<std::string> sentences = doubt_sentences(*analysis.graph, doubts);
+  add_unstated_inputs(analysis, doubts, request, sentences);
+  return sentences;
+}
 
-CheckResult check(const Analysis& analysis, std::span<const InputView> inputs) {
+bool breaks_premise(const Analysis& analysis, const Box& request) {
+  Evaluator premises(analysis, analysis.algebra);
+  for (const Cond premise : analysis.premises) premises.add(premise);
+  premises.run(request);
+  return std::ranges::any_of(analysis.premises,
+                             [&](Cond premise) { return is_unmet(premises[premises.add(premise)]); });
+}
+
+// The verdict of one analysis's formulas.
+CheckResult check_by_formulas(const Analysis& analysis, std::span<const InputView> inputs) {
   static constexpr Value kUnsized{};
   std::vector<ValueId> ids;
   std::vector<const Value*> outputs;
@@ -106,12 +125,14 @@ CheckResult check(const Analysis& analysis, std::span<const InputView> inputs) {
   if (outcome.error != PlanError::none) throw Error(Fault::bad_argument, plan_error_message(outcome.error));
 
   const RequestBinder request(analysis, plan, inputs);
-  CheckResult result{outcome.verdict, request.violations(), {}, {}};
-  if (outcome.has_sizes()) {
-    if (outcome.verdict == Verdict::undecided) result.doubts = doubts_about(analysis, request.box());
+  CheckResult result{.verdict = outcome.verdict, .cause = outcome.cause, .violations = request.violations()};
+  if (outcome.is_past_guard && breaks_premise(analysis, request.box())) result = {.verdict = Verdict::invalid};
+  if (result.verdict != Verdict::invalid) {
     if (outcome.is_past_guard) {
       std::ranges::fill(outputs, &kUnsized);
-      result.doubts.emplace_back("the model's arithmetic may wrap or round at these sizes");
+      result.doubts = {"the model's arithmetic on sizes wraps or rounds here, which the formulas do not follow"};
+    } else if (outcome.verdict == Verdict::undecided) {
+      result.doubts = doubts_about(analysis, request.box());
     }
     result.outputs = sized_values(analysis, outputs, request.box());
     return result;
@@ -121,11 +142,88 @@ CheckResult check(const Analysis& analysis, std::span<const InputView> inputs) {
   return result;
 }
 
+CheckResult check_keeping(std::shared_ptr<const Analysis> analysis, std::span<const InputView> inputs) {
+  CheckResult result = check_by_formulas(*analysis, inputs);
+  result.basis = std::move(analysis);
+  return result;
+}
+
+bool has_exact_sizes(const SizedValue& sized) {
+  if (sized.value->kind == Value::Kind::list) return std::ranges::all_of(sized.items, has_exact_sizes);
+  return sized.value->kind == Value::Kind::absent ||
+         (sized.value->has_rank && std::ranges::all_of(sized.dims, is_exact));
+}
+
+// The model with each input declared as the request has it.
+std::shared_ptr<const Graph> with_request(const Analysis& analysis, std::span<const InputView> inputs) {
+  const std::shared_ptr<Graph> graph = copy_of(analysis.graph);
+  for (size_t i = 0; i < inputs.size(); ++i) {
+    const Value& declared = *analysis.inputs[i];
+    if (!inputs[i].is_given || (declared.kind != Value::Kind::tensor && declared.kind != Value::Kind::unknown))
+      continue;
+    const std::span<DeclaredDim> dims = graph->arena.allocate<DeclaredDim>(inputs[i].shape.size());
+    Wide count = 1;
+    for (size_t axis = 0; axis < dims.size(); ++axis) {
+      dims[axis].size = inputs[i].shape[axis];
+      count = std::min<Wide>(count * dims[axis].size, kMaxElements + 1);
+    }
+    const DeclaredType*& slot = graph->values[graph->inputs[i].value].declared;
+    DeclaredType type = slot != nullptr ? *slot : DeclaredType{};
+    type.kind = DeclaredType::Kind::tensor;
+    type.has_rank = true;
+    type.dims = dims;
+    if (integer_range(type.dtype) && count == static_cast<Wide>(inputs[i].elements.size()) && count <= kMaxElements) {
+      type.integers = graph->arena.copy(inputs[i].elements);
+    }
+    slot = graph->arena.make(type);
+  }
+  return graph;
+}
+
+// With numbers for sizes, rules follow what no formula can: each turn of a loop, each rounding, each choice of rank.
+CheckResult check_at_sizes(const Analysis& analysis, std::span<const InputView> inputs) {
+  Options options = analysis.options;
+  options.dims.clear();
+  options.assumes.clear();
+  try {
+    return check_keeping(infer_again(analysis, with_request(analysis, inputs), options), inputs);
+  } catch (const Refusal& refusal) {
+    return {.verdict = Verdict::invalid, .violations = {{.node = refusal.entry().node, .message = refusal.what()}}};
+  }
+}
+
+}  // namespace
+
+CheckResult check(const Analysis& analysis, std::span<const InputView> inputs) {
+  const bool is_empty =
+      std::ranges::any_of(inputs, [](InputView input) { return std::ranges::count(input.shape, 0) > 0; });
+  std::shared_ptr<const Analysis> wider = is_empty ? infer_from_zero(analysis) : nullptr;
+  CheckResult by_formulas = wider ? check_keeping(std::move(wider), inputs) : check_by_formulas(analysis, inputs);
+  if (by_formulas.verdict == Verdict::invalid) return by_formulas;
+  if (by_formulas.verdict == Verdict::valid && std::ranges::all_of(by_formulas.outputs, has_exact_sizes)) {
+    return by_formulas;
+  }
+  // Following each turn can use up a budget that a formula of the turn does not.
+  CheckResult at_sizes = check_at_sizes(analysis, inputs);
+  return at_sizes.cause <= by_formulas.cause ? std::move(at_sizes) : std::move(by_formulas);
+}
+
 CheckResult check(const Analysis& analysis, std::span<const NamedInput> given) {
+  std::vector<uint32_t> replaced;
+  for (uint32_t index = 0; index < analysis.graph->defaults.size(); ++index) {
+    const auto is_it = [&](const NamedInput& input) { return input.name == analysis.graph->defaults[index].port.name; };
+    if (std::ranges::any_of(given, is_it)) replaced.push_back(index);
+  }
+  if (!replaced.empty()) {
+    const std::shared_ptr<const Analysis> wider = infer_again(analysis, analysis.options, replaced);
+    CheckResult result = check(*wider, given);
+    if (!result.basis) result.basis = wider;
+    return result;
+  }
   const std::vector<NamedInput> ordered = in_model_order(analysis, given);
   std::vector<InputView> inputs;
   inputs.reserve(ordered.size());
-  for (const NamedInput& input : ordered) inputs.push_back({input.shape, input.elements});
+  for (const NamedInput& input : ordered) inputs.push_back({input.shape, input.elements, input.is_given});
   return check(analysis, inputs);
 }
 

@@ -1,6 +1,7 @@
 // Whether a model runs at given input sizes, and if not, which op fails and which sizes would work.
 #pragma once
 
+#include <memory>
 #include <optional>
 #include <span>
 #include <string>
@@ -30,16 +31,20 @@ struct Violation {
 
 struct CheckResult {
   Verdict verdict = Verdict::valid;
+  Cause cause = Cause::none;  // of an undecided verdict
   // The first is the op that would fail first. Each later one remains once those before it are put right.
-  std::vector<Violation> violations;
-  std::vector<SizedValue> outputs;  // by Graph::outputs; empty if invalid
-  std::vector<std::string> doubts;  // why it is undecided
+  std::vector<Violation> violations{};
+  std::vector<SizedValue> outputs{};  // by Graph::outputs; empty if invalid
+  std::vector<std::string> doubts{};  // why it is undecided
+  // Where the model had to be inferred again, the analysis that the symbols and values above belong to.
+  std::shared_ptr<const Analysis> basis{};
 };
 
+// Judges the sizes that it is given, 0 too. Where the formulas leave something open, it infers again at those sizes.
 // `inputs` is by Graph::inputs. Throws Error where a plan would give a PlanError.
 CheckResult check(const Analysis& analysis, std::span<const InputView> inputs);
 
-// Likewise, for inputs that go by name. Throws Error as in_model_order does.
+// Likewise, for inputs that go by name, among which may be defaults. Throws Error as in_model_order does.
 CheckResult check(const Analysis& analysis, std::span<const NamedInput> given);
 
 }  // namespace symshape::core

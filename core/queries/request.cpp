@@ -90,6 +90,7 @@ std::vector<NamedInput> in_model_order(const Analysis& analysis, std::span<const
   for (size_t i = 0; i < ordered.size(); ++i) {
     ordered[i].name = graph.inputs[i].name;
     if (is_given[i]) continue;
+    ordered[i].is_given = analysis.inputs[i]->has_rank;
     if (const auto shape = fixed_shape(analysis, *analysis.inputs[i])) {
       ordered[i].shape = *shape;
     } else {

@@ -13,6 +13,7 @@ struct NamedInput {
   std::string name;  // a glob, unless an input has just that name
   std::vector<int64_t> shape;
   std::vector<int64_t> elements{};  // may be left out
+  bool is_given = true;             // set by in_model_order
 };
 
 // One for each of Graph::inputs. An input whose shape is fixed may be left out of `given`, and so may one that is no

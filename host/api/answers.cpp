@@ -67,7 +67,7 @@ symshape_status make_answer(symshape_answer** answer, Ask ask) {
   return api::guarded([&] {
     non_null(answer, "answer");
     std::unique_ptr<symshape_answer> made(new symshape_answer{ask()});
-    made->info = {made->report.verdict, EntryRecorder(made->arena).record(made->report.document())};
+    made->info = {made->report.verdict, EntryRecorder(made->arena).record(made->report.document()), made->report.cause};
     *answer = made.release();
   });
 }

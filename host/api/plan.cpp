@@ -1,4 +1,5 @@
 // The C API's plans. The caller's scratch holds the core plan's cells, and then the chosen values' sizes.
+#include "core/infer/infer.hpp"
 #include "host/api/boundary.hpp"
 #include "host/api/handles.hpp"
 #include "host/api/request.hpp"
@@ -9,6 +10,7 @@ using api::non_null;
 
 struct symshape_plan {
   core::Plan core;
+  std::optional<core::Plan> from_zero{};  // slower, so only for a request that the first refuses for an empty input
   std::vector<int32_t> reads_elements{};
   symshape_plan_info info{};
 };
@@ -27,15 +29,25 @@ std::vector<core::ValueId> chosen_values(const symshape_analysis& analysis, cons
   return chosen;
 }
 
+size_t scratch_bytes_of(const core::Plan& plan) {
+  size_t bytes = plan.scratch_size() * sizeof(core::Interval);
+  for (size_t value = 0; value < plan.value_count(); ++value) bytes += plan.rank(value).value_or(0) * sizeof(int64_t);
+  return bytes;
+}
+
 void fill_info(symshape_plan& plan) {
-  size_t scratch_bytes = plan.core.scratch_size() * sizeof(core::Interval);
-  for (size_t value = 0; value < plan.core.value_count(); ++value) {
-    scratch_bytes += plan.core.rank(value).value_or(0) * sizeof(int64_t);
-  }
+  const core::Plan& wider = plan.from_zero ? *plan.from_zero : plan.core;
   for (size_t input = 0; input < plan.core.input_count(); ++input) {
-    plan.reads_elements.push_back(plan.core.reads_elements(input) ? 1 : 0);
+    plan.reads_elements.push_back(plan.core.reads_elements(input) || wider.reads_elements(input) ? 1 : 0);
   }
-  plan.info = {plan.core.input_count(), plan.core.value_count(), scratch_bytes, plan.reads_elements.data()};
+  plan.info = {plan.core.input_count(), plan.core.value_count(),
+               std::max(scratch_bytes_of(plan.core), scratch_bytes_of(wider)), plan.reads_elements.data()};
+}
+
+bool has_empty_input(std::span<const symshape_input> inputs) {
+  return std::ranges::any_of(inputs, [](const symshape_input& input) {
+    return std::find(input.shape, input.shape + input.rank, 0) != input.shape + input.rank;
+  });
 }
 
 void fill_buffers(const core::Plan& plan, std::span<core::Interval> cells, std::span<symshape_buffer> buffers) {
@@ -64,6 +76,7 @@ symshape_status symshape_plan_create(const symshape_analysis* analysis, const ch
     non_null(plan, "plan");
     const std::vector<core::ValueId> chosen = chosen_values(*non_null(analysis, "analysis"), values, value_count);
     std::unique_ptr<symshape_plan> made(new symshape_plan{core::Plan(*analysis->analysis, chosen)});
+    if (const auto wider = core::infer_from_zero(*analysis->analysis)) made->from_zero.emplace(*wider, chosen);
     fill_info(*made);
     *plan = made.release();
   });
@@ -92,11 +105,18 @@ symshape_status symshape_plan_run(const symshape_plan* plan, const symshape_inpu
     return refuse_run("the scratch must have the plan's scratch_bytes, and be aligned as int64_t is");
   }
 
-  const std::span cells(static_cast<core::Interval*>(scratch), plan->core.scratch_size());
+  const auto cells = [&](const core::Plan& of) {
+    return std::span(static_cast<core::Interval*>(scratch), of.scratch_size());
+  };
   const auto input_at = [inputs](size_t index) { return api::input_view(inputs[index]); };
-  const core::PlanOutcome outcome = plan->core.run(input_count, input_at, cells);
+  const core::Plan* used = &plan->core;
+  core::PlanOutcome outcome = used->run(input_count, input_at, cells(*used));
+  if (outcome.verdict == core::Verdict::invalid && plan->from_zero && has_empty_input({inputs, input_count})) {
+    used = &*plan->from_zero;
+    outcome = used->run(input_count, input_at, cells(*used));
+  }
   if (outcome.error != core::PlanError::none) return refuse_run(core::plan_error_message(outcome.error));
-  if (outcome.has_sizes()) fill_buffers(plan->core, cells, {buffers, buffer_count});
+  if (outcome.has_sizes()) fill_buffers(*used, cells(*used), {buffers, buffer_count});
   *verdict = api::public_verdict(outcome.verdict);
   return SYMSHAPE_OK;
 }

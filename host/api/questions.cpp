@@ -21,8 +21,14 @@ Report report_of(const SharedAnalysis& analysis, Result result, Text text, Json 
 
 Report check_report(const SharedAnalysis& analysis, core::CheckResult result) {
   const symshape_verdict verdict = public_verdict(result.verdict);
+  static_assert(static_cast<int>(core::Cause::data) == SYMSHAPE_CAUSE_DATA &&
+                static_cast<int>(core::Cause::lost) == SYMSHAPE_CAUSE_NOT_FOLLOWED &&
+                static_cast<int>(core::Cause::budget) == SYMSHAPE_CAUSE_BUDGET &&
+                static_cast<int>(core::Cause::no_rule) == SYMSHAPE_CAUSE_NO_RULE);
+  const auto cause = static_cast<int32_t>(result.cause);
   Report report = report_of(analysis, std::move(result), host::check_text, host::check_json);
   report.verdict = verdict;
+  report.cause = cause;
   return report;
 }
 

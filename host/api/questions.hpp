@@ -14,6 +14,7 @@ struct Report {
   std::function<void(host::Output&)> write_text;
   std::function<host::Document()> document;
   symshape_verdict verdict = SYMSHAPE_VERDICT_VALID;
+  int32_t cause = SYMSHAPE_CAUSE_NONE;
 
   // In the form that the option "format" names.
   void write(const OptionList& options, host::Output& out) const;

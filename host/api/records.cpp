@@ -3,6 +3,7 @@
 #include <charconv>
 
 #include "core/base/text.hpp"
+#include "core/infer/duties.hpp"
 #include "core/queries/explain.hpp"
 #include "host/api/boundary.hpp"
 
@@ -127,6 +128,9 @@ const symshape_analysis_info* Records::info() {
   add_notes(SYMSHAPE_NOTE_WARNING, graph.warnings);
   add_notes(SYMSHAPE_NOTE_WARNING, analysis_.warnings);
   add_notes(SYMSHAPE_NOTE_ASSUMPTION, analysis_.assumptions);
+  for (const core::Duty& duty : analysis_.duties) {
+    notes.push_back({SYMSHAPE_NOTE_ASSUMPTION, keep("the caller keeps " + core::duty_text(analysis_, duty))});
+  }
   add_notes(SYMSHAPE_NOTE_CAVEAT, analysis_.contract.caveats);
   for (const core::MissingRule& missing : analysis_.missing_rules) {
     notes.push_back({SYMSHAPE_NOTE_MISSING_RULE, keep(core::printable(graph.op_types[missing.type].name))});

@@ -113,7 +113,9 @@ constexpr CommandRow kCommands[] = {
 std::variant<Invocation, Notice> parse_command_line(int argc, const char* const* argv) {
   Invocation call;
   CLI::App app("Symbolic shape inference for Paddle and ONNX models", "symshape");
-  app.footer("Exit status: 0 fine; 1 the model, or these sizes, cannot run; 2 bad usage or an unreadable file.");
+  app.footer(
+      "Exit status: 0 fine; 1 the model, or these sizes, cannot run; 2 bad usage or an unreadable file;\n3 symshape "
+      "cannot tell.");
   app.set_version_flag("--version", std::string("symshape ") + symshape_version());
   app.require_subcommand(0, 1);
   for (const CommandRow& row : kCommands) {

@@ -11,7 +11,7 @@
 namespace symshape::cli {
 namespace {
 
-enum ExitStatus { kFine = 0, kCannotRun = 1, kTrouble = 2 };
+enum ExitStatus { kFine = 0, kCannotRun = 1, kTrouble = 2, kCannotTell = 3 };
 
 void write_to_stdout(std::string_view text) {
   if (std::fwrite(text.data(), 1, text.size(), stdout) != text.size() || std::fflush(stdout) != 0) {
@@ -29,6 +29,22 @@ void start_pack(const Invocation& call, const Engine& engine) {
       "  symshape infer MODEL --pack build\n");
 }
 
+ExitStatus check(const Analysis& analysis, const Options& options) {
+  Settings request;
+  Options style;
+  for (const symshape_option& option : options.raw()) {
+    if (std::string_view(option.name) == "format") {
+      style.add({option.name, option.value});
+    } else {
+      request.push_back({option.name, option.value, 0, nullptr, nullptr});
+    }
+  }
+  const Answer answer = analysis.check(request);
+  answer.report(write_to_stdout, style);
+  if (answer.info().verdict == SYMSHAPE_VERDICT_INVALID) return kCannotRun;
+  return answer.info().cause >= SYMSHAPE_CAUSE_NOT_FOLLOWED ? kCannotTell : kFine;
+}
+
 ExitStatus run(const Invocation& call) {
   // The warning for an op without a rule would tell the user of new-pack to run it.
   const symshape_logger logger = call.command == Command::new_pack ? nullptr : log_from_library;
@@ -36,17 +52,16 @@ ExitStatus run(const Invocation& call) {
   for (const std::string& path : call.packs) engine.load_packs(path);
   const auto analysis = [&] { return engine.infer(Model::from_path(call.model), call.inference); };
 
-  symshape_verdict verdict = SYMSHAPE_VERDICT_VALID;
   switch (call.command) {
     case Command::infer: analysis().report_infer(write_to_stdout, call.report); break;
-    case Command::check: verdict = analysis().report_check({}, write_to_stdout, call.report); break;
+    case Command::check: return check(analysis(), call.report);
     case Command::explain: analysis().report_explain(call.value, write_to_stdout, call.report); break;
     case Command::ranges: analysis().report_ranges(write_to_stdout, call.report); break;
     case Command::annotate: analysis().annotate_file(call.model, call.output); break;
     case Command::ops: engine.report_ops(write_to_stdout, call.report); break;
     case Command::new_pack: start_pack(call, engine); break;
   }
-  return verdict == SYMSHAPE_VERDICT_INVALID ? kCannotRun : kFine;
+  return kFine;
 }
 
 ExitStatus run_command_line(int argc, const char* const* argv) try {

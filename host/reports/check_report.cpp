@@ -62,17 +62,36 @@ Entry violation_entry(const core::Analysis& analysis, const core::Violation& vio
           {"advice", violation.advice.empty() ? Entry() : Entry(violation.advice)}};
 }
 
+struct Wording {
+  const char* key;
+  const char* headline;
+};
+
+Wording wording(core::Cause cause) {
+  switch (cause) {
+    case core::Cause::none: return {nullptr, "ok: these sizes work"};
+    case core::Cause::data: return {"data", "ok: nothing is known to fail at these sizes; the data decides"};
+    case core::Cause::lost:
+      return {"not_followed", "unknown: cannot tell whether these sizes work, since an op could not be followed"};
+    case core::Cause::budget:
+      return {"budget", "unknown: cannot tell whether these sizes work, since a limit on work ran out"};
+    case core::Cause::no_rule:
+      return {"no_rule", "unknown: cannot tell whether these sizes work, since an op has no rule"};
+  }
+  __builtin_unreachable();
+}
+
 }  // namespace
 
-void check_text(const core::Analysis& analysis, const core::CheckResult& result, Output& out) {
+void check_text(const core::Analysis& asked, const core::CheckResult& result, Output& out) {
+  const core::Analysis& analysis = result.basis ? *result.basis : asked;
   for (const core::Violation& violation : result.violations) {
     out << "error: " << violation.message << "\n";
     if (const std::string text = remedy(analysis, violation); !text.empty()) out << "       " << text << "\n";
   }
   if (result.verdict == core::Verdict::invalid) return;
 
-  out << (result.verdict == core::Verdict::valid ? "ok: these sizes work\n"
-                                                 : "ok: nothing is known to fail at these sizes\n");
+  out << wording(result.cause).headline << "\n";
   std::vector<TextRow> outputs;
   for (const core::SizedValue& sized : result.outputs) {
     outputs.push_back({core::printable(analysis.graph->outputs[outputs.size()].name), core::type_text(sized)});
@@ -81,11 +100,13 @@ void check_text(const core::Analysis& analysis, const core::CheckResult& result,
   write_section("caveats", sentence_rows(result.doubts), out);
 }
 
-Document check_json(const core::Analysis& analysis, const core::CheckResult& result) {
+Document check_json(const core::Analysis& asked, const core::CheckResult& result) {
+  const core::Analysis& analysis = result.basis ? *result.basis : asked;
   const std::vector<core::Port>& ports = analysis.graph->outputs;
   Document report;
-  report.field("ok", result.verdict != core::Verdict::invalid);
+  report.field("ok", result.verdict != core::Verdict::invalid && !core::cannot_tell(result.cause));
   report.field("decided", result.verdict != core::Verdict::undecided);
+  report.field("cause", result.cause == core::Cause::none ? Entry() : Entry(wording(result.cause).key));
   report.begin_map("outputs");
   for (size_t i = 0; i < result.outputs.size(); ++i) {
     report.member(ports[i].name, exact_sizes(result.outputs[i]));

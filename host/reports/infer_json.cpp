@@ -1,5 +1,6 @@
 // The values are streamed, one a line, and each distinct type is written out once. A document of a million values
 // would take many times the memory of its text.
+#include "core/infer/duties.hpp"
 #include "host/reports/infer_report.hpp"
 #include "host/reports/json_writer.hpp"
 
@@ -21,6 +22,7 @@ class JsonReport {
     for (const core::Port& output : graph_.outputs) write_value(output.name, output.value);
     write_conditions("constraints", conditions_on_inputs(analysis_, print_));
     write_conditions("data_constraints", conditions_on_data(analysis_, print_));
+    write_duties();
     write_guards();
     write_open_sizes();
     sections_.sentences("assumptions", analysis_.assumptions);
@@ -39,6 +41,23 @@ class JsonReport {
   }
 
  private:
+  Entry formula(core::Expr e) {
+    const std::optional<int64_t> number = analysis_.algebra.as_constant(e);
+    return number ? Entry(*number) : Entry(print_(e));
+  }
+
+  void write_duties() {
+    sections_.begin("indices", "[]");
+    for (const core::Duty& duty : analysis_.duties) {
+      sections_.item() << compact(Entry{{"input", as_unicode(graph_.inputs[duty.input].name)},
+                                        {"min", formula(duty.least)},
+                                        {"max", formula(duty.greatest)},
+                                        {"all", duty.is_whole},
+                                        {"holds", core::duty_text(analysis_, duty)},
+                                        {"op", core::node_label(graph_, duty.node, false)}});
+    }
+  }
+
   Entry shape(const core::Value& value) {
     if (!value.has_rank) return nullptr;
     Entry dims = Entry::array();

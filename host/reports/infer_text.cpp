@@ -1,6 +1,7 @@
 #include <algorithm>
 
 #include "core/base/text.hpp"
+#include "core/infer/duties.hpp"
 #include "host/reports/infer_report.hpp"
 #include "host/reports/text_table.hpp"
 
@@ -15,6 +16,7 @@ class TextReport {
   void write(bool all_values, const std::optional<Timings>& timings) {
     write_ports();
     section("needs", condition_rows());
+    section("indices", shortened(duty_rows(), all_values));
     section("open", shortened(open_rows(), all_values));
     section("on data", shortened(rows_of(conditions_on_data(analysis_, print_)), all_values));
     section("guards", shortened(guard_rows(), all_values));
@@ -53,6 +55,14 @@ class TextReport {
     const size_t width = std::max(left_width(inputs), left_width(outputs));
     write_section("inputs", inputs, width, out_);
     write_section("outputs", outputs, width, out_);
+  }
+
+  [[nodiscard]] std::vector<TextRow> duty_rows() const {
+    std::vector<TextRow> rows;
+    for (const core::Duty& duty : analysis_.duties) {
+      rows.push_back({core::duty_text(analysis_, duty), core::node_label(graph_, duty.node, false)});
+    }
+    return rows;
   }
 
   std::vector<TextRow> value_rows() {

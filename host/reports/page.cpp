@@ -5,6 +5,8 @@
 #include <unordered_map>
 
 #include "core/base/text.hpp"
+#include "core/infer/duties.hpp"
+#include "core/infer/infer.hpp"
 #include "core/queries/size_space.hpp"
 #include "core/queries/timeline.hpp"
 #include "host/reports/findings.hpp"
@@ -89,7 +91,7 @@ class PageData {
       }
     }
     data_["conditionSteps"] = compiler_.program().steps().size();
-    data_["isComplete"] = analysis_.missing_rules.empty() && analysis_.left_open.empty();
+    add_doubts();
 
     Entry& symbols = list("symbols");
     for (core::SymbolId id = 0; id < start.size(); ++id) {
@@ -102,6 +104,23 @@ class PageData {
                          {"start", core::is_exact(start[id]) ? Entry(start[id].lower) : Entry()},
                          {"conditions", conditions_of[id]}});
     }
+  }
+
+  // Each is settled where its slot is true.
+  void add_doubts() {
+    std::vector<core::Doubt> all = analysis_.doubts;
+    for (const uint32_t entry : analysis_.contract.on_data) {
+      if (!analysis_.requirements[entry].assumed)
+        all.push_back(core::doubt_about(analysis_, analysis_.requirements[entry]));
+    }
+    std::ranges::stable_sort(all, std::greater<>(), &core::Doubt::cause);
+    Entry doubts = Entry::array();
+    for (const core::Doubt& doubt : all) {
+      doubts.push_back({{"slot", compiler_.add(doubt.unless)},
+                        {"cannotTell", core::cannot_tell(doubt.cause)},
+                        {"text", core::doubt_sentences(graph_, {&doubt, 1})[0]}});
+    }
+    data_["doubts"] = std::move(doubts);
   }
 
   void add_guards() {
@@ -137,6 +156,8 @@ class PageData {
     }
     Entry& notes = list("notes");
     for (const std::string& note : analysis_.assumptions) notes.push_back(as_unicode(note));
+    for (const core::Duty& duty : analysis_.duties)
+      notes.push_back("the caller keeps " + core::duty_text(analysis_, duty));
     for (const std::string& note : analysis_.contract.caveats) notes.push_back(as_unicode(note));
   }
 
@@ -225,7 +246,9 @@ class PageData {
 void infer_html(const core::Analysis& analysis, std::string_view title, Output& out) {
   constexpr std::string_view kPlaceholder = "MODEL_DATA";
   const std::string_view page = kPageSource;
-  const std::string data = compact(PageData(analysis).build(title));
+  Entry both = PageData(analysis).build(title);
+  if (const auto wider = core::infer_from_zero(analysis)) both["fromZero"] = PageData(*wider).build(title);
+  const std::string data = compact(both);
   out << page.substr(0, page.find(kPlaceholder));
   // Only '<' can end a script element, and JSON has it only inside strings.
   std::string_view rest = data;

@@ -76,6 +76,17 @@ H must be a whole number.
 )x");
 }
 
+TEST_F(Page, JudgesASizeOfZero) {
+  toy::ToyModel model;
+  model.input("x", {"A", "B"}).op("same", {"x"}, "y");
+  EXPECT_EQ(drive(*model.infer(), "empty", R"(
+      typeSizes(0, 3);
+      say(text("#verdict"), text("#ports span:last-child"));
+      typeSizes(2, 3);
+      say(text("#ports span:last-child"));)"),
+            "These sizes work | [0, 3]\n[2, 3]\n");
+}
+
 TEST_F(Page, EvaluatesEveryKindOfStepAsTheLibraryDoes) {
   toy::ToyModel model;
   model.input("x", {"A", "B"}).input("y", {"C", "2"});
@@ -91,7 +102,12 @@ TEST_F(Page, EvaluatesEveryKindOfStepAsTheLibraryDoes) {
     const core::CheckResult result = core::check(*analysis, std::vector<core::InputView>{{shapes[0]}, {shapes[1]}});
     script += "typeSizes(" + std::to_string(sizes[0]) + ',' + std::to_string(sizes[1]) + ',' +
               std::to_string(sizes[2]) + "); say(text('#ports span:last-child'));";
-    expected += (result.outputs.empty() ? "" : core::shape_text(result.outputs[0])) + '\n';
+    // The formulas' own bounds, which `check` may improve on.
+    core::Box box = core::stated_box(*analysis);
+    for (size_t id = 0; id < sizes.size(); ++id) box[id] = {sizes[id], sizes[id]};
+    const core::Value* output = analysis->values[analysis->graph->outputs[0].value];
+    expected +=
+        (result.outputs.empty() ? "" : core::shape_text(core::sized_values(*analysis, {&output, 1}, box)[0])) + '\n';
   }
   ASSERT_NE(expected.find(".."), std::string::npos);
   EXPECT_EQ(drive(*analysis, "steps", script), expected);

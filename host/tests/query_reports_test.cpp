@@ -43,6 +43,7 @@ error: x[0] = 10 does not fit: add #7 (net/y) would fail on [5, 4] and [6, 4]: s
 {
   "ok": false,
   "decided": true,
+  "cause": null,
   "outputs": {},
   "bounds": {},
   "violations": [
@@ -64,6 +65,7 @@ outputs  y  float32[0..10, 4]
 {
   "ok": true,
   "decided": true,
+  "cause": null,
   "outputs": {
     "y": [null,4]
   },

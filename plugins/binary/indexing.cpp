@@ -73,7 +73,8 @@ void embedding(Op& op) {
   const Value ids = op.input(0), weight = op.input(1);
   op.set_output(0, Value::unranked(weight.dtype()));
   const Shape table = weight.with_rank(2);
-  require_indices(op, 0, {table[0]}, op.attr("padding_idx").integer(-1) != -1);
+  const bool is_checked = op.attr("padding_idx").integer(-1) == -1;
+  require_indices(op, is_checked ? ids : unverified(ids), {table[0]});
   op.set_output(0, ids.shape() + Shape{table[1]}, weight.dtype());
 }
 
@@ -92,13 +93,16 @@ void index_add(Op& op) {
 void index_put(Op& op) {
   op.set_output(0, op.input(0).like());
   const Shape shape = op.input(0).shape();
-  const List<Value> indices = op.input(1).items();
+  const List<Value> indices = items_of(op.input(1));
   op.require(!indices.empty() && indices.size() <= shape.size(), "there must be from one index to one for each axis");
   Shape picked;
   for (const Value& index : indices) {
     // How much a mask picks depends on the data.
     if (!is_integer(index.dtype())) return;
     picked = broadcast(op, picked, index.shape());
+  }
+  for (int64_t axis = 0; axis < indices.size(); ++axis) {
+    require_indices(op, unverified(indices[axis]), {shape[axis]}, is_empty(picked) || is_empty(shape));
   }
   const Shape value = op.input(2).shape();
   if ((product(value) == 1).proved()) return;

@@ -87,33 +87,64 @@ Value tabulate(const Shape& shape, DType dtype, ElementAt element) {
   return Value::tensor(to_shape(*sizes), dtype, elements);
 }
 
-// A tensor of `shape` made of x's elements, in an order that is not followed.
-inline Value shuffled(const Value& x, const Shape& shape) {
+// A tensor of `shape` with x's dtype, and its fill if it has one.
+inline Value filled_as(const Value& x, const Shape& shape) {
   const std::optional<Element> fill = x.fill();
   return fill ? Value::tensor(shape, x.dtype(), {*fill}) : Value::tensor(shape, x.dtype());
 }
 
-// Likewise, where `source(position)` is the position in x that an element comes from.
+// A tensor of `shape` made of x's elements, in an order that is not followed.
+inline Value shuffled(const Value& x, const Shape& shape) { return filled_as(x, shape).derived(By::pick, {x}); }
+
+// Likewise, where `source(position)` is the position in x that an element comes from. It has no derivation yet.
 template <class Source>
-Value moved(const Value& x, const Shape& shape, Source source) {
-  if (!x.has_elements() || x.fill()) return shuffled(x, shape);
+Value rearranged(const Value& x, const Shape& shape, Source source) {
+  if (!x.has_elements() || x.fill()) return filled_as(x, shape);
   const Grid grid(x);
   return tabulate(shape, x.dtype(), [&](const Integers& position) { return grid.at(source(position)); });
 }
 
+template <class Source>
+Value moved(const Value& x, const Shape& shape, Source source) {
+  return rearranged(x, shape, source).derived(By::pick, {x});
+}
+
 // x's elements in the same order, under another shape.
 inline Value reshaped(const Value& x, const Shape& shape) {
-  if (!x.has_elements() || x.fill()) return shuffled(x, shape);
+  if (!x.has_elements() || x.fill()) return filled_as(x, shape).derived(By::reshape, {x});
   const Grid grid(x);
   int64_t flat = 0;
-  return tabulate(shape, x.dtype(), [&](const Integers&) { return grid.at_flat(flat++); });
+  return tabulate(shape, x.dtype(), [&](const Integers&) { return grid.at_flat(flat++); }).derived(By::reshape, {x});
+}
+
+// x itself, for an op that passes it on.
+inline Value copied(const Value& x) { return x.is_tensor() ? x.derived(By::reshape, {x}) : x; }
+
+// A list's items, each with where its elements come from.
+inline List<Value> items_of(const Value& list) {
+  List<Value> items = list.items();
+  if (!is_integer(list.dtype())) return items;
+  for (int64_t index = 0; index < items.size(); ++index) items[index] = items[index].derived(By::item, {list}, {index});
+  return items;
+}
+
+inline List<symshape_source> as_sources(const List<Value>& values) {
+  return List<symshape_source>::from(values.begin(), values.end());
+}
+
+// A list of these very tensors.
+inline Value listed(const List<Value>& items, DType dtype_if_empty = DType::unknown) {
+  const Value list = Value::list(items, dtype_if_empty);
+  return is_integer(list.dtype()) ? list.derived(By::list, as_sources(items)) : list;
 }
 
 // x after each element of `updates` is written to `target(its position)`. Runtimes do not agree on which of two
 // writes to one place wins, so that element is unknown.
 template <class Target>
 Value overwritten(const Value& x, const Value& updates, Target target) {
-  if (!x.small_size() || !updates.small_size() || !(x.has_elements() || updates.has_elements())) return x.like();
+  if (!x.small_size() || !updates.small_size() || !(x.has_elements() || updates.has_elements())) {
+    return x.like().derived(By::pick, {x, updates});
+  }
   const Integers sizes = *small_sizes(x.shape());
   const Grid source(updates);
   Elements elements = *x.elements();
@@ -124,7 +155,7 @@ Value overwritten(const Value& x, const Value& updates, Target target) {
     followed = followed && flat != kNowhere;
     if (followed) elements[flat] = ++writes[flat] == 1 ? source.at(position) : Element();
   });
-  return followed ? Value::tensor(x.shape(), x.dtype(), elements) : x.like();
+  return (followed ? Value::tensor(x.shape(), x.dtype(), elements) : x.like()).derived(By::pick, {x, updates});
 }
 
 // Makes a rule of a function from the first operand to the one result, which has its dtype even if the shape stays

@@ -9,56 +9,38 @@ namespace symshape::moving {
 
 enum class Negatives { count_from_end, refused };
 
-// Requires that the indices that `input` is known to hold lie on their axes. With several `sizes`, they are tuples.
-inline void require_indices(Op& op, int64_t input, const Shape& sizes, Cond unchecked = false,
+// Requires that the indices lie on their axes. With several `sizes`, the last axis of `indices` holds tuples.
+inline void require_indices(Op& op, const Value& indices, const Shape& sizes, Cond unchecked = false,
                             Negatives negatives = Negatives::count_from_end) {
-  const Value indices = op.input(input);
-  if (!indices.has_rank()) return;
-  const auto require = [&](Cond condition) {
-    if (!condition.proved()) {
-      op.require(unchecked || is_empty(indices.shape()) || condition, "an index must lie within its axis");
-    }
-  };
-  Elements elements;
-  if (indices.has_elements()) {
-    elements = indices.fill() ? Elements::filled(sizes.size(), *indices.fill()) : *indices.elements();
-  }
-  const std::optional<Extremes> extremes = sizes.size() == 1 ? op.input_extremes(input) : std::nullopt;
   for (int64_t column = 0; column < sizes.size(); ++column) {
     const Dim size = sizes[column];
-    const auto require_between = [&](Dim lowest, Dim highest) {
-      require(lowest >= (negatives == Negatives::refused ? 0 : -size));
-      require(highest < size);
-    };
-    if (extremes) require_between(extremes->least, extremes->greatest);
-    // Of the constants only the extremes matter. Any index at all needs an axis on which 0 is one, which is worth
-    // saying only if the check is sure to happen.
-    Bounds constants = unchecked.refuted() ? Bounds{0, 0} : Bounds{INT64_MAX, INT64_MIN};
-    for (int64_t flat = column; flat < elements.size(); flat += sizes.size()) {
-      const std::optional<Dim> index = elements[flat].integer();
-      if (!index) continue;
-      const Bounds bounds = index->bounds();
-      if (bounds.lower == bounds.upper) {
-        constants = {std::min(constants.lower, bounds.lower), std::max(constants.upper, bounds.upper)};
-      } else if (bounds.lower != INT64_MIN || bounds.upper != INT64_MAX) {  // else it is data, not a size
-        require_between(*index, *index);
-      }
-    }
-    if (constants.lower <= constants.upper) require_between(constants.lower, constants.upper);
+    const Value own =
+        sizes.size() == 1 ? indices : sliced(indices, whole_slices(indices.shape()).with(-1, {column, 1, 1}));
+    op.require_indices(own, negatives == Negatives::refused ? 0 : -size, size - 1, unchecked);
   }
 }
+
+inline void require_indices(Op& op, int64_t input, const Shape& sizes, Cond unchecked = false,
+                            Negatives negatives = Negatives::count_from_end) {
+  require_indices(op, op.input(input), sizes, unchecked, negatives);
+}
+
+// For indices that may or may not fail when they lie outside, as where a kernel does not check them or skips some. They
+// make a doubt and never a condition.
+inline Value unverified(const Value& indices) { return indices.like().derived(By::pick, {indices}); }
 
 // NumPy's take: the axes of `indices` replace `axis`, which is not negative.
 inline Value gathered(const Value& x, const Value& indices, int64_t axis) {
   const Shape input = x.shape();
   const Shape shape = input.slice(0, axis) + indices.shape() + input.slice(axis + 1);
-  if (!x.has_elements()) return Value::tensor(shape, x.dtype());
+  if (!x.has_elements()) return Value::tensor(shape, x.dtype()).derived(By::gather, {x, indices}, {axis});
   const Grid picks(indices);
   const int64_t end = axis + indices.rank();
-  return moved(x, shape, [&](const Integers& position) {
+  const auto source_of = [&](const Integers& position) {
     const int64_t picked = coordinate(picks.at(position.slice(axis, end)), input[axis]);
     return position.slice(0, axis) + Integers{picked} + position.slice(end);
-  });
+  };
+  return rearranged(x, shape, source_of).derived(By::gather, {x, indices}, {axis});
 }
 
 // Maps a position of `indices` to the one in x whose coordinate on `axis` is the index there.

@@ -3,7 +3,6 @@
 
 #include <algorithm>
 
-#include "common/extremes.hpp"
 #include "common/grid.hpp"
 #include "symshape/rules/concat.hpp"
 #include "symshape/rules/reshape.hpp"
@@ -61,11 +60,12 @@ inline Value transposed(Op& op, const Value& x, const Integers& permutation) {
   const Integers axes = distinct_axes(op, permutation, input.size());
   Shape shape = input;
   for (int64_t axis = 0; axis < axes.size(); ++axis) shape[axis] = input[axes[axis]];
-  return moved(x, shape, [&](const Integers& position) {
+  const auto source_of = [&](const Integers& position) {
     Integers source = position;
     for (int64_t axis = 0; axis < axes.size(); ++axis) source[axes[axis]] = position[axis];
     return source;
-  });
+  };
+  return rearranged(x, shape, source_of).derived(By::transpose, {x}, to_shape(axes));
 }
 
 // For each axis, the slice that takes all of it.
@@ -92,12 +92,14 @@ inline Integers position_in_whole(const List<Slice>& slices, Integers position) 
 }
 
 inline Value sliced(const Value& x, const List<Slice>& slices) {
-  return moved(x, slice_counts(slices), [&](const Integers& position) { return position_in_whole(slices, position); });
-}
-
-inline void set_sliced(Op& op, const Value& x, const List<Slice>& slices) {
-  op.set_output(0, sliced(x, slices));
-  op.set_output_extremes(0, extremes::of_slices(x, slices));
+  Shape strides;
+  strides.reserve(2 * slices.size());
+  for (const Slice& slice : slices) {
+    strides.push_back(slice.first);
+    strides.push_back(slice.step);
+  }
+  const auto source_of = [&](const Integers& position) { return position_in_whole(slices, position); };
+  return rearranged(x, slice_counts(slices), source_of).derived(By::slice, {x}, strides);
 }
 
 // Consecutive pieces along `axis`.
@@ -108,13 +110,12 @@ inline List<Value> pieces(const Value& x, int64_t axis, const Shape& sizes) {
   for (const Dim size : sizes) {
     slices[axis].count = size;
     result.push_back(sliced(x, slices));
-    if (x.has_elements()) slices[axis].first += size;
+    if (result.size() < sizes.size()) slices[axis].first += size;
   }
   return result;
 }
 
-// The tensors, one after the other along `axis` of `shape`. That serves stacking too, as it has the same order.
-inline Value joined(const List<Value>& parts, const Shape& shape, int64_t axis) {
+inline Value joined_elements(const List<Value>& parts, const Shape& shape, int64_t axis) {
   const DType dtype = parts[0].dtype();
   const bool any_known = std::any_of(parts.begin(), parts.end(), [](const Value& part) { return part.has_elements(); });
   const std::optional<Integers> sizes = any_known ? small_sizes(shape) : std::nullopt;
@@ -142,14 +143,24 @@ inline Value joined(const List<Value>& parts, const Shape& shape, int64_t axis) 
   return Value::tensor(to_shape(*sizes), dtype, elements);
 }
 
+// The tensors, one after the other along `axis` of `shape`. That serves stacking too, as it has the same order.
+inline Value joined(List<Value> parts, const Shape& shape, int64_t axis) {
+  const Value result = joined_elements(parts, shape, axis);
+  for (Value& part : parts) {
+    if (part.raw().rank == shape.size() - 1 && is_integer(part.dtype())) part = reshaped(part, shape.with(axis, 1));
+  }
+  return result.derived(By::join, as_sources(parts), {axis});
+}
+
 // x, aligned at the right and repeated to fill `shape`: both tiling and broadcasting.
 inline Value repeated(const Value& x, const Shape& shape) {
-  return moved(x, shape, [&](const Integers& position) {
+  const auto source_of = [&](const Integers& position) {
     const Shape sizes = x.shape();
     Integers source = position.slice(position.size() - sizes.size());
     for (int64_t axis = 0; axis < sizes.size(); ++axis) source[axis] %= *sizes[axis].constant();
     return source;
-  });
+  };
+  return rearranged(x, shape, source_of).derived(By::repeat, {x});
 }
 
 // `repeats` has an entry for each axis of x, and may have more in front.
@@ -166,7 +177,14 @@ inline Value padded(const Value& x, const Shape& before, const Shape& after, con
   const Shape input = x.with_rank(before.size());
   Shape shape = input;
   for (int64_t axis = 0; axis < shape.size(); ++axis) shape[axis] += before[axis] + after[axis];
-  if (!x.has_elements() || !x.small_size()) return Value::tensor(shape, x.dtype());
+  if (!x.has_elements() || !x.small_size()) {
+    const Value result = Value::tensor(shape, x.dtype());
+    if (!is_integer(x.dtype())) return result;
+    const auto is_zero = [](Dim pad) { return pad.is(0); };
+    if (std::all_of(before.begin(), before.end(), is_zero) && std::all_of(after.begin(), after.end(), is_zero))
+      return copied(x);
+    return result.derived(By::pick, {x, Value::tensor({}, x.dtype(), {padding})});
+  }
   const Integers sizes = *small_sizes(input);
   const Grid grid(x);
   return tabulate(shape, x.dtype(), [&](Integers position) {

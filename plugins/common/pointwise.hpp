@@ -5,7 +5,6 @@
 #include <optional>
 
 #include "common/comparison.hpp"
-#include "common/extremes.hpp"
 #include "symshape/rules/broadcast.hpp"
 
 namespace symshape::pointwise {
@@ -30,8 +29,8 @@ Value map(const Value& x, DType dtype, Function function) {
 }
 
 inline Value cast(const Value& x, DType dtype) {
-  if (x.is_tensor() && x.dtype() == dtype) return x;
-  return map(x, dtype, [&](const Element& element) { return numeric::cast(element, dtype); });
+  if (x.is_tensor() && x.dtype() == dtype) return x.derived(By::cast, {x});
+  return map(x, dtype, [&](const Element& element) { return numeric::cast(element, dtype); }).derived(By::cast, {x});
 }
 
 // A tensor of the sizes that a vector, or a list of scalars, holds.
@@ -110,30 +109,83 @@ inline DType common_dtype(const Value& a, const Value& b) {
   return a.dtype() == DType::unknown ? b.dtype() : a.dtype();
 }
 
+// `result`, as what `function` makes of a's and b's elements, where the host can bound that.
+inline Value derived_by(BinaryFunction function, const Value& result, const Value& a, const Value& b) {
+  using numeric::Rounding;
+  static constexpr std::pair<BinaryFunction, By> kWays[] = {{numeric::add, By::add},
+                                                            {numeric::subtract, By::subtract},
+                                                            {numeric::multiply, By::multiply},
+                                                            {numeric::divide, By::divide},
+                                                            {numeric::minimum, By::min},
+                                                            {numeric::maximum, By::max},
+                                                            {numeric::less, By::less},
+                                                            {numeric::whole_quotient<Rounding::down>, By::floor_divide},
+                                                            {numeric::remainder<Rounding::down>, By::modulo}};
+  for (const auto& [known, way] : kWays) {
+    if (function == known) return result.derived(way, {a, b});
+  }
+  if (!is_integer(a.dtype())) return result;
+  if (function == numeric::greater) return result.derived(By::less, {b, a});
+  if (function == numeric::whole_quotient<Rounding::toward_zero>) return result.derived(By::divide, {a, b});
+  if (function == numeric::remainder<Rounding::toward_zero>) {
+    // It is the magnitudes' remainder, with a's sign.
+    const Value rest =
+        result.like().derived(By::modulo, {a.like().derived(By::abs, {a}), b.like().derived(By::abs, {b})});
+    const Value is_negative = a.like(DType::boolean).derived(By::less, {a, Value::tensor({}, a.dtype(), {Dim(0)})});
+    return result.derived(By::select, {is_negative, result.like().derived(By::negate, {rest}), rest});
+  }
+  if (function != numeric::less_equal && function != numeric::greater_equal) return result;
+  const bool swaps = function == numeric::less_equal;
+  return result.derived(By::logical_not, {result.like().derived(By::less, {swaps ? b : a, swaps ? a : b})});
+}
+
+inline Value derived_by(UnaryFunction function, const Value& result, const Value& x) {
+  using numeric::Rounding;
+  static constexpr std::pair<UnaryFunction, By> kWays[] = {{numeric::negate, By::negate},
+                                                           {numeric::absolute, By::abs},
+                                                           {numeric::round_element<Rounding::down>, By::floor},
+                                                           {numeric::round_element<Rounding::up>, By::ceil}};
+  for (const auto& [known, way] : kWays) {
+    if (function == known) return result.derived(way, {x});
+  }
+  if (function != numeric::relu || !is_integer(x.dtype())) return result;
+  return result.derived(By::max, {x, Value::tensor({}, x.dtype(), {Dim(0)})});
+}
+
 // Broadcasts two tensors of one dtype. A null function leaves the elements unknown.
 inline Value combine(Op& op, const Value& a, const Value& b, BinaryFunction function, DType result_dtype) {
   const Value result = broadcast_like(op, a, b, result_dtype);
   const DType dtype = common_dtype(a, b);
   // Arithmetic on a float says nothing until both sides are known.
-  if (function == nullptr || (is_float(dtype) && !(a.has_elements() && b.has_elements()))) return result;
-  return zip(
-      result, [&](const Element& left, const Element& right) { return function(left, right, dtype); }, a, b);
+  if (function == nullptr) return result;
+  if (is_float(dtype) && !(a.has_elements() && b.has_elements())) return derived_by(function, result, a, b);
+  const auto apply = [&](const Element& left, const Element& right) { return function(left, right, dtype); };
+  return derived_by(function, zip(result, apply, a, b), a, b);
 }
 
 inline Element choose(const Element& flag, const Element& if_true, const Element& if_false) {
   return numeric::choose(numeric::truth(flag), if_true, if_false);
 }
 
+// `result`, with the elements of one of two tensors at each place.
+inline Value where(const Value& result, const Value& flags, const Value& if_true, const Value& if_false) {
+  return zip(result, choose, flags, if_true, if_false).derived(By::select, {flags, if_true, if_false});
+}
+
 // A bound that is left out, or is one that exporters write in place of none, clips no size.
 inline Value clip(const Value& x, const std::optional<Element>& low, const std::optional<Element>& high) {
   constexpr double kNoBound = 0x1p31 - 0x1p7;  // the greatest float32 that fits int32
   const DType dtype = x.dtype();
-  return map(x, dtype, [&](Element element) {
+  const Value result = map(x, dtype, [&](Element element) {
     const bool is_size = !element.constant();
     if (low && !(is_size && low->constant().value_or(0) <= -kNoBound)) element = numeric::maximum(element, *low, dtype);
     if (!high || (is_size && high->constant().value_or(0) >= kNoBound)) return element;
     return numeric::minimum(element, *high, dtype);
   });
+  if (!x.has_rank()) return result;
+  const Value raised = low ? x.like().derived(By::max, {x, Value::tensor({}, dtype, {*low})}) : x;
+  return high ? result.derived(By::min, {raised, Value::tensor({}, dtype, {*high})})
+              : result.derived(By::reshape, {raised});
 }
 
 // x without its elements, once y is required to have the same shape. Either one's rank will do.
@@ -157,18 +209,18 @@ inline Element sole_element(Op& op, const Value& x, const char* message) {
 
 inline void size(Op& op) { op.set_output(0, Value::tensor({}, DType::int64, {element_count(op.input(0))})); }
 
-inline void set_cast(Op& op, DType dtype) {
-  op.set_output(0, cast(op.input(0), dtype));
-  op.set_output_extremes(0, extremes::held(op.input_extremes(0), dtype));
-}
+inline void set_cast(Op& op, DType dtype) { op.set_output(0, cast(op.input(0), dtype)); }
 
 inline void same_shape(Op& op) { op.set_output(0, op.input(0).like()); }
 
 template <UnaryFunction function>
 void unary(Op& op) {
   const Value x = op.input(0);
-  op.set_output(0, map(x, x.dtype(), [&](const Element& element) { return function(element, x.dtype()); }));
+  const auto apply = [&](const Element& element) { return function(element, x.dtype()); };
+  op.set_output(0, derived_by(function, map(x, x.dtype(), apply), x));
 }
+
+inline void logarithm(Op& op) { op.set_output(0, op.input(0).like().derived(By::log, {op.input(0)})); }
 
 inline void triangle(Op& op) {
   same_shape(op);
@@ -179,7 +231,7 @@ inline void predicate(Op& op) { op.set_output(0, op.input(0).like(DType::boolean
 
 inline void logical_not(Op& op) {
   const auto invert = [](const Element& element) { return numeric::logical_not(element, DType::boolean); };
-  op.set_output(0, map(op.input(0), DType::boolean, invert));
+  op.set_output(0, map(op.input(0), DType::boolean, invert).derived(By::logical_not, {op.input(0)}));
 }
 
 template <BinaryFunction function>
@@ -189,9 +241,9 @@ void binary(Op& op) {
   op.set_output(0, combine(op, a, b, function, common_dtype(a, b)));
 }
 
-inline void add(Op& op) { extremes::computed<binary<numeric::add>, extremes::of_sum<1>>(op); }
-inline void subtract(Op& op) { extremes::computed<binary<numeric::subtract>, extremes::of_sum<-1>>(op); }
-inline void multiply(Op& op) { extremes::computed<binary<numeric::multiply>, extremes::of_product>(op); }
+inline void add(Op& op) { binary<numeric::add>(op); }
+inline void subtract(Op& op) { binary<numeric::subtract>(op); }
+inline void multiply(Op& op) { binary<numeric::multiply>(op); }
 
 template <BinaryFunction function>
 void comparison(Op& op) {

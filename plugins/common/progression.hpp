@@ -3,7 +3,6 @@
 
 #include <optional>
 
-#include "common/extremes.hpp"
 #include "common/pointwise.hpp"
 
 namespace symshape::progression {
@@ -34,8 +33,9 @@ inline void set_vector(Op& op, const Range& range, Dim count, DType dtype) {
       elements.push_back(numeric::held(range.start.value() + index * range.step.value(), dtype));
     }
   }
-  op.set_output(0, pointwise::with_elements({count}, dtype, elements));
-  op.set_output_extremes(0, extremes::of_progression(range.start, range.step, count, dtype));
+  const Value result = pointwise::with_elements({count}, dtype, elements);
+  const std::optional<Dim> start = range.start.integer(), step = range.step.integer();
+  op.set_output(0, start && step ? result.derived(By::steps, {}, {0, *start, *step}) : result);
 }
 
 // From the start up to, but without, the limit.

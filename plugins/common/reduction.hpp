@@ -4,7 +4,6 @@
 #include <cstdint>
 #include <optional>
 
-#include "common/extremes.hpp"
 #include "common/pointwise.hpp"
 #include "symshape/rules/axes.hpp"
 
@@ -86,20 +85,25 @@ inline Elements fold_elements(Fold fold, const Value& x, const Integers& axes, i
 inline Value reduce(Op& op, Fold fold, const Value& x, const Integers& axes, bool keep) {
   const Shape from = x.shape();
   const Value result = Value::tensor(reduce_axes(op, from, axes, keep), x.dtype());
-  if (!follows(fold, x.dtype()) || (!x.has_elements() && x.small_size() != 0)) return result;
+  if (!follows(fold, x.dtype()) || (!x.has_elements() && x.small_size() != 0 && !is_integer(x.dtype()))) return result;
   const Integers reduced = normalize_axes(op, axes, from.size());
+  Dim count = 1;
+  for (int64_t axis = 0; axis < from.size(); ++axis) count *= contains(reduced, axis) ? from[axis] : Dim(1);
+  if (!x.has_elements() && x.small_size() != 0) {
+    if (fold == Fold::sum) return result.derived(By::sums, {x}, {count, count});
+    const bool picks = (fold == Fold::min || fold == Fold::max) && (count >= 1).proved();
+    return picks ? result.derived(By::pick, {x}) : result;
+  }
   if (x.small_size().value_or(0) > 0) {
     return pointwise::with_elements(result.shape(), x.dtype(), fold_elements(fold, x, reduced, *result.small_size()));
   }
-  Dim count = 1;
-  for (int64_t axis = 0; axis < from.size(); ++axis) count *= contains(reduced, axis) ? from[axis] : Dim(1);
   return pointwise::filled_like(result, x.dtype(), fold_copies(fold, x.fill().value_or(Element()), count, x.dtype()));
 }
 
 // `result` is input 0 reduced. Where that leaves one least or greatest element of them all, this gives it.
 inline Value with_extreme(Op& op, Fold fold, const Value& result) {
   if ((fold != Fold::min && fold != Fold::max) || result.small_size() != 1 || result.has_elements()) return result;
-  const extremes::Known known = op.input_extremes(0);
+  const std::optional<Extremes> known = op.input_extremes(0);
   if (!known || !(pointwise::element_count(op.input(0)) >= 1).proved()) return result;
   return pointwise::filled_like(result, result.dtype(), fold == Fold::min ? known->least : known->greatest);
 }
@@ -165,8 +169,13 @@ inline Value scan(Fold fold, const Value& x, int64_t axis, Direction direction) 
 }
 
 inline void set_scan(Op& op, Fold fold, const Value& x, int64_t axis, Direction direction) {
-  op.set_output(0, scan(fold, x, axis, direction));
-  if (fold == Fold::sum) op.set_output_extremes(0, extremes::of_running_sum(x, axis, direction.exclusive));
+  const Value totals = scan(fold, x, axis, direction);
+  if (fold != Fold::sum || !is_integer(x.dtype()) || x.rank() == 0) return op.set_output(0, totals);
+  const Dim fewest = direction.exclusive ? 0 : 1, most = x.shape()[axis] - 1 + fewest;
+  const std::optional<Dim> term = x.fill().value_or(Element()).integer();
+  if (!term) return op.set_output(0, totals.derived(By::sums, {x}, {fewest, most}));
+  op.set_output(0, direction.reverse ? totals.derived(By::steps, {}, {axis, most * *term, -*term})
+                                     : totals.derived(By::steps, {}, {axis, fewest * *term, *term}));
 }
 
 }  // namespace symshape::reduction

@@ -50,13 +50,26 @@ inline Value selected(const Value& x, int64_t axis, const Selection& selection) 
 
 inline Value flattened(const Value& x) { return reshaped(x, {x.has_rank() ? product(x.shape()) : unknown_size()}); }
 
+// `indices`, as positions on an axis of `size` that x's elements decide.
+inline Value positions_on(const Value& indices, const Value& x, Dim size) {
+  return indices.derived(By::bounds, {x}, {0, size - 1});
+}
+
+// A matrix of `shape` that has, along `tuple_axis`, a position on each axis of `sizes`. x's elements decide which.
+inline Value coordinate_tuples(const Value& x, const Shape& shape, int64_t tuple_axis, const Shape& sizes) {
+  const Value line = Value::tensor(shape.with(tuple_axis, 1), DType::int64);
+  List<Value> lines;
+  for (const Dim size : sizes) lines.push_back(positions_on(line, x, size));
+  return Value::tensor(shape, DType::int64).derived(By::join, as_sources(lines), {tuple_axis});
+}
+
 // The coordinates of x's nonzero elements, with those of one element along `tuple_axis` of the matrix.
 inline Value nonzero_coordinates(const Value& x, int64_t tuple_axis) {
   if (!x.has_rank()) return Value::tensor(unknown_shape(2), DType::int64);
   const Shape input = x.shape();
   const Selection selection = select_nonzero(x, product(input));
   const Shape shape = Shape::filled(2, selection.count).with(tuple_axis, input.size());
-  if (!selection.places) return Value::tensor(shape, DType::int64);
+  if (!selection.places) return coordinate_tuples(x, shape, tuple_axis, input);
   return tabulate(shape, DType::int64, [&](const Integers& position) {
     const int64_t axis = position[tuple_axis];
     return Element(floor_div((*selection.places)[position[1 - tuple_axis]], product(input.slice(axis + 1))) %
@@ -66,8 +79,9 @@ inline Value nonzero_coordinates(const Value& x, int64_t tuple_axis) {
 
 struct Distinct {
   Value values;
-  Value per_value;  // an index or a count for each distinct value
-  Value per_input;  // an index for each value of the input
+  Value firsts;   // where each distinct value first stands
+  Value inverse;  // which of them each value of the input is
+  Value counts;
 };
 
 // The distinct slices along `axis`, or the distinct elements if there is none.
@@ -75,14 +89,22 @@ inline Distinct distinct_values(Op& op, const Value& x, std::optional<int64_t> a
   const Shape input = axis ? x.shape() : flattened(x).shape();
   const int64_t along = normalize_axis(op, axis.value_or(0), input.size());
   const Dim count = unknown_size(min(input[along], 1), input[along]);
-  return {Value::tensor(input.with(along, count), x.dtype()), Value::tensor({count}, index_dtype),
-          Value::tensor({input[along]}, index_dtype)};
+  const Value per_value = Value::tensor({count}, index_dtype);
+  return {shuffled(x, input.with(along, count)), positions_on(per_value, x, input[along]),
+          positions_on(Value::tensor({input[along]}, index_dtype), x, count),
+          per_value.derived(By::bounds, {x}, {1, input[along]})};
 }
 
 // Gives both results of a top-k or a sort: the values and their indices.
 inline void set_values_and_indices(Op& op, const Value& values) {
   op.set_optional_output(0, values.like());
   op.set_optional_output(1, values.like(DType::int64));
+}
+
+// Likewise, where they have `shape` and are taken from x's `axis`.
+inline void set_values_and_indices(Op& op, const Value& x, const Shape& shape, int64_t axis) {
+  op.set_optional_output(0, Value::tensor(shape, x.dtype()).derived(By::pick, {x}));
+  op.set_optional_output(1, positions_on(Value::tensor(shape, DType::int64), x, shape.empty() ? 1 : x.shape()[axis]));
 }
 
 }  // namespace symshape::moving

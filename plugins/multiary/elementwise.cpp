@@ -10,7 +10,7 @@ void where(Op& op) {
   const DType dtype = pointwise::common_dtype(op.input(1), op.input(2));
   const Value branches = pointwise::like_both(op, op.input(1), op.input(2), dtype, message);
   const Value result = pointwise::like_both(op, branches, op.input(0), dtype, message);
-  op.set_output(0, pointwise::zip(result, pointwise::choose, op.input(0), op.input(1), op.input(2)));
+  op.set_output(0, pointwise::where(result, op.input(0), op.input(1), op.input(2)));
 }
 
 // x and the mask broadcast to each other, and the value to their result.
@@ -22,7 +22,7 @@ void masked_fill(Op& op) {
   if (value.small_size() != 1) {
     require_broadcasts_to(op, value.shape(), result.shape(), "the value must broadcast to x and the mask");
   }
-  op.set_output(0, pointwise::zip(result, pointwise::choose, op.input(1), value, x));
+  op.set_output(0, pointwise::where(result, op.input(1), value, x));
 }
 
 void lerp(Op& op) {

@@ -8,7 +8,7 @@ namespace {
 using namespace moving;
 
 Value concat(Op& op, const Value& list) {
-  const List<Value> parts = list.items();
+  const List<Value> parts = items_of(list);
   const List<Shape> shapes = shapes_of_one_rank(op, parts);
   const std::optional<Integers> axes = known_axes(op.input(1));
   if (!axes) return Value::tensor(unknown_shape(shapes[0].size()), list.dtype());
@@ -18,7 +18,7 @@ Value concat(Op& op, const Value& list) {
 }
 
 Value stack(Op& op, const Value& list) {
-  const List<Value> parts = list.items();
+  const List<Value> parts = items_of(list);
   const List<Shape> shapes = shapes_of_one_rank(op, parts);
   const int64_t axis = normalize_axis(op, op.attr("axis").integer(0), shapes[0].size() + 1);
   return joined(parts, stack_shapes(op, shapes, axis), axis);
@@ -26,7 +26,7 @@ Value stack(Op& op, const Value& list) {
 
 // Gives the list's length and dtypes, in case the shapes stay open.
 List<Value> items_to_stretch(Op& op) {
-  List<Value> items = op.input(0).items();
+  List<Value> items = items_of(op.input(0));
   op.require(!items.empty(), "there must be at least one tensor");
   List<Value> open;
   for (const Value& item : items) open.push_back(Value::unranked(item.dtype()));
@@ -39,7 +39,7 @@ void broadcast_tensors(Op& op) {
   Shape shape;
   for (const Value& item : items) shape = broadcast(op, shape, item.shape());
   for (Value& item : items) item = repeated(item, shape);
-  op.set_output(0, Value::list(items));
+  op.set_output(0, listed(items));
 }
 
 void meshgrid(Op& op) {
@@ -52,7 +52,7 @@ void meshgrid(Op& op) {
   for (int64_t axis = 0; axis < items.size(); ++axis) {
     items[axis] = moved(items[axis], shape, [&](const Integers& position) { return Integers{position[axis]}; });
   }
-  op.set_output(0, Value::list(items));
+  op.set_output(0, listed(items));
 }
 
 // Row i of the result is row i of the candidate that the index names.

@@ -10,10 +10,9 @@ namespace {
 DType float_by_default(Op& op) { return paddle::dtype_or(op, DType::float32); }
 
 // The shape is an operand, or an attribute in programs that fix it.
-void set_filled(Op& op, int64_t shape_index, DType dtype, const Element& element) {
-  if (op.input(shape_index).present())
-    return op.set_output(0, pointwise::filled(op.input(shape_index), dtype, element));
-  op.set_output(0, pointwise::with_elements(to_shape(op.attr("shape").integers()), dtype, {element}));
+Value filled(Op& op, int64_t shape_index, DType dtype, const Element& element) {
+  if (op.input(shape_index).present()) return pointwise::filled(op.input(shape_index), dtype, element);
+  return pointwise::with_elements(to_shape(op.attr("shape").integers()), dtype, {element});
 }
 
 // The in-place twin's operand is only a buffer.
@@ -26,7 +25,7 @@ void full(Op& op) {
 void full_with_tensor(Op& op) {
   const DType dtype = float_by_default(op);
   const Element value = pointwise::sole_element(op, op.input(0), "the value must have one element");
-  set_filled(op, 1, dtype, numeric::cast(value, dtype));
+  op.set_output(0, filled(op, 1, dtype, numeric::cast(value, dtype)));
 }
 
 void full_int_array(Op& op) {
@@ -42,14 +41,18 @@ void assign_value(Op& op) {
   op.set_output(0, pointwise::with_elements(shape, dtype, product(shape).is(elements.size()) ? elements : Elements()));
 }
 
-void unknown_contents(Op& op) { set_filled(op, 0, float_by_default(op), {}); }
+void unknown_contents(Op& op) { op.set_output(0, filled(op, 0, float_by_default(op), {}).derived(By::bounds, {})); }
 
 void randint(Op& op) {
-  op.require(op.attr("low").integer() < op.attr("high").integer(), "low must be less than high");
-  set_filled(op, 0, paddle::dtype_or(op, DType::int64), {});
+  const Dim low = op.attr("low").integer(), high = op.attr("high").integer();
+  op.require(low < high, "low must be less than high");
+  op.set_output(0, filled(op, 0, paddle::dtype_or(op, DType::int64), {}).derived(By::bounds, {}, {low, high - 1}));
 }
 
-void randperm(Op& op) { op.set_output(0, {op.attr("n").integer()}, paddle::dtype_or(op, DType::int64)); }
+void randperm(Op& op) {
+  const Dim count = op.attr("n").integer();
+  op.set_output(0, Value::tensor({count}, paddle::dtype_or(op, DType::int64)).derived(By::bounds, {}, {0, count - 1}));
+}
 
 // The kernel converts all three to the result's dtype first.
 progression::Range range_operands(Op& op, DType dtype) {

@@ -104,10 +104,10 @@ void is_all_finite(Op& op) {
 
 void add_rules(Registry& registry) {
   for (const char* name :
-       {"Acos",      "Acosh",    "Asin",     "Asinh", "Atan",  "Atanh",  "Celu",           "Cos",
-        "Cosh",      "Elu",      "Erf",      "Exp",   "Expm1", "Gelu",   "HardSigmoid",    "HardSwish",
-        "LeakyRelu", "Log",      "Log1p",    "Mish",  "Selu",  "Shrink", "Sigmoid",        "Sin",
-        "Sinh",      "Softplus", "Softsign", "Swish", "Tan",   "Tanh",   "ThresholdedRelu"}) {
+       {"Acos",      "Acosh",    "Asin",  "Asinh", "Atan",   "Atanh",          "Celu",        "Cos",
+        "Cosh",      "Elu",      "Erf",   "Exp",   "Expm1",  "Gelu",           "HardSigmoid", "HardSwish",
+        "LeakyRelu", "Log1p",    "Mish",  "Selu",  "Shrink", "Sigmoid",        "Sin",         "Sinh",
+        "Softplus",  "Softsign", "Swish", "Tan",   "Tanh",   "ThresholdedRelu"}) {
     registry.add(("ai.onnx." + std::string(name)).c_str(), pointwise::same_shape);
   }
   // The standard has dropped these, but ONNX Runtime still runs them.

@@ -1,5 +1,6 @@
 // Arithmetic, comparison, logic and casts: the element-by-element ops that exporters use to compute sizes.
 #include "common/bitwise.hpp"
+#include "common/grid.hpp"
 #include "common/pointwise.hpp"
 #include "onnx/operands.hpp"
 
@@ -11,8 +12,7 @@ using numeric::Rounding;
 // The input may be an empty optional.
 void identity(Op& op) {
   op.require(op.input_count() >= 1, "input 0 is missing");
-  op.set_output(0, op.input(0));
-  op.set_output_extremes(0, op.input_extremes(0));
+  op.set_output(0, moving::copied(op.input(0)));
 }
 
 void cast(Op& op) { pointwise::set_cast(op, op.attr("to").dtype()); }
@@ -48,7 +48,7 @@ void bit_shift(Op& op) {
 
 template <pointwise::BinaryFunction function>
 void variadic(Op& op) {
-  Value total = op.input(0).is_tensor() ? op.input(0) : op.input(0).like();
+  Value total = op.input(0).is_tensor() ? moving::copied(op.input(0)) : op.input(0).like();
   for (const Value& next : op.inputs(1)) {
     const DType dtype = pointwise::common_dtype(total, next);
     if (op.version() < 8) pointwise::like_both(op, total, next, dtype, "before opset 8, all shapes must be equal");
@@ -63,7 +63,7 @@ void where(Op& op) {
   const Value y = op.input(2);
   const DType dtype = pointwise::common_dtype(x, y);
   const Value result = pointwise::broadcast_like(op, pointwise::broadcast_like(op, condition, x, dtype), y, dtype);
-  op.set_output(0, pointwise::zip(result, pointwise::choose, condition, x, y));
+  op.set_output(0, pointwise::where(result, condition, x, y));
 }
 
 std::optional<Element> clip_bound(Op& op, int64_t index, const char* name) {
@@ -90,6 +90,7 @@ void add_rules(Registry& registry) {
   registry.add("ai.onnx.Sign", unary<numeric::sign>);
   registry.add("ai.onnx.Relu", unary<numeric::relu>);
   registry.add("ai.onnx.Sqrt", unary<numeric::square_root>);
+  registry.add("ai.onnx.Log", pointwise::logarithm);
   registry.add("ai.onnx.Reciprocal", unary<numeric::reciprocal>);
   registry.add("ai.onnx.Floor", unary<numeric::round_element<Rounding::down>>);
   registry.add("ai.onnx.Ceil", unary<numeric::round_element<Rounding::up>>);

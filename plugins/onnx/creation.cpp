@@ -63,16 +63,22 @@ void window(Op& op) {
 
 void eye_like(Op& op) { op.set_output(0, op.input(0).with_rank(2), op.attr("dtype").dtype(op.input(0).dtype())); }
 
-void random(Op& op) { op.set_output(0, to_shape(op.attr("shape").integers()), op.attr("dtype").dtype(DType::float32)); }
+void random(Op& op) {
+  const Value drawn = Value::tensor(to_shape(op.attr("shape").integers()), op.attr("dtype").dtype(DType::float32));
+  op.set_output(0, drawn.derived(By::bounds, {}));
+}
 
-void random_like(Op& op) { op.set_output(0, op.input(0).like(op.attr("dtype").dtype(op.input(0).dtype()))); }
+void random_like(Op& op) {
+  op.set_output(0, op.input(0).like(op.attr("dtype").dtype(op.input(0).dtype())).derived(By::bounds, {}));
+}
 
 void multinomial(Op& op) {
   const Shape x = op.input(0).with_rank(2);
   const int64_t samples = op.attr("sample_size").integer(1);
   op.require(x[0] >= 1 && x[1] >= 1, "the input must not be empty");
   op.require(samples >= 1, "sample_size must be positive");
-  op.set_output(0, {x[0], samples}, op.attr("dtype").dtype(DType::int32));
+  const Value drawn = Value::tensor({x[0], samples}, op.attr("dtype").dtype(DType::int32));
+  op.set_output(0, drawn.derived(By::bounds, {}, {0, x[1] - 1}));
 }
 
 }  // namespace

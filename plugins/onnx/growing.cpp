@@ -1,5 +1,4 @@
 // Ops that repeat a tensor or change its borders.
-#include "common/extremes.hpp"
 #include "common/moving.hpp"
 #include "onnx/operands.hpp"
 
@@ -70,8 +69,8 @@ Value center_crop_pad(Op& op, const Value& x) {
 }  // namespace
 
 void add_rules(Registry& registry) {
-  registry.add("ai.onnx.Expand", extremes::kept<rule<expand>>);
-  registry.add("ai.onnx.Tile", extremes::kept<rule<tile>>);
+  registry.add("ai.onnx.Expand", rule<expand>);
+  registry.add("ai.onnx.Tile", rule<tile>);
   registry.add("ai.onnx.Pad", rule<pad>);
   registry.add("ai.onnx.CenterCropPad", rule<center_crop_pad>);
   registry.add("com.microsoft.Pad", rule<pad_from_inputs>);

@@ -40,7 +40,7 @@ Value gather_nd(Op& op, const Value& x) {
   const int64_t batch = op.attr("batch_dims").integer(0);
   const IndexTuples tuples(op, x, indices, batch);
   const Shape shape = tuples.picked();
-  require_indices(op, 1, tuples.indexed(), is_empty(shape));
+  require_indices(op, 1, tuples.indexed(), is_empty(x.shape().slice(batch + tuples.indexed().size())));
   if (batch == 0) return moved(x, shape, tuples);
   // The standard wants equal batch sizes. ONNX Runtime only shares the tuples out evenly among the batches.
   const Dim batches = product(x.shape().slice(0, batch));
@@ -118,7 +118,9 @@ void gather_packed(Op& op) {
 }
 
 Value torch_embedding(Op& op, const Value& weight) {
-  return gathered(Value::tensor(weight.with_rank(2), weight.dtype()), op.input(1), 0);
+  const Shape table = weight.with_rank(2);
+  require_indices(op, 1, {table[0]}, false, Negatives::refused);
+  return gathered(Value::tensor(table, weight.dtype()), op.input(1), 0);
 }
 
 }  // namespace

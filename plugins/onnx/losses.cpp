@@ -1,7 +1,7 @@
 // Classification losses.
 #include <algorithm>
 
-#include "symshape/rules/reshape.hpp"
+#include "common/indexing.hpp"
 
 namespace symshape::onnx_losses {
 namespace {
@@ -19,9 +19,10 @@ void classification_loss(Op& op) {
   for (int64_t axis = 0; axis < samples.size(); ++axis) {
     op.require(targets[axis] <= samples[axis], "each target must have its scores");
   }
-  op.require(scores.shape()[1] >= 1 || is_empty(targets), "there must be a class");
-  if (op.input(2).present())
-    op.require(op.input(2).with_rank(1)[0] >= 1 || is_empty(targets), "there must be a weight");
+  // Targets that equal ignore_index are not looked up.
+  const Value labels = op.attr("ignore_index").present() ? moving::unverified(target) : target;
+  moving::require_indices(op, labels, {scores.shape()[1]});
+  if (op.input(2).present()) moving::require_indices(op, labels, {op.input(2).with_rank(1)[0]});
 }
 
 // ONNX Runtime first reshapes the scores to [0, 0, -1] and back, where a 0 copies a size.

@@ -1,6 +1,8 @@
 // Pools, and the ops that undo windows.
 #include <utility>
 
+#include "common/indexing.hpp"
+#include "common/selection.hpp"
 #include "onnx/operands.hpp"
 #include "onnx/windows.hpp"
 
@@ -54,7 +56,10 @@ void pool(Op& op) {
   image.spatial = count_windows(op, image.spatial, windows, ceil_mode ? Overhang::keep : Overhang::truncate);
   const Shape result = image.shape();
   op.set_output(0, result, op.input(0).dtype());
-  op.set_optional_output(1, result, DType::int64);
+  if (op.wants_output(1)) {
+    op.set_output(1,
+                  moving::positions_on(Value::tensor(result, DType::int64), op.input(0), product(op.input(0).shape())));
+  }
   onnx::leave_open_unless(pads_fit);
 }
 
@@ -101,6 +106,7 @@ void max_unpool(Op& op) {
     result = x.slice(0, 2) + requested.slice(2);
   }
   op.set_output(0, result, op.input(0).dtype());
+  moving::require_indices(op, 1, {product(result)}, false, moving::Negatives::refused);
 }
 
 void col2im(Op& op) {

@@ -101,7 +101,10 @@ void embed_and_normalize(Op& op, const Value& position_ids, DType dtype) {
   if (op.input(4).present())
     op.require(op.input(4).with_rank(2)[1] == hidden, "the embeddings must have one hidden size");
   for (const int64_t index : {5, 6}) require_shape(op, op.input(index), {hidden}, "gamma and beta must be [hidden]");
+  require_positions(op, 0, op.input(2).with_rank(2)[0]);
+  if (op.input(1).present() && op.input(4).present()) require_positions(op, 1, op.input(4).with_rank(2)[0]);
   if (position_ids.present()) {
+    require_positions(op, 8, positions[0]);
     const Shape given = position_ids.with_rank(2);
     op.require((given[0] == ids[0] || given[0] == 1) && given[1] == ids[1],
                "position_ids must be [batch or 1, length]");

@@ -3,6 +3,7 @@
 #include <bit>
 
 #include "common/expect.hpp"
+#include "common/indexing.hpp"
 #include "symshape/rules/axes.hpp"
 #include "symshape/rules/broadcast.hpp"
 
@@ -131,6 +132,7 @@ void gather_block_quantized(Op& op) {
   require_shape(op, op.input(2), scales, "there must be a scale for each block");
   require_optional_shape(op, op.input(3), scales.with(along, ceil_div(scales[along], per_item)),
                          "there must be a zero point for each block");
+  moving::require_indices(op, 1, {data[axis]});
   op.set_output(0, data.slice(0, axis) + op.input(1).shape() + data.slice(axis + 1), dtype);
 }
 

@@ -29,7 +29,7 @@ void set_recurrent_outputs(Op& op, int64_t gates, bool transposed_weights, Dim f
   require_optional_shape(op, op.input(3), {directions, 2 * gates * hidden},
                          "B must be [directions, 2 * gates * hidden]");
   require_optional_shape(op, op.input(4), {batch}, "sequence_lens must have one entry for each sequence");
-  if (op.input(4).has_elements())
+  if (op.input(4).present())
     moving::require_indices(op, 4, {x[batch_first ? 1 : 0] + 1}, false, moving::Negatives::refused);
   require_optional_shape(op, op.input(7), {directions, 3 * hidden}, "P must be [directions, 3 * hidden]");
 

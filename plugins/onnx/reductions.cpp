@@ -1,5 +1,6 @@
 // Totals and norms over axes, and running totals along one.
 #include "common/reduction.hpp"
+#include "common/selection.hpp"
 #include "onnx/operands.hpp"
 
 namespace symshape::onnx_reductions {
@@ -36,7 +37,8 @@ void arg_extreme(Op& op) {
   if (x.empty()) return;
   const int64_t axis = normalize_axis(op, op.attr("axis").integer(0), x.size());
   op.require(x[axis] >= 1 || product(x.without(axis)) == 0, "the axis must not be empty");
-  op.set_output(0, reduce_axes(op, x, {axis}, onnx::is_one(op, "keepdims", true)), DType::int64);
+  const Value result = Value::tensor(reduce_axes(op, x, {axis}, onnx::is_one(op, "keepdims", true)), DType::int64);
+  op.set_output(0, moving::positions_on(result, op.input(0), x[axis]));
 }
 
 template <Fold fold>

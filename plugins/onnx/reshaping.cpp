@@ -1,5 +1,4 @@
 // Ops that keep every element and change only the shape or the order of the axes.
-#include "common/extremes.hpp"
 #include "common/moving.hpp"
 #include "onnx/operands.hpp"
 
@@ -64,12 +63,12 @@ Value transpose(Op& op, const Value& x) {
 }  // namespace
 
 void add_rules(Registry& registry) {
-  registry.add("ai.onnx.Reshape", extremes::kept<rule<reshape>>);
-  registry.add("ai.onnx.Flatten", extremes::kept<rule<flatten>>);
-  registry.add("ai.onnx.Squeeze", extremes::kept<rule<squeeze>>);
-  registry.add("ai.onnx.Unsqueeze", extremes::kept<rule<unsqueeze>>);
-  registry.add("ai.onnx.Transpose", extremes::kept<rule<transpose>>);
-  registry.add("com.microsoft.ExpandDims", extremes::kept<rule<expand_dims>>);
+  registry.add("ai.onnx.Reshape", rule<reshape>);
+  registry.add("ai.onnx.Flatten", rule<flatten>);
+  registry.add("ai.onnx.Squeeze", rule<squeeze>);
+  registry.add("ai.onnx.Unsqueeze", rule<unsqueeze>);
+  registry.add("ai.onnx.Transpose", rule<transpose>);
+  registry.add("com.microsoft.ExpandDims", rule<expand_dims>);
 }
 
 }  // namespace symshape::onnx_reshaping

@@ -14,7 +14,7 @@ void top_k(Op& op) {
   const int64_t axis = normalize_axis(op, op.attr("axis").integer(-1), shape.size());
   const Dim k = op.version() < 10 ? op.attr("k").integer() : onnx::vector_input(op, 1).integer();
   op.require(k >= 0 && k <= shape[axis], "k must not be negative or larger than the axis");
-  set_values_and_indices(op, Value::tensor(shape.with(axis, k), x.dtype()));
+  set_values_and_indices(op, x, shape.with(axis, k), axis);
 }
 
 // ONNX Runtime treats a scalar as a vector of one, where the standard gives it no coordinates.
@@ -38,17 +38,17 @@ void unique(Op& op) {
   const Distinct result =
       distinct_values(op, op.input(0), axis.present() ? std::optional(axis.integer()) : std::nullopt, DType::int64);
   op.set_output(0, result.values);
-  op.set_optional_output(1, result.per_value);
-  op.set_optional_output(2, result.per_input);
-  op.set_optional_output(3, result.per_value);
+  op.set_optional_output(1, result.firsts);
+  op.set_optional_output(2, result.inverse);
+  op.set_optional_output(3, result.counts);
 }
 
 void microsoft_unique(Op& op) {
   const Value x = op.input(0);
   const Distinct result = distinct_values(op, Value::tensor(x.with_rank(1), x.dtype()), 0, DType::int64);
   op.set_output(0, result.values);
-  op.set_optional_output(1, result.per_input);
-  op.set_optional_output(2, result.per_value);
+  op.set_optional_output(1, result.inverse);
+  op.set_optional_output(2, result.counts);
 }
 
 }  // namespace

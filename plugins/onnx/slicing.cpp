@@ -39,7 +39,7 @@ void slice(Op& op) {
   List<Slice> slices = whole_slices(shape);
   for (int64_t i = 0; i < axes.size(); ++i)
     slices[axes[i]] = onnx_slice(op, shape[axes[i]], starts[i], ends[i], steps[i]);
-  set_sliced(op, x, slices);
+  op.set_output(0, sliced(x, slices));
 }
 
 Value concat(Op& op, const Value&) {

@@ -1,6 +1,8 @@
 // Ops that rearrange, sample or decode images, and that pick boxes.
 #include "common/expect.hpp"
 #include "common/images.hpp"
+#include "common/indexing.hpp"
+#include "common/selection.hpp"
 #include "onnx/operands.hpp"
 
 namespace symshape::onnx_vision {
@@ -53,6 +55,7 @@ void set_regions(Op& op, int64_t numbers_per_region, const Shape& sizes) {
   op.require(regions[1] == numbers_per_region, "a region must be 4 coordinates, after a batch index in MaxRoiPool");
   require_optional_shape(op, op.input(2), {regions[0]}, "there must be one batch index for each region");
   op.require(x[0] >= 1 || regions[0] == 0, "a region needs an image to lie in");
+  if (op.input(2).present()) moving::require_indices(op, 2, {x[0]}, false, moving::Negatives::refused);
   op.require(sizes.size() == 2 && sizes[0] > 0 && sizes[1] > 0, "the result's height and width must be positive");
   op.set_output(0, {regions[0], x[1], sizes[0], sizes[1]}, op.input(0).dtype());
 }
@@ -75,7 +78,7 @@ void non_max_suppression(Op& op) {
   // Exporters write INT64_MAX for no limit.
   const bool limited = limit && limit->bounds().lower < INT32_MAX;
   const Dim most = scores[0] * scores[1] * (limited ? min(boxes[1], max(*limit, 0)) : boxes[1]);
-  op.set_output(0, {most.is(0) ? most : unknown_size(0, most), 3}, DType::int64);
+  op.set_output(0, moving::coordinate_tuples(op.input(1), {most.is(0) ? most : unknown_size(0, most), 3}, 1, scores));
 }
 
 void image_decoder(Op& op) {

@@ -2,6 +2,7 @@
 #include <bit>
 
 #include "common/expect.hpp"
+#include "common/indexing.hpp"
 #include "common/paddle.hpp"
 #include "symshape/rules/axes.hpp"
 
@@ -40,6 +41,11 @@ void identity_loss(Op& op) {
 }
 
 // The input is [N, classes] or [N, classes, H, W].
+// Labels that equal ignore_index are not looked up.
+void require_labels(Op& op, Dim classes) {
+  moving::require_indices(op, moving::unverified(op.input(1)), {classes}, false, moving::Negatives::refused);
+}
+
 void nll_loss(Op& op) {
   const DType dtype = op.input(0).dtype();
   const bool reduces = op.attr("reduction").text("mean") != "none";
@@ -51,6 +57,7 @@ void nll_loss(Op& op) {
                      "the label must have the input's shape without the classes");
   require_optional_shape(op, op.input(2), {x[1]}, "the weight must have one entry for each class");
   if (!reduces) op.set_output(0, x.without(1), dtype);
+  require_labels(op, x[1]);
 }
 
 void cross_entropy_with_softmax(Op& op) {
@@ -66,6 +73,7 @@ void cross_entropy_with_softmax(Op& op) {
   require_same_shape(op, op.input(1).with_rank_at_least(logits.size()).slice(0, logits.size()),
                      op.attr("soft_label").flag(false) ? logits : loss,
                      "the label must have the input's shape, with 1 on the axis unless it is soft");
+  if (!op.attr("soft_label").flag(false)) require_labels(op, logits[axis]);
 }
 
 void margin_cross_entropy(Op& op) {

@@ -15,19 +15,16 @@ void cast(Op& op) { pointwise::set_cast(op, op.attr("dtype").dtype()); }
 // The factor and the bias are converted to x's dtype first, so an integer times 0.5 is 0.
 void scale(Op& op) {
   const Value x = op.input(0);
-  const extremes::Known known = op.input_extremes(0);
-  if (!x.has_elements() && !known) return op.set_output(0, x.like());
+  if (!x.has_elements() && !is_integer(x.dtype())) return op.set_output(0, x.like());
   const DType dtype = x.dtype();
   const Element factor = paddle::scalar_argument(op, 1, "scale", dtype);
   const Element bias = numeric::held_real(op.attr("bias").real(0), dtype);
   const bool bias_last = op.attr("bias_after_scale").flag(true);
-  op.set_output(0, pointwise::map(x, dtype, [&](const Element& element) {
-                  return bias_last ? numeric::add(numeric::multiply(element, factor, dtype), bias, dtype)
-                                   : numeric::multiply(numeric::add(element, bias, dtype), factor, dtype);
-                }));
-  if (!known || !factor.integer() || !bias.integer()) return;
-  const Dim offset = bias_last ? bias.value() : bias.value() * factor.value();
-  op.set_output_extremes(0, extremes::held(extremes::scaled(known, factor.value(), offset), dtype));
+  const auto with = [&](const Value& a, pointwise::BinaryFunction function, const Element& number) {
+    return pointwise::combine(op, a, pointwise::with_elements({}, dtype, {number}), function, dtype);
+  };
+  op.set_output(0, bias_last ? with(with(x, numeric::multiply, factor), numeric::add, bias)
+                             : with(with(x, numeric::add, bias), numeric::multiply, factor));
 }
 
 // x combined with an attribute, which the kernel converts to x's dtype.

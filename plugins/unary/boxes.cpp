@@ -1,5 +1,6 @@
 // Detection ops that take one list of boxes.
 #include "common/paddle.hpp"
+#include "common/selection.hpp"
 
 namespace symshape::unary_boxes {
 namespace {
@@ -8,7 +9,8 @@ namespace {
 void nms(Op& op) {
   const Shape boxes = op.input(0).with_rank(2);
   op.require(boxes[1] == 4, "a box must have 4 coordinates");
-  op.set_output(0, {unknown_size(min(boxes[0], 1), boxes[0])}, DType::int64);
+  const Value kept = Value::tensor({unknown_size(min(boxes[0], 1), boxes[0])}, DType::int64);
+  op.set_output(0, moving::positions_on(kept, op.input(0), boxes[0]));
 }
 
 // The matrix is one image's.

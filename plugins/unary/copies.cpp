@@ -1,4 +1,5 @@
 // Ops that pass a tensor on, between buffers, devices or processes, and those that measure one.
+#include "common/grid.hpp"
 #include "common/paddle.hpp"
 #include "common/pointwise.hpp"
 
@@ -7,8 +8,7 @@ namespace {
 
 void identity(Op& op) {
   if (!op.input(0).present()) op.reject("input 0 is missing");
-  op.set_output(0, op.input(0));
-  op.set_output_extremes(0, op.input_extremes(0));
+  op.set_output(0, moving::copied(op.input(0)));
 }
 
 template <DType dtype>

@@ -1,5 +1,4 @@
 // Ops that repeat a tensor or pad it.
-#include "common/extremes.hpp"
 #include "common/indexing.hpp"
 #include "common/paddle.hpp"
 
@@ -78,8 +77,8 @@ void one_hot(Op& op) {
 }  // namespace
 
 void add_rules(Registry& registry) {
-  paddle::add(registry, {"expand"}, extremes::kept<rule<expand>>);
-  paddle::add(registry, {"tile"}, extremes::kept<rule<tile>>);
+  paddle::add(registry, {"expand"}, rule<expand>);
+  paddle::add(registry, {"tile"}, rule<tile>);
   paddle::add(registry, {"repeat_interleave"}, rule<repeat_interleave>);
   paddle::add(registry, {"pad"}, rule<pad>);
   paddle::add(registry, {"pad3d"}, rule<pad3d>);

@@ -49,7 +49,7 @@ int64_t sorted_axis(Op& op, const Value& x) {
 
 void argsort(Op& op) {
   set_values_and_indices(op, op.input(0));
-  sorted_axis(op, op.input(0));
+  set_values_and_indices(op, op.input(0), op.input(0).shape(), sorted_axis(op, op.input(0)));
 }
 
 void topk(Op& op) {
@@ -60,7 +60,7 @@ void topk(Op& op) {
   const Shape shape = x.shape();
   const Dim k = op.input(1).integer();
   require_unless(op, is_empty(shape), k <= shape[axis], "k must not be larger than the axis");
-  set_values_and_indices(op, Value::tensor(shape.with(axis, k), x.dtype()));
+  set_values_and_indices(op, x, shape.with(axis, k), axis);
 }
 
 void nonzero(Op& op) {
@@ -83,16 +83,16 @@ void set_if_asked(Op& op, int64_t index, const char* flag, const Value& value) {
 void unique(Op& op) {
   const Distinct result = distinct_of(op);
   op.set_output(0, result.values);
-  set_if_asked(op, 1, "return_index", result.per_value);
-  set_if_asked(op, 2, "return_inverse", result.per_input);
-  set_if_asked(op, 3, "return_counts", result.per_value);
+  set_if_asked(op, 1, "return_index", result.firsts);
+  set_if_asked(op, 2, "return_inverse", result.inverse);
+  set_if_asked(op, 3, "return_counts", result.counts);
 }
 
 void unique_consecutive(Op& op) {
   const Distinct result = distinct_of(op);
   op.set_output(0, result.values);
-  set_if_asked(op, 1, "return_inverse", result.per_input);
-  set_if_asked(op, 2, "return_counts", result.per_value);
+  set_if_asked(op, 1, "return_inverse", result.inverse);
+  set_if_asked(op, 2, "return_counts", result.counts);
 }
 
 }  // namespace

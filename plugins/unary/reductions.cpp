@@ -3,6 +3,7 @@
 #include "common/paddle.hpp"
 #include "common/paddle_numbers.hpp"
 #include "common/reduction.hpp"
+#include "common/selection.hpp"
 
 namespace symshape::unary_reductions {
 namespace {
@@ -83,10 +84,17 @@ void p_norm(Op& op) {
 
 void arg_extreme(Op& op) {
   const Value x = op.input(0).like(paddle::dtype_or(op, DType::int64));
-  if (op.attr("flatten").flag(false)) return op.set_output(0, over_axes(op, Fold::other, x, {}));
-  if (x.has_rank() && x.rank() == 0 && keeps_axes(op)) return op.set_output(0, {1}, x.dtype());
-  if (op.input(1).present()) return op.set_output(0, over_named_axes(op, Fold::other, x));
-  op.set_output(0, over_axes(op, Fold::other, x, {op.attr("axis").integer()}));
+  const auto set = [&](const Value& result, std::optional<Dim> size) {
+    op.set_output(0, size ? moving::positions_on(result, op.input(0), *size) : result);
+  };
+  if (op.attr("flatten").flag(false)) return set(over_axes(op, Fold::other, x, {}), pointwise::element_count(x));
+  if (x.has_rank() && x.rank() == 0 && keeps_axes(op)) return set(Value::tensor({1}, x.dtype()), 1);
+  const bool is_named = op.input(1).present();
+  const std::optional<Integers> axes =
+      is_named ? reduction::constant_axes(op.input(1)) : Integers{op.attr("axis").integer()};
+  const Value result = is_named ? over_named_axes(op, Fold::other, x) : over_axes(op, Fold::other, x, *axes);
+  const bool has_axis = x.has_rank() && x.rank() > 0 && axes && axes->size() == 1;
+  set(result, has_axis ? std::optional(x.shape()[(*axes)[0]]) : std::nullopt);
 }
 
 void pick_over(Op& op, const Integers& axes) {

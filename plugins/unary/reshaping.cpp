@@ -1,5 +1,4 @@
 // Ops that keep every element and change only the shape, the dtype or the order of the axes.
-#include "common/extremes.hpp"
 #include "common/moving.hpp"
 #include "common/paddle.hpp"
 
@@ -63,12 +62,12 @@ Value as_strided(Op& op, const Value& x) {
 }  // namespace
 
 void add_rules(Registry& registry) {
-  paddle::add_with_twins(registry, {"reshape"}, extremes::kept<rule<reshape>>);
-  paddle::add_with_twins(registry, {"flatten"}, extremes::kept<rule<flatten>>);
-  paddle::add_with_twins(registry, {"squeeze"}, extremes::kept<rule<squeeze>>);
-  paddle::add_with_twins(registry, {"unsqueeze"}, extremes::kept<rule<unsqueeze>>);
-  paddle::add(registry, {"transpose", "transpose_", "trans_layout"}, extremes::kept<rule<transpose>>);
-  paddle::add(registry, {"view_shape"}, extremes::kept<rule<view_shape>>);
+  paddle::add_with_twins(registry, {"reshape"}, rule<reshape>);
+  paddle::add_with_twins(registry, {"flatten"}, rule<flatten>);
+  paddle::add_with_twins(registry, {"squeeze"}, rule<squeeze>);
+  paddle::add_with_twins(registry, {"unsqueeze"}, rule<unsqueeze>);
+  paddle::add(registry, {"transpose", "transpose_", "trans_layout"}, rule<transpose>);
+  paddle::add(registry, {"view_shape"}, rule<view_shape>);
   paddle::add(registry, {"view_dtype"}, view_dtype);
   paddle::add(registry, {"as_strided"}, rule<as_strided>);
 }

@@ -28,7 +28,7 @@ void slice(Op& op) {
   const Shape shape = x.shape();
   const List<Slice> slices = slices_of(op, shape, op.input(1).integers(), op.input(2).integers());
   const Integers decreased = op.attr("decrease_axis").integers({});
-  if (decreased.empty()) return set_sliced(op, x, slices);
+  if (decreased.empty()) return op.set_output(0, sliced(x, slices));
   const Integers flags = op.attr("infer_flags").integers({});
   for (int64_t i = 0; i < decreased.size(); ++i) {
     if (i < flags.size() && flags[i] == -1) continue;
@@ -37,7 +37,7 @@ void slice(Op& op) {
   const Shape result = reduce_axes(op, slice_counts(slices), decreased, false);
   const bool single =
       std::all_of(decreased.begin(), decreased.end(), [&](int64_t axis) { return slices[axis].count.is(1); });
-  op.set_output(0, single && x.has_elements() ? reshaped(sliced(x, slices), result) : Value::tensor(result, x.dtype()));
+  op.set_output(0, single ? reshaped(sliced(x, slices), result) : Value::tensor(result, x.dtype()));
 }
 
 Value strided_slice(Op& op, const Value& x) {
@@ -151,7 +151,7 @@ void split(Op& op) {
   set_open_pieces(op, sections.size());
   const int64_t axis = normalize_axis(op, op.input(2).constant(), x.rank());
   const Dim size = x.shape()[axis];
-  op.set_output(0, Value::list(pieces(x, axis, section_sizes(op, size, with_one_choice(size, sections)))));
+  op.set_output(0, listed(pieces(x, axis, section_sizes(op, size, with_one_choice(size, sections)))));
 }
 
 void split_with_num(Op& op) {
@@ -162,7 +162,7 @@ void split_with_num(Op& op) {
   const int64_t axis = normalize_axis(op, op.input(1).constant(), x.rank());
   const Dim size = x.shape()[axis];
   op.require(size % count == 0, "num must divide the axis's size");
-  op.set_output(0, Value::list(pieces(x, axis, Shape::filled(count, floor_div(size, count)))));
+  op.set_output(0, listed(pieces(x, axis, Shape::filled(count, floor_div(size, count)))));
 }
 
 // unstack also states the axis's size, as `num`.
@@ -177,7 +177,7 @@ void unbind(Op& op) {
   }
   List<Value> items = pieces(x, axis, Shape::filled(count.lower, 1));
   for (Value& item : items) item = reshaped(item, shape.without(axis));
-  op.set_output(0, Value::list(items, x.dtype()));
+  op.set_output(0, listed(items, x.dtype()));
 }
 
 }  // namespace

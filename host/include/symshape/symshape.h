@@ -231,7 +231,8 @@ symshape_status symshape_analysis_note(const symshape_analysis* analysis, size_t
 
 typedef struct symshape_plan symshape_plan;
 
-/* Compiles the conditions, and the shapes of the values with these names: the model's outputs, if `values` is NULL. */
+/* Compiles the conditions, and the shapes of the values with these names: the model's outputs, if `values` is NULL.
+ * A plan also judges sizes of 0, unless a stated range rules them out, for which this infers the model once more. */
 symshape_status symshape_plan_create(const symshape_analysis* analysis, const char* const* values, size_t value_count,
                                      symshape_plan** plan);
 void symshape_plan_free(symshape_plan* plan);
@@ -257,7 +258,7 @@ typedef int32_t symshape_verdict;
 enum {
   SYMSHAPE_VERDICT_INVALID = 0, /* symshape_report_check says why */
   SYMSHAPE_VERDICT_VALID = 1,
-  SYMSHAPE_VERDICT_UNDECIDED = 2 /* nothing is known to fail, but that depends on data or on an op without a rule */
+  SYMSHAPE_VERDICT_UNDECIDED = 2 /* nothing is known to fail, but data decides, or symshape cannot tell */
 };
 
 /* A chosen value, at the sizes of one request. If the verdict is undecided, it holds provided that the request runs. */
@@ -357,9 +358,20 @@ typedef struct symshape_entry_info {
   const struct symshape_entry_info* const* items;
 } symshape_entry_info;
 
+/* Why a verdict is undecided. From SYMSHAPE_CAUSE_NOT_FOLLOWED on, the sizes may well decide, but symshape cannot tell.
+ */
+enum {
+  SYMSHAPE_CAUSE_NONE = 0,
+  SYMSHAPE_CAUSE_DATA = 1,
+  SYMSHAPE_CAUSE_NOT_FOLLOWED = 2,
+  SYMSHAPE_CAUSE_BUDGET = 3,
+  SYMSHAPE_CAUSE_NO_RULE = 4
+};
+
 typedef struct symshape_answer_info {
   symshape_verdict verdict;           /* valid, for a question that has no verdict */
   const symshape_entry_info* entries; /* a map with the keys of the command's JSON */
+  int32_t cause;
 } symshape_answer_info;
 
 symshape_status symshape_answer_describe(const symshape_answer* answer, const symshape_answer_info** info);

@@ -1,6 +1,6 @@
 // Builds the page from the model's data, and redraws it as sizes are typed.
-const model = JSON.parse(byId('data').textContent);
-const evaluator = new Evaluator(model);
+const usual = JSON.parse(byId('data').textContent);
+let model = usual, evaluator = new Evaluator(model);
 const table = new ValueTable(model, evaluator);
 const plot = new MemoryPlot(model, evaluator, (op) => table.reveal(op));
 const boxes = model.symbols.map(
@@ -45,9 +45,21 @@ function showPorts(hasSizes) {
   }));
 }
 
+// The formulas that also hold for empty inputs are longer, so they are shown only while a size is 0.
+function chooseFormulas(sizes) {
+  const wanted = sizes.includes(0) ? usual.fromZero ?? usual : usual;
+  if (wanted === model) return;
+  model = wanted;
+  evaluator = new Evaluator(model);
+  for (const view of [table, plot]) Object.assign(view, {model, evaluator});
+  table.filter();
+}
+
 // Shapes are simplified under the contract, so they are shown only where it holds.
 function update() {
-  const verdict = judge(model, evaluator, boxes.map((box) => (box.value === '' ? null : Number(box.value))));
+  const sizes = boxes.map((box) => (box.value === '' ? null : Number(box.value)));
+  chooseFormulas(sizes);
+  const verdict = judge(model, evaluator, sizes);
   const hasSizes = verdict.state !== 'invalid' && !verdict.hasNoSizes;
   showVerdict(verdict);
   showContract(!verdict.hasNoSizes);

@@ -55,12 +55,15 @@ function judge(model, evaluator, sizes) {
   }
   const unmet = model.conditions.filter((slot) => isUnmet(evaluator.cells[slot]));
   if (!unmet.length) {
-    const isSure = model.isComplete && model.conditions.every((slot) => evaluator.state(slot) === 'valid');
-    return isSure ? {state: 'valid', headline: 'These sizes work', blamed: []} : {
+    const doubt = model.doubts.find(({slot}) => evaluator.state(slot) !== 'valid');
+    if (!doubt && model.conditions.every((slot) => evaluator.state(slot) === 'valid')) {
+      return {state: 'valid', headline: 'These sizes work', blamed: []};
+    }
+    return {
       state: 'undecided',
-      headline: 'Nothing is known to fail',
+      headline: doubt?.cannotTell ? 'The formulas cannot tell' : 'Nothing is known to fail',
       blamed: [],
-      detail: 'Whether it runs also depends on data, on a box left empty, or on an op that symshape cannot follow.'
+      detail: doubt ? `${doubt.text}.` : 'Whether it runs also depends on a box left empty.'
     };
   }
 

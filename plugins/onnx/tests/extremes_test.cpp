@@ -18,7 +18,7 @@ TEST(OnnxExtremes, ComeFromARange) {
       .gives("int32[_] from 1 to 1 + (N - 1) // 3 * 3")
       .cross_check();
   range("int64[] = {N}", "int64[] = {0}", "int64[] = {-2}").gives("int64[_] from 2 - N % 2 to N").cross_check();
-  range("int64[] = {0}", "int64[] = {N}", "int64[] = {M - 5}").gives("int64[_] from ? to ?");
+  range("int64[] = {0}", "int64[] = {N}", "int64[] = {M - 5}").cross_check();
 }
 
 TEST(OnnxExtremes, ComeFromTheRunningSumOfAFill) {

@@ -171,6 +171,50 @@ typedef struct symshape_region_result {
   symshape_cond needs;          /* of the input sizes, without the guard: necessary, but perhaps not sufficient */
 } symshape_region_result;
 
+/* How a tensor's elements follow from those of its sources. The host uses it to bound indices. Axes are constants, and
+ * are not negative. */
+enum {
+  /* Numbers: none, or a lower and an upper bound. The sources decide each element, or without any the data does. */
+  SYMSHAPE_BY_BOUNDS = 0,
+  SYMSHAPE_BY_STEPS = 1,     /* no source; numbers: an axis, the first element along it, and the step to the next */
+  SYMSHAPE_BY_RESHAPE = 2,   /* the source's elements, in the same order */
+  SYMSHAPE_BY_TRANSPOSE = 3, /* numbers: for each axis, the source's that it is */
+  SYMSHAPE_BY_SLICE = 4,     /* numbers: for each axis, the first position taken and the step to the next */
+  SYMSHAPE_BY_REPEAT = 5,    /* the source, aligned at the right, and broadcast or tiled */
+  SYMSHAPE_BY_JOIN = 6,      /* the sources, which have its rank, one after another; number: the axis */
+  SYMSHAPE_BY_GATHER = 7,    /* the first source at the second's indices, as NumPy's take; number: the axis */
+  SYMSHAPE_BY_PICK = 8,      /* each element is one of some source's */
+  SYMSHAPE_BY_SUMS = 9,      /* each is a sum of the source's; numbers: the fewest and the most terms */
+  SYMSHAPE_BY_LIST = 10,     /* a list whose items are the sources */
+  SYMSHAPE_BY_ITEM = 11,     /* an item of the source, which is a list; number: its index */
+  /* Element by element, of one source. */
+  SYMSHAPE_BY_CAST = 12,
+  SYMSHAPE_BY_NEGATE = 13,
+  SYMSHAPE_BY_ABS = 14,
+  SYMSHAPE_BY_FLOOR = 15,
+  SYMSHAPE_BY_CEIL = 16,
+  SYMSHAPE_BY_LOG = 17,
+  SYMSHAPE_BY_NOT = 18,
+  /* Of two sources of one dtype, which broadcast. */
+  SYMSHAPE_BY_ADD = 19,
+  SYMSHAPE_BY_SUBTRACT = 20,
+  SYMSHAPE_BY_MULTIPLY = 21,
+  SYMSHAPE_BY_DIVIDE = 22, /* truncates integers */
+  SYMSHAPE_BY_FLOOR_DIVIDE = 23,
+  SYMSHAPE_BY_MODULO = 24, /* has the divisor's sign */
+  SYMSHAPE_BY_MIN = 25,
+  SYMSHAPE_BY_MAX = 26,
+  SYMSHAPE_BY_LESS = 27,
+  SYMSHAPE_BY_SELECT = 28 /* of three: the second where the first is true, and elsewhere the third */
+};
+
+/* A value together with where its elements come from. */
+typedef struct symshape_source {
+  uint64_t value;      /* the handle of a symshape_value */
+  int64_t input;       /* the op's input that it is, or -1 */
+  uint64_t derivation; /* what derive gave for it, or 0 */
+} symshape_source;
+
 /* Sets every output of `op`. `data` is what add_rule was given. */
 typedef symshape_outcome (*symshape_rule)(const symshape_host* host, symshape_op* op, const void* data);
 
@@ -252,12 +296,31 @@ struct symshape_host {
 
   /* An integer tensor's extremes are its least and greatest element, however large it is. They are not mere bounds:
    * both occur in it, unless it is empty, when they mean nothing. They belong to an op's result and not to a
-   * symshape_value, so an output has none until its rule sets them, even if it is set to an input.
+   * symshape_value: an output has those that its rule sets, or that follow from its elements or its derivation.
    * `least` and `greatest` are left untouched unless `known` is 1. */
   symshape_outcome (*get_input_extremes)(symshape_op* op, int64_t index, int32_t* known, symshape_dim* least,
                                          symshape_dim* greatest);
   /* Call it after set_output, which forgets them. It does nothing unless that output is an integer tensor. */
   symshape_outcome (*set_output_extremes)(symshape_op* op, int64_t index, symshape_dim least, symshape_dim greatest);
+
+  /* Version 1 ends here. */
+
+  /* States how the elements of `result` follow from the sources: `way` is one of SYMSHAPE_BY_*. The derivation is 0 if
+   * that would tell the host nothing. */
+  symshape_outcome (*derive)(symshape_op* op, const symshape_value* result, int32_t way, int64_t source_count,
+                             const symshape_source* sources, int64_t number_count, const symshape_dim* numbers,
+                             uint64_t* derivation);
+  /* As set_output, and keeps where the elements come from. */
+  symshape_outcome (*set_derived_output)(symshape_op* op, int64_t index, const symshape_source* value);
+  /* The op runs only if every element of `indices` is from `least` to `greatest`, or `unchecked` holds. That becomes a
+   * condition on sizes where their extremes are known, the caller's duty where they come straight from an input, and
+   * otherwise a doubt, unless bounds prove it. */
+  symshape_outcome (*require_indices)(symshape_op* op, const symshape_source* indices, symshape_dim least,
+                                      symshape_dim greatest, symshape_cond unchecked);
+  /* The output needs no memory of its own: it is that input's bytes, so writing to either changes both. */
+  symshape_outcome (*set_view)(symshape_op* op, int64_t output, int64_t input);
+  /* How many multiply-accumulates one run of the op takes, without those of its regions. */
+  symshape_outcome (*set_cost)(symshape_op* op, symshape_dim multiply_accumulates);
 };
 
 /* A pack exports one of these, as `symshape_pack_descriptor`, and nothing else. */

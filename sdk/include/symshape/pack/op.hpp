@@ -45,7 +45,7 @@ class Op {
     for (int64_t index = first; index < input_count(); ++index) all.push_back(input(index));
     return all;
   }
-  // Known only where the rule that made the input has set them.
+  // Known where the rule that made the input has set them, or has said enough of its elements.
   [[nodiscard]] std::optional<Extremes> input_extremes(int64_t index) const {
     int32_t known = 0;
     symshape_dim least{};
@@ -59,6 +59,11 @@ class Op {
   void require(Cond condition, const char* message) {
     if (condition.raw().handle != 1) detail::call_host(&symshape_host::require, condition.raw(), message);
   }
+  // The op runs only if every index is from `least` to `greatest`, except where it leaves them unchecked.
+  void require_indices(const Value& indices, Dim least, Dim greatest, Cond unchecked = false) {
+    const symshape_source& source = indices;
+    detail::call_host(&symshape_host::require_indices, &source, least.raw(), greatest.raw(), unchecked.raw());
+  }
   // The op cannot run, whatever the sizes.
   [[noreturn]] void reject(const std::string& message) { detail::reject(message); }
 
@@ -68,6 +73,8 @@ class Op {
   }
   // Setting an output again replaces it, so a rule can give the dtype first and the shape once it knows it.
   void set_output(int64_t index, const Value& value) {
+    const symshape_source& source = value;
+    if (source.derivation != 0) return detail::call_host(&symshape_host::set_derived_output, index, &source);
     detail::call_host(&symshape_host::set_output, index, &value.raw());
   }
   void set_output(int64_t index, const Shape& shape, DType dtype) { set_output(index, Value::tensor(shape, dtype)); }
@@ -83,6 +90,10 @@ class Op {
     if (!extremes) return;
     detail::call_host(&symshape_host::set_output_extremes, index, extremes->least.raw(), extremes->greatest.raw());
   }
+  // The output needs no memory of its own: it is that input's bytes.
+  void set_view(int64_t output, int64_t input) { detail::call_host(&symshape_host::set_view, output, input); }
+  // How many multiply-accumulates one run of the op takes.
+  void set_cost(Dim multiply_accumulates) { detail::call_host(&symshape_host::set_cost, multiply_accumulates.raw()); }
 
   // Infers a nested region that runs where `guard` holds.
   RegionResult infer_region(int64_t index, Cond guard, const List<Value>& arguments = {}, Pass pass = Pass::add) {

@@ -4,6 +4,7 @@
 // that it has not set open. One that finds the wrong kind of value rejects the op.
 #pragma once
 
+#include <initializer_list>
 #include <optional>
 #include <string>
 
@@ -41,11 +42,45 @@ inline int64_t constant_or_leave_open(Dim dim) {
   return bounds.lower;
 }
 
+// How a tensor's elements follow from others'. pack.h gives the sources and numbers of each way.
+enum class By : int32_t {
+  bounds = SYMSHAPE_BY_BOUNDS,
+  steps = SYMSHAPE_BY_STEPS,
+  reshape = SYMSHAPE_BY_RESHAPE,
+  transpose = SYMSHAPE_BY_TRANSPOSE,
+  slice = SYMSHAPE_BY_SLICE,
+  repeat = SYMSHAPE_BY_REPEAT,
+  join = SYMSHAPE_BY_JOIN,
+  gather = SYMSHAPE_BY_GATHER,
+  pick = SYMSHAPE_BY_PICK,
+  sums = SYMSHAPE_BY_SUMS,
+  list = SYMSHAPE_BY_LIST,
+  item = SYMSHAPE_BY_ITEM,
+  cast = SYMSHAPE_BY_CAST,
+  negate = SYMSHAPE_BY_NEGATE,
+  abs = SYMSHAPE_BY_ABS,
+  floor = SYMSHAPE_BY_FLOOR,
+  ceil = SYMSHAPE_BY_CEIL,
+  log = SYMSHAPE_BY_LOG,
+  logical_not = SYMSHAPE_BY_NOT,
+  add = SYMSHAPE_BY_ADD,
+  subtract = SYMSHAPE_BY_SUBTRACT,
+  multiply = SYMSHAPE_BY_MULTIPLY,
+  divide = SYMSHAPE_BY_DIVIDE,
+  floor_divide = SYMSHAPE_BY_FLOOR_DIVIDE,
+  modulo = SYMSHAPE_BY_MODULO,
+  min = SYMSHAPE_BY_MIN,
+  max = SYMSHAPE_BY_MAX,
+  less = SYMSHAPE_BY_LESS,
+  select = SYMSHAPE_BY_SELECT,
+};
+
 // Immutable, and cheap to copy. It lasts until the rule returns.
 class Value {
  public:
-  // `input` is its position among the op's inputs, for messages.
-  explicit Value(const symshape_value& raw, int64_t input = -1) : raw_(raw), input_(input) {}
+  // `input` is its position among the op's inputs.
+  explicit Value(const symshape_value& raw, int64_t input = -1)
+      : raw_(raw), source_{raw.handle, input, 0}, input_(input) {}
 
   // `elements` is empty, has them all, or has the one that fills the tensor.
   static Value tensor(const Shape& shape, DType dtype, const Elements& elements = {}) {
@@ -101,10 +136,24 @@ class Value {
   // The same shape, or lack of one, without the elements.
   [[nodiscard]] Value like(DType dtype) const {
     expect_tensor();
-    if (is_tensor() && raw_.count == 0 && static_cast<symshape_dtype>(dtype) == raw_.dtype) return *this;
+    if (is_tensor() && raw_.count == 0 && static_cast<symshape_dtype>(dtype) == raw_.dtype) {
+      Value same = *this;
+      same.source_ = {raw_.handle, -1, 0};
+      return same;
+    }
     return make(&symshape_host::make_tensor, static_cast<symshape_dtype>(dtype), raw_.rank, raw_.dims, 0, nullptr);
   }
   [[nodiscard]] Value like() const { return like(dtype()); }
+
+  // This value, with a statement of how its elements follow from the sources. It goes with the value to set_output.
+  [[nodiscard]] Value derived(By way, std::initializer_list<symshape_source> sources, const Shape& numbers = {}) const {
+    return derived_from(way, sources.begin(), static_cast<int64_t>(sources.size()), numbers);
+  }
+  [[nodiscard]] Value derived(By way, const List<symshape_source>& sources, const Shape& numbers = {}) const {
+    return derived_from(way, sources.data(), sources.size(), numbers);
+  }
+  // So that a value can stand among the sources of another.
+  operator const symshape_source&() const { return source_; }
 
   // How many elements a tensor has, if that is a constant small enough for them to be tracked.
   [[nodiscard]] std::optional<int64_t> small_size() const {
@@ -181,6 +230,14 @@ class Value {
   static Value make(Function symshape_host::*function, Arguments... arguments) {
     return Value(detail::ask_host<symshape_value>(function, arguments...));
   }
+  [[nodiscard]] Value derived_from(By way, const symshape_source* sources, int64_t count, const Shape& numbers) const {
+    Value result = *this;
+    result.source_ = {
+        raw_.handle, -1,
+        detail::ask_host<uint64_t>(&symshape_host::derive, &raw_, static_cast<int32_t>(way), count, sources,
+                                   numbers.size(), reinterpret_cast<const symshape_dim*>(numbers.data()))};
+    return result;
+  }
   [[nodiscard]] Value item(int64_t index) const {
     return Value(detail::ask_host<symshape_value>(&symshape_host::get_item, &raw_, index), input_);
   }
@@ -217,7 +274,8 @@ class Value {
   }
 
   symshape_value raw_;
-  int64_t input_;
+  symshape_source source_;
+  int64_t input_;  // for messages
 };
 
 }  // namespace symshape

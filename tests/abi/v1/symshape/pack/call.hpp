@@ -1,0 +1,44 @@
+// How C++ rules reach the host, and how they stop early. Not for use by packs.
+#pragma once
+
+#include <string>
+
+#include "symshape/pack.h"
+
+namespace symshape::detail {
+
+struct Call {
+  const symshape_host* host = nullptr;
+  symshape_op* op = nullptr;
+};
+
+// The rule that runs on this thread. It lets `a + b` on dimensions find the host.
+inline thread_local Call current_call;
+
+// Unwinds a rule as far as its entry point, where it becomes the rule's outcome.
+struct Stop {
+  symshape_outcome outcome;
+};
+
+[[noreturn]] inline void stop(symshape_outcome outcome) { throw Stop{outcome}; }
+
+template <class Function, class... Arguments>
+void call_host(Function symshape_host::*function, Arguments... arguments) {
+  const Call call = current_call;
+  if ((call.host->*function)(call.op, arguments...) != SYMSHAPE_DONE) stop(SYMSHAPE_FAILED);
+}
+
+// For the host functions whose last parameter is their result.
+template <class Result, class Function, class... Arguments>
+Result ask_host(Function symshape_host::*function, Arguments... arguments) {
+  Result result{};
+  call_host(function, arguments..., &result);
+  return result;
+}
+
+[[noreturn]] inline void reject(const std::string& message) {
+  current_call.host->reject(current_call.op, message.c_str());
+  stop(SYMSHAPE_FAILED);
+}
+
+}  // namespace symshape::detail

@@ -1,0 +1,101 @@
+// The op that a rule is asked about.
+#pragma once
+
+#include <optional>
+#include <string>
+#include <string_view>
+
+#include "symshape/pack/attribute.hpp"
+
+namespace symshape {
+
+struct RegionResult {
+  bool can_run;        // false if the guard is refuted or an op inside can never run; there are no yields then
+  List<Value> yields;  // true only where the guard holds
+  Cond needs;          // what the region's ops require of the input sizes, without the guard
+};
+
+// An integer tensor's least and greatest element. Both occur in it, unless it is empty, when they mean nothing.
+struct Extremes {
+  Dim least;
+  Dim greatest;
+};
+
+// Whether a pass over a region adds to the last one, as in an unrolled loop, or replaces it.
+enum class Pass : uint32_t { add = 0, retry = SYMSHAPE_REGION_RETRY };
+
+class Op {
+ public:
+  Op() : info_(detail::ask_host<symshape_op_summary>(&symshape_host::get_summary)) {}
+
+  [[nodiscard]] std::string_view name() const { return {info_.name.data, info_.name.size}; }
+  // The opset that the model imports for the op's domain; 0 for Paddle.
+  [[nodiscard]] int64_t version() const { return info_.version; }
+  [[nodiscard]] int64_t input_count() const { return info_.input_count; }
+  [[nodiscard]] int64_t output_count() const { return info_.output_count; }
+  [[nodiscard]] int64_t region_count() const { return info_.region_count; }
+
+  // Absent past the last input.
+  [[nodiscard]] Value input(int64_t index) const {
+    return Value(detail::ask_host<symshape_value>(&symshape_host::get_input, index), index);
+  }
+  [[nodiscard]] List<Value> inputs(int64_t first = 0) const {
+    List<Value> all;
+    all.reserve(input_count());
+    for (int64_t index = first; index < input_count(); ++index) all.push_back(input(index));
+    return all;
+  }
+  // Known only where the rule that made the input has set them.
+  [[nodiscard]] std::optional<Extremes> input_extremes(int64_t index) const {
+    int32_t known = 0;
+    symshape_dim least{};
+    symshape_dim greatest{};
+    detail::call_host(&symshape_host::get_input_extremes, index, &known, &least, &greatest);
+    return known != 0 ? std::optional(Extremes{Dim(least), Dim(greatest)}) : std::nullopt;
+  }
+  [[nodiscard]] Attribute attr(const char* name) const { return Attribute(name); }
+
+  // The op runs only where this holds. The host adds the op and its operands' shapes to the message.
+  void require(Cond condition, const char* message) {
+    if (condition.raw().handle != 1) detail::call_host(&symshape_host::require, condition.raw(), message);
+  }
+  // The op cannot run, whatever the sizes.
+  [[noreturn]] void reject(const std::string& message) { detail::reject(message); }
+
+  // Whether the model takes this output. The others need not be set.
+  [[nodiscard]] bool wants_output(int64_t index) const {
+    return detail::ask_host<int32_t>(&symshape_host::wants_output, index) != 0;
+  }
+  // Setting an output again replaces it, so a rule can give the dtype first and the shape once it knows it.
+  void set_output(int64_t index, const Value& value) {
+    detail::call_host(&symshape_host::set_output, index, &value.raw());
+  }
+  void set_output(int64_t index, const Shape& shape, DType dtype) { set_output(index, Value::tensor(shape, dtype)); }
+  // For an output that a model may leave off the end of the op.
+  void set_optional_output(int64_t index, const Value& value) {
+    if (wants_output(index)) set_output(index, value);
+  }
+  void set_optional_output(int64_t index, const Shape& shape, DType dtype) {
+    if (wants_output(index)) set_output(index, shape, dtype);
+  }
+  // Call it after set_output, which forgets them. It does nothing unless that output is an integer tensor.
+  void set_output_extremes(int64_t index, const std::optional<Extremes>& extremes) {
+    if (!extremes) return;
+    detail::call_host(&symshape_host::set_output_extremes, index, extremes->least.raw(), extremes->greatest.raw());
+  }
+
+  // Infers a nested region that runs where `guard` holds.
+  RegionResult infer_region(int64_t index, Cond guard, const List<Value>& arguments = {}, Pass pass = Pass::add) {
+    List<symshape_value> raw;
+    for (const Value& argument : arguments) raw.push_back(argument.raw());
+    const auto result = detail::ask_host<symshape_region_result>(&symshape_host::infer_region, index, guard.raw(),
+                                                                 raw.size(), raw.data(), static_cast<uint32_t>(pass));
+    return {result.can_run != 0, List<Value>::from(result.yields, result.yields + result.yield_count),
+            Cond(result.needs)};
+  }
+
+ private:
+  symshape_op_summary info_;
+};
+
+}  // namespace symshape

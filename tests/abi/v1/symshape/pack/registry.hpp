@@ -1,0 +1,80 @@
+// Where a pack lists its rules, and the entry points that keep exceptions on this side of the ABI.
+#pragma once
+
+#include <exception>
+#include <initializer_list>
+#include <utility>
+
+#include "symshape/pack/op.hpp"
+
+namespace symshape {
+
+using Rule = void (*)(Op&);
+
+namespace detail {
+
+inline symshape_outcome run_rule(const symshape_host* host, symshape_op* raw, const void* rule) noexcept {
+  // A rule that infers a region is still running when the rules inside it start.
+  const Call outer = std::exchange(current_call, Call{host, raw});
+  symshape_outcome outcome = SYMSHAPE_DONE;
+  try {
+    Op op;
+    reinterpret_cast<Rule>(const_cast<void*>(rule))(op);
+  } catch (const Stop& stop) {
+    outcome = stop.outcome;
+  } catch (const std::exception& error) {
+    outcome = host->report_fault(raw, (std::string("the rule threw an exception: ") + error.what()).c_str());
+  } catch (...) {
+    outcome = host->report_fault(raw, "the rule threw an exception");
+  }
+  current_call = outer;
+  return outcome;
+}
+
+}  // namespace detail
+
+class Registry {
+ public:
+  Registry(const symshape_host* host, symshape_registry* raw) : host_(host), raw_(raw) {}
+
+  // Ops are named as `symshape ops` lists them: "pd_op.bmm", "custom_op.my_op", "com.example.MyOp".
+  void add(const char* op, Rule rule) { add(op, rule, 0); }
+  void add(std::initializer_list<const char*> ops, Rule rule) {
+    for (const char* op : ops) add(op, rule);
+  }
+  // Takes an op over from another pack on purpose.
+  void replace(const char* op, Rule rule) { add(op, rule, SYMSHAPE_RULE_REPLACES); }
+
+ private:
+  void add(const char* op, Rule rule, uint32_t flags) {
+    if (host_->add_rule(raw_, op, detail::run_rule, reinterpret_cast<const void*>(rule), flags) != SYMSHAPE_DONE) {
+      detail::stop(SYMSHAPE_FAILED);
+    }
+  }
+
+  const symshape_host* host_;
+  symshape_registry* raw_;
+};
+
+namespace detail {
+
+template <void (*add_rules)(Registry&)>
+symshape_outcome register_rules(const symshape_host* host, symshape_registry* raw) noexcept {
+  try {
+    Registry registry(host, raw);
+    add_rules(registry);
+    return SYMSHAPE_DONE;
+  } catch (const Stop& stop) {
+    return stop.outcome;
+  } catch (const std::exception& error) {
+    return host->refuse_load(raw, error.what());
+  } catch (...) {
+    return host->refuse_load(raw, "it threw an exception");
+  }
+}
+
+}  // namespace detail
+}  // namespace symshape
+
+// Defines the pack's descriptor. `add_rules` is a `void(symshape::Registry&)`.
+#define SYMSHAPE_DEFINE_PACK(name, add_rules) SYMSHAPE_DEFINE_C_PACK(name, symshape::detail::register_rules<add_rules>)
