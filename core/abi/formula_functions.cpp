@@ -3,6 +3,7 @@
 #include "core/abi/op_call.hpp"
 #include "core/base/limits.hpp"
 #include "core/base/text.hpp"
+#include "core/infer/plain_integers.hpp"
 
 namespace symshape::core {
 namespace {
@@ -81,9 +82,20 @@ symshape_outcome choose(symshape_op* op, symshape_cond test, symshape_dim if_tru
 
 symshape_outcome scale(symshape_op* op, symshape_dim size, float factor, symshape_dim* result) {
   return with_op(op, [&] {
-    op->context().hold_in_float32(op->site().node, op->from(size));
-    op->given(result) = formula(
-        *op, [&] { return op->algebra().scale32(op->from(size), factor); }, [] { return Interval{}; });
+    const auto truncated = [&] {
+      const Expr product = op->algebra().product_of({op->from(size), factor, true});
+      return to_integer(op->context(), op->site().node, RealOp::trunc, product);
+    };
+    op->given(result) = formula(*op, truncated, [] { return Interval{}; });
+  });
+}
+
+symshape_outcome guard(symshape_op* op, symshape_dim number, int64_t lower, int64_t upper, int32_t* taken) {
+  return with_op(op, [&] {
+    GuardLog& guards = op->context().guards();
+    const bool holds = guards.holds_up_to(kPlainIntegerSize, op->from(number), {lower, upper});
+    op->given(taken) = holds ? 1 : 0;
+    if (holds) guards.add(op->site().node, op->from(number), {lower, upper});
   });
 }
 
@@ -207,6 +219,7 @@ void add_formula_functions(symshape_host& table) {
   table.require = require;
   table.reject = reject;
   table.report_fault = report_fault;
+  table.guard = guard;
 }
 
 }  // namespace symshape::core

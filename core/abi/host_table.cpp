@@ -9,6 +9,7 @@ const symshape_host& host_table() {
     table.size = sizeof table;
     add_registry_functions(table);
     add_formula_functions(table);
+    add_float_functions(table);
     add_value_functions(table);
     add_element_functions(table);
     return table;

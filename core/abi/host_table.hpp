@@ -9,6 +9,7 @@ const symshape_host& host_table();
 
 void add_registry_functions(symshape_host& table);
 void add_formula_functions(symshape_host& table);
+void add_float_functions(symshape_host& table);
 void add_value_functions(symshape_host& table);
 void add_element_functions(symshape_host& table);
 

@@ -77,6 +77,7 @@ struct symshape_op {
     if (dim.handle == 0) return algebra().constant(dim.constant);
     const Expr e{id_in(dim.handle, algebra().count())};
     if (is_condition(algebra().kind(e))) misuse("passed a condition as a dimension");
+    if (is_real(algebra().kind(e))) misuse("passed a float as a dimension");
     return e;
   }
   Expr from(symshape_cond condition) {
@@ -102,6 +103,9 @@ struct symshape_op {
     return {condition.id <= 1 ? condition.id : tag_ | condition.id};
   }
   symshape_value to_value(const Value& value);
+  // In float_functions.cpp. A pack is given only the kinds of element that its version has.
+  symshape::core::Element from(const symshape_element& element);
+  symshape_element to_element(const symshape::core::Element& element);
 
  private:
   [[nodiscard]] uint32_t id_in(uint64_t handle, size_t count) const {

@@ -63,19 +63,11 @@ symshape_outcome get_attribute(symshape_op* op, const char* name, symshape_attri
   });
 }
 
-bool has_value(int64_t element_kind) {
-  return element_kind != SYMSHAPE_ELEMENT_UNKNOWN && element_kind != SYMSHAPE_ELEMENT_REAL;
-}
-
 symshape_outcome get_elements(symshape_op* op, const symshape_value* tensor, const symshape_element** elements) {
   return with_op(op, [&] {
     const std::span<const Element> known = op->from(tensor)->elements;
     const std::span<symshape_element> raw = op->walk().scratch().allocate<symshape_element>(known.size());
-    for (size_t i = 0; i < known.size(); ++i) {
-      raw[i] = {known[i].kind, {0, 0}, {0, 0}, known[i].real};
-      if (has_value(known[i].kind)) raw[i].value = op->to_dim(known[i].value);
-      if (known[i].kind == SYMSHAPE_ELEMENT_QUOTIENT) raw[i].divisor = op->to_dim(known[i].divisor);
-    }
+    for (size_t i = 0; i < known.size(); ++i) raw[i] = op->to_element(known[i]);
     op->given(elements) = raw.data();
   });
 }
@@ -104,17 +96,6 @@ symshape_dtype valid_dtype(symshape_op& op, symshape_dtype dtype) {
   return dtype;
 }
 
-Element element_from(symshape_op& op, const symshape_element& raw) {
-  if (!is_index(raw.kind, SYMSHAPE_ELEMENT_PRODUCT + 1))
-    op.misuse("passed the unknown element kind " + std::to_string(raw.kind));
-  if (raw.kind == SYMSHAPE_ELEMENT_REAL) return real_element(op.algebra(), raw.real);
-  Element element{static_cast<int32_t>(raw.kind)};
-  if (has_value(raw.kind)) element.value = op.from(raw.value);
-  if (raw.kind == SYMSHAPE_ELEMENT_QUOTIENT) element.divisor = op.from(raw.divisor);
-  if (raw.kind == SYMSHAPE_ELEMENT_PRODUCT) element.real = raw.real;
-  return element;
-}
-
 std::span<const Value* const> values_from(symshape_op& op, const symshape_value* first, int64_t count) {
   return op.converted<const Value*>(first, count, [&](const symshape_value& raw) { return op.from(&raw); });
 }
@@ -137,7 +118,7 @@ symshape_outcome make_tensor(symshape_op* op, symshape_dtype dtype, int64_t rank
     }
     const auto contents =
         op->converted<Element>(elements, element_count > static_cast<int64_t>(kMaxElements) ? 0 : element_count,
-                               [&](const symshape_element& raw) { return element_from(*op, raw); });
+                               [&](const symshape_element& raw) { return op->from(raw); });
     op->given(tensor) = op->to_value(*context.tensor(valid_dtype(*op, dtype), sizes, contents));
   });
 }

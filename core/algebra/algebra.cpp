@@ -12,10 +12,14 @@ namespace symshape::core {
 namespace {
 
 // Where all its operands are defined.
-bool can_be_undefined(const Algebra& algebra, Kind kind, std::span<const Expr> operands) {
+bool can_be_undefined(const Algebra& algebra, Kind kind, int64_t value, std::span<const Expr> operands) {
+  const auto is = [&](RealOp op) { return value == static_cast<int64_t>(op); };
   switch (kind) {
     case Kind::broadcast: return true;
     case Kind::floor_div: return !algebra.as_constant(operands[1]);
+    case Kind::real:
+      return is(RealOp::sqrt) || is(RealOp::to_float16) ||
+             (is(RealOp::divide) && algebra.as_real_constant(operands[1]).value_or(0) == 0);
     case Kind::constant:
     case Kind::symbol:
     case Kind::sum:
@@ -23,7 +27,8 @@ bool can_be_undefined(const Algebra& algebra, Kind kind, std::span<const Expr> o
     case Kind::min:
     case Kind::max:
     case Kind::select:
-    case Kind::scale32:
+    case Kind::rounded:
+    case Kind::real_constant:
     case SYMSHAPE_CONDITION_KINDS: return false;
   }
   unreachable_kind();
@@ -65,7 +70,7 @@ Expr Algebra::intern(Kind kind, int64_t value, std::span<const Expr> operands, s
       node.sole_symbol = node.sole_symbol == kNoSymbol ? inner.sole_symbol : kManySymbols;
     }
     node.written_size = static_cast<uint32_t>(std::min<uint64_t>(size, UINT32_MAX));
-    node.partial |= can_be_undefined(*this, kind, operands);
+    node.partial |= can_be_undefined(*this, kind, value, operands);
     nodes_.push_back(node);
     return static_cast<uint32_t>(nodes_.size() - 1);
   };
@@ -207,7 +212,11 @@ Expr Algebra::rebuild(Expr e, std::span<const Expr> new_operands) {
     case Kind::max: return extremum(kind(e), new_operands);
     case Kind::broadcast: return broadcast(new_operands);
     case Kind::select: return select(new_operands[0], new_operands[1], new_operands[2]);
-    case Kind::scale32: return scale32(new_operands[0], scale(e));
+    case Kind::rounded: return rounded(real_op(e), new_operands[0]);
+    case Kind::real:
+      if (new_operands.size() == 1) return real(real_op(e), new_operands[0]);
+      if (new_operands.size() == 2) return real(real_op(e), new_operands[0], new_operands[1]);
+      return real_select(new_operands[0], new_operands[1], new_operands[2]);
     case Kind::is_zero: return is_zero(new_operands[0]);
     case Kind::is_nonzero: return negate(is_zero(new_operands[0]));
     case Kind::is_nonnegative: return is_nonnegative(new_operands[0]);
@@ -217,6 +226,7 @@ Expr Algebra::rebuild(Expr e, std::span<const Expr> new_operands) {
     case Kind::not_broadcastable: return negate(broadcastable(new_operands));
     case Kind::constant:
     case Kind::symbol:
+    case Kind::real_constant:
     case Kind::truth: return e;
   }
   unreachable_kind();

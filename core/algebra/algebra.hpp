@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "core/algebra/expr.hpp"
+#include "core/algebra/real.hpp"
 #include "core/base/arena.hpp"
 #include "core/base/intern_table.hpp"
 
@@ -27,6 +28,13 @@ struct Term {
 struct Linear {
   int64_t constant = 0;
   std::vector<Term> terms;
+};
+
+// size * scale, taken in float32 or float64: what scale32 and scale64 truncate.
+struct Scaling {
+  Expr size;
+  double scale;
+  bool in_float32;
 };
 
 class Algebra {
@@ -48,10 +56,16 @@ class Algebra {
   [[nodiscard]] std::span<const int64_t> coefficients(Expr sum) const {
     return {nodes_[sum.id].coefficients, nodes_[sum.id].count};
   }
-  [[nodiscard]] float scale(Expr scale32) const { return std::bit_cast<float>(static_cast<uint32_t>(value(scale32))); }
   [[nodiscard]] std::optional<int64_t> as_constant(Expr e) const {
     return kind(e) == Kind::constant ? std::optional(value(e)) : std::nullopt;
   }
+  [[nodiscard]] std::optional<double> as_real_constant(Expr e) const {
+    return kind(e) == Kind::real_constant ? std::optional(std::bit_cast<double>(value(e))) : std::nullopt;
+  }
+  // Of a `real` or a `rounded`.
+  [[nodiscard]] RealOp real_op(Expr e) const { return static_cast<RealOp>(value(e)); }
+  [[nodiscard]] bool is_step(Expr e, RealOp op) const { return kind(e) == Kind::real && real_op(e) == op; }
+  [[nodiscard]] std::optional<Scaling> as_scaling(Expr number) const;
   // The divisor, if `e` is a floor division by a constant. It is at least 2.
   [[nodiscard]] std::optional<int64_t> constant_divisor(Expr e) const {
     return kind(e) == Kind::floor_div ? as_constant(operands(e)[1]) : std::nullopt;
@@ -88,8 +102,17 @@ class Algebra {
   Expr max(Expr a, Expr b);
   Expr broadcast(Expr a, Expr b);
   Expr select(Cond condition, Expr if_true, Expr if_false);
-  // Exact for sizes below 2^24, which is a stated assumption.
-  Expr scale32(Expr size, float scale);
+
+  Expr real_constant(double number);
+  Expr real(RealOp op, Expr a);
+  Expr real(RealOp op, Expr a, Expr b);
+  Expr real_select(Cond condition, Expr if_true, Expr if_false);
+  Expr product_of(Scaling scaling);
+  // These give integers. The rounding is floor, ceil, trunc or round.
+  Expr rounded(RealOp rounding, Expr number);
+  Expr scaled(Scaling scaling) { return rounded(RealOp::trunc, product_of(scaling)); }
+  Expr divide(RealOp rounding, Expr a, Expr b);  // of integers, exactly
+  Expr isqrt(Expr number);
 
   Cond equal(Expr a, Expr b);
   Cond not_equal(Expr a, Expr b) { return negate(equal(a, b)); }
@@ -136,6 +159,7 @@ class Algebra {
   std::vector<Expr> sizes_other_than_one(std::span<const Expr> sizes);
   Expr broadcast(std::span<const Expr> sizes);
   std::optional<Cond> compare_select(Kind test, const Linear& e);
+  std::optional<Cond> compare_rounded(const Linear& nonnegative);
   std::optional<Cond> factor_alternatives(std::span<const Cond> alternatives);
   Cond junction(Kind which, std::span<const Cond> conditions);
 

@@ -47,7 +47,11 @@ Cond Algebra::is_zero(Expr e) {
 
   if (const std::optional<Cond> settled = compare_select(Kind::is_zero, form)) return *settled;
   const Expr normal = from_sorted(form);
-  if (form.terms.size() == 1 && constant_divisor(form.terms[0].monomial)) {  // a range of the dividend
+  // A quotient or a rounded float has one value over a range of the integer in it.
+  const Expr atom = form.terms[0].monomial;
+  if (form.terms.size() == 1 &&
+      (constant_divisor(atom) ||
+       (kind(atom) == Kind::rounded && (compare_rounded(form) || compare_rounded(linear(multiply(normal, -1))))))) {
     return both(is_nonnegative(normal), is_nonnegative(multiply(normal, -1)));
   }
   return intern(Kind::is_zero, 0, {&normal, 1});
@@ -61,6 +65,7 @@ Cond Algebra::is_nonnegative(Expr e) {
   for (Term& term : form.terms) term.coefficient /= factor;
 
   if (const std::optional<Cond> settled = compare_select(Kind::is_nonnegative, form)) return *settled;
+  if (const std::optional<Cond> on_size = compare_rounded(form)) return *on_size;
   const auto [first, sign] = form.terms[0];
   if (const auto divisor = constant_divisor(first); divisor && form.terms.size() == 1) {
     // x // d >= k is x >= k*d, and x // d <= k is x <= k*d + d - 1.

@@ -1,4 +1,4 @@
-// Handles to interned integer formulas and conditions.
+// Handles to interned integer formulas, conditions and floats.
 #pragma once
 
 #include <compare>
@@ -33,7 +33,11 @@ enum class Kind : uint8_t {
   max,
   broadcast,  // the operand that is not 1, or 1; undefined if two such differ
   select,     // operands[1] if operands[0] else operands[2]; only the chosen one need be defined
-  scale32,    // float32(operands[0]) * scale in float32, truncated; value has the scale's bits
+  rounded,    // the float operands[0] as an integer; value is the RealOp floor, ceil, trunc or round
+
+  // A float is an operand only of another float or of `rounded`.
+  real_constant,  // value has the bits of a finite double
+  real,           // value is the RealOp
 
   truth,  // value is 0 or 1
   is_zero,
@@ -45,14 +49,15 @@ enum class Kind : uint8_t {
   not_broadcastable,
 };
 
-// The labels for a switch that treats every condition, or every number, alike.
+// The labels for a switch that treats every condition, every float or every number alike.
 // clang-format off
 #define SYMSHAPE_CONDITION_KINDS \
   Kind::truth: case Kind::is_zero: case Kind::is_nonzero: case Kind::is_nonnegative: case Kind::all: case Kind::any: \
   case Kind::broadcastable: case Kind::not_broadcastable
+#define SYMSHAPE_REAL_KINDS Kind::real_constant: case Kind::real
 #define SYMSHAPE_NUMBER_KINDS \
   Kind::constant: case Kind::symbol: case Kind::sum: case Kind::product: case Kind::floor_div: case Kind::min: \
-  case Kind::max: case Kind::broadcast: case Kind::select: case Kind::scale32
+  case Kind::max: case Kind::broadcast: case Kind::select: case Kind::rounded: case SYMSHAPE_REAL_KINDS
 // clang-format on
 
 constexpr bool is_condition(Kind kind) {
@@ -62,6 +67,8 @@ constexpr bool is_condition(Kind kind) {
   }
   return false;
 }
+
+constexpr bool is_real(Kind kind) { return kind == Kind::real_constant || kind == Kind::real; }
 
 // Follows a switch that returns for every kind.
 [[noreturn]] inline void unreachable_kind() { std::abort(); }

@@ -1,6 +1,5 @@
-// The normal form of min, max, broadcast, select and scale32.
+// The normal form of min, max, broadcast and select.
 #include <algorithm>
-#include <cmath>
 
 #include "core/algebra/exact.hpp"
 #include "core/base/checked.hpp"
@@ -139,17 +138,6 @@ Expr Algebra::select(Cond condition, Expr if_true, Expr if_false) {
     if (slope) return *slope > 0 ? max(if_true, if_false) : min(if_true, if_false);
   }
   return intern(Kind::select, 0, {{condition, if_true, if_false}});
-}
-
-Expr Algebra::scale32(Expr size, float scale) {
-  if (!std::isfinite(scale)) throw Unrepresentable();
-  if (kind(size) == Kind::constant) {
-    const std::optional<int64_t> scaled = scale_in_float32(value(size), scale);
-    if (!scaled) throw Unrepresentable();
-    return constant(*scaled);
-  }
-  if (std::abs(scale) < 0x1p24F && scale == std::trunc(scale)) return multiply(size, static_cast<int64_t>(scale));
-  return intern(Kind::scale32, std::bit_cast<uint32_t>(scale), {&size, 1});
 }
 
 }  // namespace symshape::core

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <charconv>
+#include <cmath>
 
 #include "core/algebra/exact.hpp"
 #include "core/algebra/polynomial.hpp"
@@ -28,15 +29,10 @@ class Writer {
       case Kind::min: return call("min", parts);
       case Kind::max: return call("max", parts);
       case Kind::broadcast: return call("broadcast", parts);
-      case Kind::select:
-        return {operand(parts[1], Binding::disjunction) + " if " + operand(parts[0], Binding::disjunction) + " else " +
-                    printer_(parts[2]),
-                Binding::conditional};
-      case Kind::scale32: {
-        std::array<char, 32> digits{};
-        std::to_chars(digits.data(), digits.data() + digits.size() - 1, algebra_.scale(e));
-        return {"scale32(" + printer_(parts[0]) + ", " + digits.data() + ")", Binding::atom};
-      }
+      case Kind::select: return choice(parts);
+      case Kind::rounded: return rounded(e);
+      case Kind::real_constant: return real_number(*algebra_.as_real_constant(e));
+      case Kind::real: return real(e);
       case Kind::truth: return {e == kTrue ? "True" : "False", Binding::atom};
       case Kind::all:
       case Kind::any: return junction(e);
@@ -76,9 +72,91 @@ class Writer {
   Written call(const char* function, std::span<const Expr> arguments) {
     std::vector<Expr> ordered(arguments.begin(), arguments.end());
     std::stable_partition(ordered.begin(), ordered.end(), [&](Expr e) { return !algebra_.as_constant(e); });
-    std::string text = function;
-    for (const Expr argument : ordered) text += (argument == ordered[0] ? "(" : ", ") + printer_(argument);
-    return {text + ")", Binding::atom};
+    std::string text;
+    for (const Expr argument : ordered) text += (text.empty() ? "" : ", ") + printer_(argument);
+    return applied(function, text);
+  }
+
+  Written choice(std::span<const Expr> parts) {
+    return {operand(parts[1], Binding::disjunction) + " if " + operand(parts[0], Binding::disjunction) + " else " +
+                printer_(parts[2]),
+            Binding::conditional};
+  }
+
+  static Written applied(const char* function, const std::string& arguments) {
+    return {function + ("(" + arguments + ")"), Binding::atom};
+  }
+
+  // The shortest that reads back exactly.
+  template <class Float>
+  static std::string digits_of(Float value) {
+    std::array<char, 32> digits{};
+    if (value == std::trunc(value) && std::abs(value) <= 0x1p53) return std::to_string(static_cast<int64_t>(value));
+    const bool is_huge = std::abs(value) > 0x1p53;  // and so must not read as an integer
+    std::to_chars(digits.data(), &digits.back(), value,
+                  is_huge ? std::chars_format::scientific : std::chars_format::general);
+    return digits.data();
+  }
+
+  static Written real_number(double value) {
+    Written best{digits_of(value), value < 0 ? Binding::sum : Binding::atom};
+    if (real_value(RealOp::to_float32, value) == value) {
+      keep_shorter(best, applied("f32", digits_of(static_cast<float>(value))));
+    }
+    return best;
+  }
+
+  // A float without the rounding to float64 that its own step ends in.
+  std::string unrounded(Expr e) {
+    const std::span<const Expr> parts = algebra_.operands(e);
+    const auto between = [&](Binding left, const char* sign, Binding right) {
+      return operand(parts[0], left) + sign + operand(parts[1], right);
+    };
+    if (algebra_.is_step(e, RealOp::add)) return between(Binding::sum, " + ", Binding::product);
+    if (algebra_.is_step(e, RealOp::subtract)) return between(Binding::sum, " - ", Binding::product);
+    if (algebra_.is_step(e, RealOp::multiply)) return between(Binding::atom, "*", Binding::atom);
+    return algebra_.is_step(e, RealOp::divide) ? between(Binding::product, " / ", Binding::atom) : printer_(e);
+  }
+
+  Written real(Expr e) {
+    const RealOp op = algebra_.real_op(e);
+    const std::span<const Expr> parts = algebra_.operands(e);
+    switch (op) {
+      case RealOp::from_integer:
+      case RealOp::near: return printer_.written(parts[0]);
+      case RealOp::to_bfloat16:
+      case RealOp::to_float16:
+      case RealOp::to_float32:
+      case RealOp::maybe_float16: return applied(name_of(op), unrounded(parts[0]));
+      case RealOp::add:
+      case RealOp::subtract:
+      case RealOp::multiply:
+      case RealOp::divide: return applied("f64", unrounded(e));
+      case RealOp::negate: return {"-" + operand(parts[0], Binding::atom), Binding::sum};
+      case RealOp::select: return choice(parts);
+      case RealOp::min:
+      case RealOp::max:
+      case RealOp::abs:
+      case RealOp::sqrt:
+      case RealOp::floor:
+      case RealOp::ceil:
+      case RealOp::trunc:
+      case RealOp::round: return call(name_of(op), parts);
+    }
+    unreachable_kind();
+  }
+
+  Written rounded(Expr e) {
+    const RealOp rounding = algebra_.real_op(e);
+    const Expr number = algebra_.operands(e)[0];
+    if (const std::optional<Scaling> scaling = algebra_.as_scaling(number); scaling && rounding == RealOp::trunc) {
+      const std::string size = printer_(scaling->size) + ", ";
+      return scaling->in_float32 ? applied("scale32", size + digits_of(static_cast<float>(scaling->scale)))
+                                 : applied("scale64", size + digits_of(scaling->scale));
+    }
+    const bool is_isqrt = rounding == RealOp::floor && algebra_.is_step(number, RealOp::sqrt) &&
+                          algebra_.is_step(algebra_.operands(number)[0], RealOp::from_integer);
+    return is_isqrt ? call("isqrt", algebra_.operands(number)) : call(name_of(rounding), {&number, 1});
   }
 
   Written atom(Expr e) {

@@ -2,7 +2,6 @@
 #pragma once
 
 #include <cstdint>
-#include <optional>
 
 namespace symshape::core {
 
@@ -22,11 +21,5 @@ constexpr Integer floor_remainder(Integer a, Integer b) {
 }
 
 constexpr bool fits_int64(Wide number) { return number >= INT64_MIN && number <= INT64_MAX; }
-
-// size * scale, taken in float32 and truncated; nothing if that is not an int64.
-inline std::optional<int64_t> scale_in_float32(int64_t size, float scale) {
-  const float product = static_cast<float>(size) * scale;
-  return product >= -0x1p63F && product < 0x1p63F ? std::optional(static_cast<int64_t>(product)) : std::nullopt;
-}
 
 }  // namespace symshape::core

@@ -7,6 +7,7 @@
 #include "core/algebra/printer.hpp"
 #include "core/base/limits.hpp"
 #include "core/base/text.hpp"
+#include "core/infer/declared.hpp"
 
 namespace symshape::core {
 
@@ -106,11 +107,6 @@ Cond ShapeContext::apart_from_data(Cond condition, Cond remaining) {
   return remaining;
 }
 
-void ShapeContext::hold_in_float32(NodeId op, Expr number) {
-  constexpr int64_t kLargestExact = int64_t{1} << 24;
-  if (!algebra().as_constant(number)) guards_.add(op, number, {-kLargestExact, kLargestExact});
-}
-
 void ShapeContext::doubt(const Site& site, Cause cause, std::string_view what, Cond unless) {
   if (unless != kTrue) analysis_.doubts.push_back({site.node, cause, what, unless});
 }
@@ -192,7 +188,7 @@ const Value* ShapeContext::refresh(const Value* value) {
   const bool is_stale =
       changes(value->length) || std::any_of(value->dims.begin(), value->dims.end(), changes) ||
       std::any_of(value->elements.begin(), value->elements.end(),
-                  [&](const Element& element) { return changes(element.value) || changes(element.divisor); }) ||
+                  [&](const Element& element) { return changes(element.value); }) ||
       std::any_of(value->items.begin(), value->items.end(), [&](const Value* item) { return refreshed(item) != item; });
   const Value* result = value;
   if (is_stale) {
@@ -202,7 +198,7 @@ const Value* ShapeContext::refresh(const Value* value) {
     for (Expr& dim : dims) dim = solver_.simplify(dim);
     for (Element& element : elements) {
       element.value = solver_.simplify(element.value);
-      element.divisor = solver_.simplify(element.divisor);
+      if (element.kind == SYMSHAPE_ELEMENT_FLOAT) element = float_element(algebra(), element.value);
     }
     for (const Value*& item : items) item = refreshed(item);
     Value fresh = *value;
@@ -230,13 +226,22 @@ void ShapeContext::require_sizes(const Site& site, const Value* value) {
   if (!site.assumed) stamps(value).settled_at = solver_.epoch();
 }
 
+// A rule may put any formula in an int32 or float tensor. It is true only while that type holds it.
+void ShapeContext::guard_elements(NodeId op, const Value* value) {
+  constexpr int64_t kExactInFloat32 = int64_t{1} << 24;
+  if (value->dtype != SYMSHAPE_INT32 && value->dtype != SYMSHAPE_FLOAT32) return;
+  const Interval range =
+      value->dtype == SYMSHAPE_INT32 ? Interval{INT32_MIN, INT32_MAX} : Interval{-kExactInFloat32, kExactInFloat32};
+  for (const Element& element : value->elements) {
+    if (element.kind != SYMSHAPE_ELEMENT_INTEGER || algebra().as_constant(element.value)) continue;
+    const bool is_data = algebra().kind(element.value) == Kind::symbol && algebra().is_open(element.value);
+    if (!is_data) guards_.add(op, element.value, range);
+  }
+}
+
 const Value* ShapeContext::settled(const Site& site, const Value* value) {
   require_sizes(site, value);
-  for (const Element& element : value->dtype == SYMSHAPE_FLOAT32 ? value->elements : std::span<const Element>()) {
-    if (element.kind == SYMSHAPE_ELEMENT_UNKNOWN || element.kind == SYMSHAPE_ELEMENT_REAL) continue;
-    hold_in_float32(site.node, element.value);
-    if (element.kind == SYMSHAPE_ELEMENT_QUOTIENT) hold_in_float32(site.node, element.divisor);
-  }
+  guard_elements(site.node, value);
   return with_named_elements(site.node, value);
 }
 

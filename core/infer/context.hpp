@@ -57,9 +57,6 @@ class ShapeContext {
   // Logs that the op may fail, unless the condition holds. `what` must be static.
   void doubt(const Site& site, Cause cause, std::string_view what, Cond unless = kFalse);
 
-  // Guards that the number is exact in float32.
-  void hold_in_float32(NodeId op, Expr number);
-
   // These throw Error past a limit.
   const Value* tensor(symshape_dtype dtype, std::span<const Expr> dims, std::span<const Element> elements = {});
   const Value* unranked(symshape_dtype dtype);
@@ -85,6 +82,7 @@ class ShapeContext {
   };
   Stamps& stamps(const Value* value);
   const Value* refresh(const Value* value);
+  void guard_elements(NodeId op, const Value* value);
   void require_sizes(const Site& site, const Value* value);
   const Value* intern_list(const Value& list);
   Cond apart_from_data(Cond condition, Cond remaining);

@@ -47,9 +47,15 @@ const Value* declared_within(ShapeContext& context, const DeclaredType* type, No
 }  // namespace
 
 Element real_element(Algebra& algebra, double number) {
-  const bool is_whole = std::abs(number) <= 0x1p53 && number == std::trunc(number);
+  const bool is_whole =
+      std::abs(number) <= 0x1p53 && number == std::trunc(number) && (number != 0 || !std::signbit(number));
   if (!is_whole) return {.kind = SYMSHAPE_ELEMENT_REAL, .real = number};
   return {SYMSHAPE_ELEMENT_INTEGER, algebra.constant(static_cast<int64_t>(number))};
+}
+
+Element float_element(Algebra& algebra, Expr number) {
+  const std::optional<double> constant = algebra.as_real_constant(number);
+  return constant ? real_element(algebra, *constant) : Element{SYMSHAPE_ELEMENT_FLOAT, number};
 }
 
 const Value* declared_value(ShapeContext& context, const DeclaredType* type, NodeId origin,

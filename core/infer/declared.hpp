@@ -9,6 +9,7 @@ namespace symshape::core {
 
 // A whole number becomes an integer.
 Element real_element(Algebra& algebra, double number);
+Element float_element(Algebra& algebra, Expr number);
 
 // Gives the size of a dynamic dimension.
 using DynamicDim = std::function<Expr(const DeclaredDim& dim, size_t axis)>;

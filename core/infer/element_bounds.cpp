@@ -4,6 +4,8 @@
 #include <cmath>
 #include <utility>
 
+#include "core/infer/plain_integers.hpp"
+
 namespace symshape::core {
 namespace {
 
@@ -157,7 +159,17 @@ ElementRange ElementBounds::of_elements(const Derivation& step, std::span<const 
   ElementRange::Reals reals{HUGE_VAL, -HUGE_VAL};
   std::vector<Expr> formulas;
   std::vector<InputUse> inputs;
-  for (const Element& element : elements) {
+  for (Element element : elements) {
+    if (element.kind == SYMSHAPE_ELEMENT_FLOAT) {
+      const auto of_integer = [&](Expr e) { return as_reals(context_.solver().bounds(e)); };
+      if (const std::optional<Expr> whole = whole_value(context_, op_, element.value)) {
+        element = {SYMSHAPE_ELEMENT_INTEGER, *whole};
+      } else if (const RealRange own = real_range(algebra_, element.value, of_integer);
+                 !algebra_.is_partial(element.value) && std::isfinite(own.upper - own.lower) && !own.empty()) {
+        reals = {std::min(reals.lower, own.lower), std::max(reals.upper, own.upper)};
+        continue;
+      }
+    }
     const bool is_real = element.kind == SYMSHAPE_ELEMENT_REAL && std::isfinite(element.real);
     if (!is_real && element.kind != SYMSHAPE_ELEMENT_INTEGER) return arithmetic_.any(dtype, step.on_data);
     const Expr number = is_real ? Expr{} : context_.solver().simplify(element.value);

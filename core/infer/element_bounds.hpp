@@ -17,7 +17,7 @@ class ElementBounds {
  public:
   // It serves one op, under the facts that hold before that op requires anything of the elements.
   ElementBounds(ShapeContext& context, NodeId op)
-      : context_(context), algebra_(context.algebra()), arithmetic_(context, op) {}
+      : context_(context), algebra_(context.algebra()), op_(op), arithmetic_(context, op) {}
 
   ElementRange of(DerivationId id) { return within(id, whole_window(*at(id).value)); }
 
@@ -62,6 +62,7 @@ class ElementBounds {
 
   ShapeContext& context_;
   Algebra& algebra_;
+  NodeId op_;
   RangeArithmetic arithmetic_;
   std::vector<Narrowing> narrowings_;
   std::unordered_map<DerivationId, ElementRange> of_whole_;

@@ -17,7 +17,7 @@ Interval unproved_ends(Interval range, Interval known) {
 }
 
 bool is_remote(Interval range) {
-  constexpr int64_t kRemote = int64_t{1} << 40;
+  constexpr int64_t kRemote = int64_t{1} << 36;
   return range.lower < -kRemote && range.upper > kRemote;
 }
 
@@ -83,9 +83,17 @@ double GuardLog::growth(Expr e, double size) {
     case Kind::max:
     case Kind::broadcast:
     case Kind::select:
-    case Kind::scale32:
       for (const Expr part : parts) total = std::max(total, growth(part, size));
       break;
+    case Kind::rounded: {
+      const RealRange typical = real_range(algebra, e, [&](Expr part) {
+        const double reach = growth(part, size) * size;
+        return is_condition(algebra.kind(part)) ? RealRange{0, 1} : RealRange{reach, reach};
+      });
+      total = typical.empty() ? 1 : std::max(typical.upper, -typical.lower) / size;
+      break;
+    }
+    case SYMSHAPE_REAL_KINDS:
     case SYMSHAPE_CONDITION_KINDS: return 0;
   }
   const Interval known = solver_.bounds(e);
@@ -104,15 +112,28 @@ bool GuardLog::holds_up_to(int64_t size, Expr number, Interval range) {
 }
 
 void GuardLog::add(NodeId op, Expr number, Interval range) {
-  range = unproved_ends(range, solver_.bounds(number));
-  if (range == Interval{}) return;
-  if (!is_remote(range)) ++near_count_;
-  const Guard inner = on_innermost_number(analysis_.algebra, number, range);
+  // Bounds do not show that a float is finite.
+  const bool may_be_infinite = analysis_.algebra.kind(number) == Kind::rounded && analysis_.algebra.is_partial(number);
+  const Interval unproved = unproved_ends(range, solver_.bounds(number));
+  if (unproved == Interval{} && !(may_be_infinite && is_remote(range))) return;
+  const Guard inner = on_innermost_number(analysis_.algebra, number, unproved == Interval{} ? range : unproved);
+  if (inner.range == Interval{}) return;
+  // Guards on h and w say more plainly what one on min(h, w) needs.
+  const Kind kind = analysis_.algebra.kind(inner.number);
+  const std::span<const Expr> parts = analysis_.algebra.operands(inner.number);
+  const auto is_symbol = [this](Expr part) { return analysis_.algebra.kind(part) == Kind::symbol; };
+  if ((kind == Kind::min || kind == Kind::max) && std::ranges::all_of(parts, is_symbol) &&
+      !analysis_.algebra.is_open(inner.number)) {
+    for (const Expr part : parts) add(op, part, inner.range);
+    return;
+  }
+  const bool remote = is_remote(inner.range);
+  if (!remote) ++near_count_;
   const auto [place, is_new] =
-      index_.try_emplace(uint64_t{inner.number.id} * 2 + (is_remote(range) ? 1 : 0), analysis_.guards.size());
+      index_.try_emplace(uint64_t{inner.number.id} * 2 + (remote ? 1 : 0), analysis_.guards.size());
   Guard& guard = is_new ? analysis_.guards.emplace_back(inner) : analysis_.guards[place->second];
   guard.range = intersect(guard.range, inner.range);
-  guard.is_remote = is_remote(range);
+  guard.is_remote = remote;
   if (guard.ops.empty() || guard.ops.back() != op) guard.ops.push_back(op);
 }
 

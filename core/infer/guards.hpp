@@ -20,12 +20,17 @@ struct Analysis;
 // int64 arithmetic is guarded this far, since runtimes take some of its sums, products and powers in float64.
 inline constexpr int64_t kExactInFloat64 = int64_t{1} << 53;
 
+// Arithmetic in floats is written in plain integers if that is exact for input sizes that multiply to this much. For
+// int32 and int64 less will do, since a formula that spells their wrapping out hides every equality from the solver.
+inline constexpr int64_t kPlainFloatSize = int64_t{1} << 22;
+inline constexpr int64_t kPlainIntegerSize = int64_t{1} << 12;
+
 struct Guard {
   Expr number;
   Interval range;
   Cond condition = kTrue;     // says that the number is in the range
   std::vector<NodeId> ops{};  // whose results rest on it; never empty
-  bool is_remote = false;     // only a 64-bit type gives out there, which takes sizes that no memory holds
+  bool is_remote = false;     // its limit is past 2^36, where only 64-bit types give out
 };
 
 // Whether a request is past a guard, given the guard's range and what its number evaluates to. A number that only data

@@ -301,8 +301,6 @@ class InputBinder {
                                       ", unless its range is stated");
     }
     if (shares_names_) analysis_.assumptions.emplace_back("input dimensions with the same name are equal");
-    analysis_.assumptions.emplace_back(
-        "sizes and what is computed from them fit int32, and are below 2^24 where held in float32");
   }
 
   ShapeContext& context_;

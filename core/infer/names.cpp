@@ -29,7 +29,7 @@ std::string identifier(std::string_view text) {
   constexpr std::string_view kReserved =
       " False None True and as assert async await break class continue def del elif else except finally for from"
       " global if import in is lambda nonlocal not or pass raise return try while with yield"
-      " min max floor ceil broadcast broadcastable scale32 ";
+      " min max abs floor ceil trunc round sqrt isqrt bf16 f16 f32 f64 scale32 scale64 broadcast broadcastable ";
   std::string name;
   for (const char c : text.substr(0, kMaxLength)) {
     if (is_letter(c) || is_digit(c) || (c == '_' && !name.empty())) {

@@ -28,7 +28,7 @@ Provenance::Provenance(ShapeContext& context)
 bool Provenance::mentions_data(const Value& value) const {
   const auto on_data = [&](Expr e) { return depends_on_data(analysis_, e); };
   return on_data(value.length) || std::ranges::any_of(value.dims, on_data) ||
-         std::ranges::any_of(value.elements, [&](const Element& e) { return on_data(e.value) || on_data(e.divisor); });
+         std::ranges::any_of(value.elements, [&](const Element& e) { return on_data(e.value); });
 }
 
 void Provenance::note_input(ValueId id, uint32_t input) {

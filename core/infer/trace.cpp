@@ -16,7 +16,7 @@ std::string traced_value(const Value* value, Printer& print) {
   if (value->elements.empty() || value->elements.size() > kMostShown) return text;
   std::string elements;
   for (const Element& element : value->elements) {
-    if (element.kind != SYMSHAPE_ELEMENT_INTEGER) return text;
+    if (element.kind != SYMSHAPE_ELEMENT_INTEGER && element.kind != SYMSHAPE_ELEMENT_FLOAT) return text;
     elements += (elements.empty() ? "" : ", ") + print(element.value);
   }
   return text + " {" + elements + '}';

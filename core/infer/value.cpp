@@ -9,8 +9,7 @@ namespace symshape::core {
 namespace {
 
 bool same_element(const Element& a, const Element& b) {
-  return a.kind == b.kind && a.value == b.value && a.divisor == b.divisor &&
-         std::bit_cast<uint64_t>(a.real) == std::bit_cast<uint64_t>(b.real);
+  return a.kind == b.kind && a.value == b.value && std::bit_cast<uint64_t>(a.real) == std::bit_cast<uint64_t>(b.real);
 }
 
 bool same_value(const Value& a, const Value& b) {

@@ -14,11 +14,10 @@ namespace symshape::core {
 
 class Printer;
 
-// As symshape_element. Members that its kind does not name are zero.
+// As symshape_element, but a quotient or a product is kept as a float. Members that its kind does not name are zero.
 struct Element {
   int32_t kind = SYMSHAPE_ELEMENT_UNKNOWN;
   Expr value{};
-  Expr divisor{};
   double real = 0;
 };
 

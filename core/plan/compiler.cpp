@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "core/algebra/ratios.hpp"
+
 namespace symshape::core {
 
 Slot Compiler::add(Expr root) {
@@ -33,6 +35,14 @@ bool Compiler::is_usable(const std::optional<Expr>& bound, SymbolId of) const {
   if (!bound) return false;
   const std::vector<SymbolId> mentioned = algebra_.symbols_in(*bound);
   return mentioned.empty() || mentioned.back() < of;
+}
+
+// An input's size, or the least or greatest of some.
+bool Compiler::is_size(Expr e) const {
+  const Kind kind = algebra_.kind(e);
+  if (kind == Kind::symbol) return analysis_.symbols[algebra_.sole_symbol(e)].role == Symbol::Role::input_size;
+  return (kind == Kind::min || kind == Kind::max) &&
+         std::ranges::all_of(algebra_.operands(e), [this](Expr part) { return is_size(part); });
 }
 
 std::vector<Expr> Compiler::dependencies(Expr e) const {
@@ -70,6 +80,10 @@ Slot Compiler::emit(Expr e) {
   }
   for (size_t i = 0; i < algebra_.operands(e).size(); ++i) {
     operands.push_back({slots_.at(algebra_.operands(e)[i].id), kind == Kind::sum ? algebra_.coefficients(e)[i] : 1});
+  }
+  if (kind == Kind::rounded) {
+    const auto of_integer = [this](Expr part) { return is_size(part) ? RealRange{.lower = 0} : RealRange{}; };
+    operands.push_back({emit_initial(as_integers(rounded_range(algebra_, e, of_integer))), 1});
   }
   const auto slot = static_cast<Slot>(program_.cell_count());
   program_.steps_.push_back({kind, slot, first, static_cast<uint32_t>(operands.size()) - first, value});

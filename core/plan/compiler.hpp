@@ -33,6 +33,7 @@ class Compiler {
  private:
   [[nodiscard]] std::optional<Expr> definition(Expr e) const;
   [[nodiscard]] bool is_usable(const std::optional<Expr>& bound, SymbolId of) const;
+  [[nodiscard]] bool is_size(Expr e) const;
   [[nodiscard]] std::vector<Expr> dependencies(Expr e) const;
   Slot emit(Expr e);
   Slot emit_initial(Interval value);

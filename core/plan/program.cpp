@@ -1,6 +1,7 @@
 #include "core/plan/program.hpp"
 
 #include <algorithm>
+#include <cmath>
 
 #include "core/base/checked.hpp"
 
@@ -18,11 +19,25 @@ Interval as_bounds(Interval bounds) {
   return {std::min(bounds.lower, INT64_MAX - 1), std::max(bounds.upper, INT64_MIN + 1)};
 }
 
+// A float's cell holds its place in the order of all doubles, so that it compares and joins as an integer's does.
+int64_t place_of(double number) {
+  const auto bits = std::bit_cast<int64_t>(std::abs(number));
+  return number < 0 ? -bits : bits;
+}
+
+RealRange floats_in(Interval cell) {
+  const auto at = [](int64_t place) {
+    return place < 0 ? -std::bit_cast<double>(-place) : std::bit_cast<double>(place);
+  };
+  return cell == Interval{} ? RealRange{} : RealRange{at(cell.lower), at(cell.upper)};
+}
+
 // Whether a step can have a value where an operand has none.
 constexpr bool tolerates_undefined(Kind kind) {
   switch (kind) {
     case Kind::symbol:
     case Kind::select:
+    case Kind::real:
     case Kind::all:
     case Kind::any: return true;
     case Kind::constant:
@@ -32,7 +47,8 @@ constexpr bool tolerates_undefined(Kind kind) {
     case Kind::min:
     case Kind::max:
     case Kind::broadcast:
-    case Kind::scale32:
+    case Kind::rounded:
+    case Kind::real_constant:
     case Kind::truth:
     case Kind::is_zero:
     case Kind::is_nonzero:
@@ -55,7 +71,7 @@ class StepView {
       if (at(i).empty() && !tolerates_undefined(step_.kind)) return at(i);
       exact &= is_exact(at(i));
     }
-    const Interval first = at(0);
+    const Interval first = step_.count > 0 ? at(0) : Interval{};
     switch (step_.kind) {
       case Kind::constant:
       case Kind::truth: break;  // these are initial cells, never steps
@@ -63,7 +79,9 @@ class StepView {
       case Kind::sum: return exact ? exact_sum() : as_bounds(bounded_sum());
       case Kind::product: return exact ? exact_product() : as_bounds(bounded_product());
       case Kind::floor_div: return exact ? exact_quotient() : as_bounds(floor_div(first, at(1)));
-      case Kind::scale32: return exact ? exact_scaled() : as_bounds(scale32(first, step_.scale()));
+      case Kind::rounded: return rounded();
+      case Kind::real_constant: return exactly(place_of(step_.real_constant()));
+      case Kind::real: return real();
       case Kind::min: return extremum([](int64_t a, int64_t b) { return std::min(a, b); });
       case Kind::max: return extremum([](int64_t a, int64_t b) { return std::max(a, b); });
       case Kind::broadcast: return broadcast();
@@ -149,9 +167,19 @@ class StepView {
     return dividend == INT64_MIN && divisor == -1 ? kOverflowed : exactly(floor_quotient(dividend, divisor));
   }
 
-  [[nodiscard]] Interval exact_scaled() const {
-    const std::optional<int64_t> product = scale_in_float32(at(0).lower, step_.scale());
-    return product ? exactly(*product) : kOverflowed;
+  [[nodiscard]] Interval real() const {
+    if (step_.real_op() == RealOp::select) return select();
+    const Interval a = at(0), b = at(step_.count - 1);
+    if (a.empty() || b.empty()) return a.empty() ? a : b;
+    const RealRange range = step_.real_op() == RealOp::from_integer
+                                ? as_reals(a)
+                                : real_range(step_.real_op(), {{floats_in(a), floats_in(b)}});
+    return range.empty() ? kOverflowed : Interval{place_of(range.lower), place_of(range.upper)};
+  }
+
+  [[nodiscard]] Interval rounded() const {
+    const Interval whole = intersect(as_integers(real_range(step_.real_op(), {{floats_in(at(0))}})), at(1));
+    return whole.empty() ? kOverflowed : whole;
   }
 
   template <class Choose>

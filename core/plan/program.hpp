@@ -16,7 +16,7 @@ namespace symshape::core {
 // An index into a program's cells.
 using Slot = uint32_t;
 
-// What a cell holds where its formula has no value.
+// What a cell holds where its formula has no value. A float that is infinite or NaN has overflowed.
 inline constexpr Interval kUndefined{1, 0};
 inline constexpr Interval kOverflowed{2, 0};
 
@@ -32,14 +32,16 @@ class Program {
     Slot slot;
     int64_t coefficient;  // in a sum
   };
-  // As the expression of this kind. A `symbol` is an open one: its operands are its range, lower and upper bound.
+  // As the expression of this kind. A `symbol` is an open one: its operands are its range, lower and upper bound. A
+  // `rounded` has a second operand: bounds that hold at all sizes.
   struct Step {
     Kind kind;
     Slot result;
     uint32_t first;  // index into operands()
     uint32_t count;
     int64_t value;
-    [[nodiscard]] float scale() const { return std::bit_cast<float>(static_cast<uint32_t>(value)); }
+    [[nodiscard]] RealOp real_op() const { return static_cast<RealOp>(value); }
+    [[nodiscard]] double real_constant() const { return std::bit_cast<double>(value); }
   };
   struct Initial {
     Slot slot;

@@ -252,7 +252,8 @@ bool Reasoner::bound_monomial(Expr monomial, Interval range) {
     case Kind::sum:
     case Kind::floor_div:
     case Kind::select:
-    case Kind::scale32:
+    case Kind::rounded:
+    case SYMSHAPE_REAL_KINDS:
     case SYMSHAPE_CONDITION_KINDS: return true;  // nothing follows for the operands
   }
   unreachable_kind();

@@ -2,6 +2,7 @@
 #include <algorithm>
 
 #include "core/algebra/exact.hpp"
+#include "core/algebra/ratios.hpp"
 #include "core/solver/reasoner.hpp"
 
 namespace symshape::core {
@@ -61,7 +62,9 @@ Interval Reasoner::bounds_afresh(Expr e) {
     case Kind::max: return folded(operands, greatest, of_operand);
     case Kind::broadcast: return bounds_of_broadcast(e);
     case Kind::select: return hull(bounds(operands[1]), bounds(operands[2]));
-    case Kind::scale32: return scale32(bounds(operands[0]), algebra_.scale(e));
+    case Kind::rounded:
+      return as_integers(rounded_range(algebra_, e, [this](Expr part) { return as_reals(bounds(part)); }));
+    case SYMSHAPE_REAL_KINDS: return {};
     case SYMSHAPE_CONDITION_KINDS: return {0, 1};
   }
   unreachable_kind();

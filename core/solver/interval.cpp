@@ -51,13 +51,17 @@ Interval floor_div(Interval a, Interval b) {
 Interval least(Interval a, Interval b) { return {std::min(a.lower, b.lower), std::min(a.upper, b.upper)}; }
 Interval greatest(Interval a, Interval b) { return {std::max(a.lower, b.lower), std::max(a.upper, b.upper)}; }
 
-Interval scale32(Interval a, float scale) {
-  const auto scaled = [&](Wide bound) {
-    const auto exact = endless(bound) ? std::nullopt : scale_in_float32(static_cast<int64_t>(bound), scale);
-    return exact ? Wide{*exact} : (bound < 0) == (scale < 0) ? kEndless : -kEndless;
-  };
-  const auto [lower, upper] = std::minmax({scaled(low(a)), scaled(high(a))});
-  return rounded_outward(lower, upper);
+RealRange as_reals(Interval a) {
+  RealRange range;
+  if (a.has_lower() || a.lower == a.upper) range.lower = static_cast<double>(a.lower);
+  if (a.has_upper() || a.lower == a.upper) range.upper = static_cast<double>(a.upper);
+  return range;
+}
+
+Interval as_integers(RealRange whole) {
+  if (whole.empty() || whole.lower >= 0x1p63 || whole.upper <= -0x1p63) return {1, 0};
+  return {whole.lower > -0x1p63 ? static_cast<int64_t>(whole.lower) : INT64_MIN,
+          whole.upper < 0x1p63 ? static_cast<int64_t>(whole.upper) : INT64_MAX};
 }
 
 Interval intersect(Interval a, Interval b) { return {std::max(a.lower, b.lower), std::min(a.upper, b.upper)}; }

@@ -4,7 +4,7 @@
 #include <algorithm>
 #include <cstdint>
 
-#include "core/algebra/expr.hpp"
+#include "core/algebra/real.hpp"
 #include "core/base/checked.hpp"
 
 namespace symshape::core {
@@ -34,7 +34,9 @@ Interval floor_div(Interval a, Interval b);
 // Of the lesser, and of the greater, of two numbers.
 Interval least(Interval a, Interval b);
 Interval greatest(Interval a, Interval b);
-Interval scale32(Interval a, float scale);
+// As float64 holds them, and back. The second is empty if no int64 is in the range.
+RealRange as_reals(Interval a);
+Interval as_integers(RealRange whole);
 Interval intersect(Interval a, Interval b);
 Interval hull(Interval a, Interval b);
 

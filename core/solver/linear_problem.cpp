@@ -12,7 +12,8 @@ constexpr omega::Range kNonnegative{0, omega::kNoBound};
 bool is_opaque(const Algebra& algebra, Expr e) {
   switch (algebra.kind(e)) {
     case Kind::product:
-    case Kind::scale32: return true;
+    case Kind::rounded:
+    case SYMSHAPE_REAL_KINDS: return true;
     case Kind::floor_div: return !algebra.constant_divisor(e);
     case Kind::constant:
     case Kind::symbol:

@@ -20,7 +20,8 @@ bool rises_with_operands(const Algebra& algebra, Expr e) {
     case Kind::product:
     case Kind::broadcast:
     case Kind::select:
-    case Kind::scale32:
+    case Kind::rounded:
+    case SYMSHAPE_REAL_KINDS:
     case Kind::truth:
     case Kind::is_zero:
     case Kind::is_nonzero:

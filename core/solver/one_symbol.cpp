@@ -222,11 +222,16 @@ class PieceWalk {
   }
   bool stays_at_least(Line a, Line b) { return stays_nonnegative(a.value - b.value, a.slope - b.slope); }
 
-  Line scaled(Line size, float scale) {
-    if (size.slope != 0) step_through(0);
-    if (!fits_int64(size.value)) budget_ = -1;
-    const std::optional<int64_t> result = scale_in_float32(static_cast<int64_t>(size.value), scale);
-    return result ? Line{*result, 0} : kUndefined;
+  // A float is not linear, so the walk takes it one size at a time, and gives up where it is not finite.
+  Line rounded(Expr e) {
+    const Interval whole = as_integers(real_range(algebra_, e, [this](Expr part) {
+      const Line line = evaluate(part);
+      if (line.slope != 0) step_through(0);
+      return line.defined ? RealRange{static_cast<double>(line.value), static_cast<double>(line.value)}
+                          : RealRange{1, 0};
+    }));
+    if (!whole.is_point()) budget_ = -1;
+    return {whole.lower, 0};
   }
 
   [[gnu::always_inline]] Line evaluate(Expr e) {
@@ -246,7 +251,8 @@ class PieceWalk {
       case Kind::floor_div: return fold(operands, [this](Line a, Line b) { return quotient(a, b); });
       case Kind::min: return fold(operands, [this](Line a, Line b) { return stays_at_least(b, a) ? a : b; });
       case Kind::max: return fold(operands, [this](Line a, Line b) { return stays_at_least(a, b) ? a : b; });
-      case Kind::scale32: return apply(operands[0], [&](Line a) { return scaled(a, algebra_.scale(e)); });
+      case Kind::rounded: return rounded(e);
+      case SYMSHAPE_REAL_KINDS: break;
       case Kind::is_zero: return apply(operands[0], [this](Line a) { return truth(stays_zero(a.value, a.slope)); });
       case Kind::is_nonzero: return apply(operands[0], [this](Line a) { return truth(!stays_zero(a.value, a.slope)); });
       case Kind::is_nonnegative: return apply(operands[0], [this](Line a) { return truth(stays_at_least(a, {})); });

@@ -49,7 +49,8 @@ Interval Reasoner::example(Expr e, int64_t near) const {
     case Kind::max: return folded(operands, greatest, of_operand);
     case Kind::broadcast:
     case Kind::select:
-    case Kind::scale32:
+    case Kind::rounded:
+    case SYMSHAPE_REAL_KINDS:
     case SYMSHAPE_CONDITION_KINDS: return {};
   }
   unreachable_kind();

@@ -158,7 +158,6 @@ class Reasoner {
   Expr simplify_extremum(Expr extremum);
   Expr simplify_broadcast(Expr broadcast);
   bool is_one_only_with(Expr size, Expr other);
-  Expr simplify_scale(Expr scale32);
 
   // rewrite.cpp
   Expr simplify_polynomial(Expr e);

@@ -1,7 +1,6 @@
 // Rewrites a formula under the facts, from its leaves up.
 #include <algorithm>
 #include <cassert>
-#include <cmath>
 #include <utility>
 
 #include "core/base/limits.hpp"
@@ -95,6 +94,7 @@ Expr Reasoner::simplify_afresh(Expr e) {
     if (algebra_.kind(test) == Kind::truth) return simplify(algebra_.operands(e)[test == kTrue ? 1 : 2]);
   }
   if (const Expr rebuilt = with_simplified_operands(e); rebuilt != e) return simplify(rebuilt);
+  if (is_real(kind)) return e;
   if (const Interval range = bounds(e); range.is_point()) return algebra_.constant(range.lower);
   if (kind == Kind::symbol || !spend()) return e;
   if (const Expr fitted = simplest_staircase(e); fitted != e) return simplify(fitted);
@@ -109,7 +109,8 @@ Expr Reasoner::simplify_afresh(Expr e) {
     case Kind::max: return simplify(simplify_polynomial(simplify_extremum(e)));
     case Kind::broadcast: return simplify(simplify_broadcast(e));
     case Kind::select: return simplify(simplify_choice(e));
-    case Kind::scale32: return simplify(simplify_scale(e));
+    case Kind::rounded:
+    case SYMSHAPE_REAL_KINDS:
     case Kind::constant:
     case Kind::symbol:
     case SYMSHAPE_CONDITION_KINDS: return e;
@@ -170,15 +171,6 @@ bool Reasoner::is_one_only_with(Expr size, Expr other) {
   if (algebra_.sole_symbol(implication) != Algebra::kManySymbols) return proves(implication);
   return bounds(other).lower >= 1 &&
          (is_multiple(algebra_, size, other) || is_nonnegative(algebra_.subtract(size, other)));
-}
-
-// Halving only changes a float's exponent, and truncating is flooring unless the size is negative.
-Expr Reasoner::simplify_scale(Expr scale32) {
-  const Expr size = algebra_.operands(scale32)[0];
-  int exponent = 0;
-  const bool is_power_of_two = std::frexp(algebra_.scale(scale32), &exponent) == 0.5F;
-  if (!is_power_of_two || exponent > 0 || exponent < -30 || !is_nonnegative(size)) return scale32;
-  return algebra_.floor_div(size, int64_t{2} << -exponent);
 }
 
 }  // namespace symshape::core

@@ -69,7 +69,15 @@ TEST(Algebra, WritesFormulasAsAPersonWould) {
       {"a if a >= b else b", "max(a, b)"},
       {"b if a == b else a", "a"},
       {"broadcast(broadcast(a, b), a, 1)", "broadcast(a, b)"},
-      {"scale32(a, 2) + scale32(b, 0.7)", "2*a + scale32(b, 0.7)"}};
+      {"trunc(f32(f32(a)*f32(0.7))) + trunc(b*0.7)", "scale32(a, 0.7) + scale64(b, 0.7)"},
+      {"floor(f32(a*f32(f32(1 / min(a, b))*64)))", "floor(f32(a*f32(64*f32(1 / min(a, b)))))"},
+      {"ceil(f32(f32(f32(a + 1)) - f32(0.1)))", "ceil(f32(f32(a + 1) - f32(0.1)))"},
+      {"round(max(-f16(a), 1e30) if a > b else abs(a*0.5))",
+       "round(max(-f16(a), 1e+30) if a > b else abs(f64(0.5*a)))"},
+      {"floor(sqrt(a - 1))", "isqrt(a - 1)"},
+      {"ceil(a / 4)", "(a + 3) // 4"},
+      {"floor(f32(41*f32(64*f32(1 / 41))))", "63"},
+      {"trunc(f16(2049)) + trunc(bf16(259)) + round(5 / 2) + isqrt(9007199326062755)", "94908575"}};
   for (const auto& [given, expected] : cases) {
     Algebra algebra;
     EXPECT_EQ(text_of(algebra, parsed(algebra, given)), expected) << given;
@@ -82,6 +90,8 @@ TEST(Algebra, WritesConditionsAsAPersonWould) {
       {"a % 8 == 7 or a % 8 == 0", "a % 8 in (0, 7)"},
       {"a != 1 and a != 3", "a not in (1, 3)"},
       {"2*a == 3", "False"},
+      {"scale32(a, 0.7) >= 7", "a >= 10"},
+      {"isqrt(a) == 14", "196 <= a <= 224"},
       {"(1 if a < b else 0) != 0", "b > a"},
       {"(a >= 2 and b >= 3) or (a >= 2 and c >= 4)", "a >= 2 and (b >= 3 or c >= 4)"},
       {"a // b >= 2 and b != 0", "b != 0 and a // b >= 2"}};
@@ -101,6 +111,8 @@ TEST(Algebra, OverflowIsNeverWrapped) {
 TEST(FormulaParser, NamesTheCauseOfEachFault) {
   const std::vector<std::pair<std::string, std::string>> cases{{"a +", "expected a name or a number at column 4"},
                                                                {"a / 2 >= 1", "write // for division"},
+                                                               {"f32(a / 2 + 1) > 1", "expected ')'"},
+                                                               {"a*0.5 >= 1", "not a float"},
                                                                {"a + 1", "expected a condition"},
                                                                {"(a < 1) + 1 > 0", "expected a size"},
                                                                {"a > 99999999999999999999", "too large"},

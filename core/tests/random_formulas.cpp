@@ -28,7 +28,7 @@ Wide round_down(Wide a, Wide b) {
 Maybe stretched(Wide a, Wide b) { return a == 1 ? Maybe(b) : b == 1 || a == b ? Maybe(a) : std::nullopt; }
 
 Maybe scaled(Wide size, float scale) {
-  if (size <= -(1 << 22) || size >= 1 << 22) return std::nullopt;  // sizes are assumed to be exact in float32
+  if (size <= -(Wide{1} << 53) || size >= Wide{1} << 53) return std::nullopt;  // past every guard
   return static_cast<int64_t>(static_cast<float>(static_cast<int64_t>(size)) * scale);
 }
 
@@ -60,10 +60,6 @@ Maybe binary(char op, Wide a, Wide b) {
 Maybe strict_value(const Algebra& algebra, Expr e, const std::vector<Wide>& parts) {
   const Kind kind = algebra.kind(e);
   if (kind == Kind::floor_div) return binary('/', parts[0], parts[1]);
-  if (kind == Kind::scale32) {
-    if (const Maybe result = scaled(parts[0], algebra.scale(e))) return result;
-    throw Unrepresentable();
-  }
   if (kind == Kind::is_zero || kind == Kind::is_nonzero) return (parts[0] == 0) == (kind == Kind::is_zero);
   if (kind == Kind::is_nonnegative) return parts[0] >= 0;
   Maybe result = kind == Kind::sum ? algebra.value(e) : kind == Kind::min || kind == Kind::max ? parts[0] : 1;
@@ -131,6 +127,13 @@ Maybe value_at(const Algebra& algebra, Expr e, const Point& point) {
   if (kind == Kind::constant || kind == Kind::truth) return algebra.value(e);
   if (kind == Kind::symbol) return point[algebra.value(e)];
   const std::span<const Expr> operands = algebra.operands(e);
+  if (kind == Kind::rounded) {
+    const Scaling scaling = algebra.as_scaling(operands[0]).value();
+    const Maybe size = value_at(algebra, scaling.size, point);
+    const Maybe result = size ? scaled(*size, static_cast<float>(scaling.scale)) : size;
+    if (size && !result) throw Unrepresentable();
+    return result;
+  }
   if (kind == Kind::select) {
     const Maybe test = value_at(algebra, operands[0], point);
     return test ? value_at(algebra, operands[*test == 1 ? 1 : 2], point) : std::nullopt;
@@ -159,7 +162,7 @@ Expr build(Algebra& algebra, const Tree& tree) {
     case '#': return algebra.constant(tree.number);
     case 's': return algebra.symbol(tree.number);
     case '?': return algebra.select(x[0], x[1], x[2]);
-    case 'f': return algebra.scale32(x[0], kScales[tree.number]);
+    case 'f': return algebra.scaled({x[0], kScales[tree.number], true});
     case 'B': return algebra.broadcastable(x);
     case '!': return algebra.negate(x[0]);
     default: return (algebra.*kBinary[kBinaryOps.find(tree.op)])(x[0], x[1]);

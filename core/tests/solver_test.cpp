@@ -123,7 +123,6 @@ TEST(Interval, ArithmeticHoldsEveryResult) {
     RC_ASSERT(holds(around(x) + around(y), Wide{x} + y));
     RC_ASSERT(holds(around(x) * around(y), Wide{x} * y));
     if (y != 0) RC_ASSERT(holds(floor_div(around(x), around(y)), floor_quotient<Wide>(x, y)));
-    if (const auto scaled = scale_in_float32(x, -0.7F)) RC_ASSERT(holds(scale32(around(x), -0.7F), *scaled));
   }));
 }
 
@@ -144,21 +143,27 @@ void expect_simplifications(const std::vector<Simplification>& cases, bool are_c
 }
 
 TEST(Solver, SimplifiesFormulas) {
-  expect_simplifications({{"a >= 1 and b >= 1", "a*b*6 // (a*b)", "6"},
-                          {"True", "a*b // b", "a*b // b"},
-                          {"b + c != 0", "(a*b + a*c) // (b + c)", "a"},
-                          {"a % 2 == 0", "2*((a + 1) // 2)", "a"},
-                          {"b >= 1 and a % b == 0", "b*(a // b)", "a"},
-                          {"c == a + b", "c - a", "b"},
-                          {"b <= a", "min(a, b) + max(a + 1, b)", "a + b + 1"},
-                          {"a >= 2", "broadcast(a, b)", "a"},
-                          {"True", "broadcast(a, b)", "broadcast(a, b)"},
-                          {"a >= 1", "broadcast(a, min(a, a*b))", "min(a, a*b)"},
-                          {"True", "(a + (a + 1) // 2 - a // 2) // 2", "(a + 1) // 2"},
-                          {"True", "a + a % 2", "2*((a + 1) // 2)"},
-                          {"True", "scale32(a, 0.25)", "a // 4"},
-                          {"True", "a*b if a != 0 else 0", "a*b"}},
-                         false);
+  expect_simplifications(
+      {{"a >= 1 and b >= 1", "a*b*6 // (a*b)", "6"},
+       {"True", "a*b // b", "a*b // b"},
+       {"b + c != 0", "(a*b + a*c) // (b + c)", "a"},
+       {"a % 2 == 0", "2*((a + 1) // 2)", "a"},
+       {"b >= 1 and a % b == 0", "b*(a // b)", "a"},
+       {"c == a + b", "c - a", "b"},
+       {"b <= a", "min(a, b) + max(a + 1, b)", "a + b + 1"},
+       {"a >= 2", "broadcast(a, b)", "a"},
+       {"True", "broadcast(a, b)", "broadcast(a, b)"},
+       {"a >= 1", "broadcast(a, min(a, a*b))", "min(a, a*b)"},
+       {"True", "(a + (a + 1) // 2 - a // 2) // 2", "(a + 1) // 2"},
+       {"True", "a + a % 2", "2*((a + 1) // 2)"},
+       {"10 <= a <= 11", "scale32(a, 0.7)", "7"},
+       {"a >= 1 and b >= 1", "max(floor(f32(a*f32(64 / min(a, b)))), 63)", "floor(f32(a*f32(64 / min(a, b))))"},
+       {"a >= 1 and b >= 1",
+        "min(ceil(f32(a*min(f32(64 / b), f32(9 / max(a, b))))), 10) - ceil(f32(a*min(f32(64 / b), f32(9 / max(a, "
+        "b)))))",
+        "0"},
+       {"True", "a*b if a != 0 else 0", "a*b"}},
+      false);
 }
 
 TEST(Solver, JoinsThePiecesOfAnAxis) {

@@ -41,8 +41,8 @@ const char* Records::element_text(const core::Element& element) {
   switch (element.kind) {
     case SYMSHAPE_ELEMENT_INTEGER: return print_(element.value).c_str();
     case SYMSHAPE_ELEMENT_REAL: return keep(real_text(element.real));
-    case SYMSHAPE_ELEMENT_QUOTIENT: return keep("(" + print_(element.value) + ") / (" + print_(element.divisor) + ")");
-    case SYMSHAPE_ELEMENT_PRODUCT: return keep("(" + print_(element.value) + ") * " + real_text(element.real));
+    case SYMSHAPE_ELEMENT_FLOAT:
+      return core::is_determined(analysis_.algebra, element.value) ? print_(element.value).c_str() : nullptr;
     default: return nullptr;
   }
 }

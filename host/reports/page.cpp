@@ -29,7 +29,9 @@ const char* step_name(core::Kind kind) {
     case Kind::max: return "max";
     case Kind::broadcast: return "broadcast";
     case Kind::select: return "select";
-    case Kind::scale32: return "scale32";
+    case Kind::rounded: return "rounded";
+    case Kind::real_constant: return "real_constant";
+    case Kind::real: return "real";
     case Kind::truth: return "truth";
     case Kind::is_zero: return "is_zero";
     case Kind::is_nonzero: return "is_nonzero";
@@ -223,7 +225,9 @@ class PageData {
     Entry& steps = list("steps");
     for (const core::Program::Step& step : program.steps()) {
       Entry entry{{"kind", step_name(step.kind)}, {"result", step.result}};
-      entry["value"] = step.kind == core::Kind::scale32 ? Entry(step.scale()) : Entry(step.value);
+      entry["value"] = step.kind == core::Kind::real_constant ? Entry(step.real_constant()) : Entry(step.value);
+      if (step.kind == core::Kind::real || step.kind == core::Kind::rounded) entry["value"] = name_of(step.real_op());
+      entry["operands"] = Entry::array();
       for (const core::Program::Operand operand : std::span(program.operands()).subspan(step.first, step.count)) {
         entry["operands"].push_back(operand.slot);
         if (step.kind == core::Kind::sum) entry["coefficients"].push_back(operand.coefficient);

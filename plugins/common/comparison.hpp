@@ -8,19 +8,24 @@
 
 namespace symshape::numeric {
 
-// a < b. A whole number is compared with the floor or ceiling of the other side.
+// a < b. A whole number is compared with the floor or ceiling of the other side, and otherwise the sign of a difference
+// tells, which no rounding changes.
 inline std::optional<Cond> is_less(const Element& a, const Element& b) {
-  if (both_whole(a, b)) return a.value() < b.value();
   if (a.kind() == Kind::unknown || b.kind() == Kind::unknown) return std::nullopt;
+  if (a.kind() == Kind::integer && b.kind() == Kind::integer) return a.value() < b.value();
   if (a.constant() && b.constant()) return Cond(*a.constant() < *b.constant());
-  // What depends on sizes is far from these, and from the infinities. NaN is neither less nor greater.
-  if (a.constant() && !(std::abs(*a.constant()) <= 0x1p53)) return Cond(*a.constant() < 0);
-  if (b.constant() && !(std::abs(*b.constant()) <= 0x1p53)) return Cond(*b.constant() > 0);
-  const Element low = b.kind() == Kind::integer ? rounded<Rounding::down>(a) : a;
-  const Element high = a.kind() == Kind::integer ? rounded<Rounding::up>(b) : b;
-  if (both_whole(low, high)) return low.value() < high.value();
-  const std::optional<Aligned> sides = align(exact_fraction(a), exact_fraction(b));
-  return sides ? std::optional(sides->a < sides->b) : std::nullopt;
+  // Rounding a float to an integer guards that it is short of these, and finite. NaN is neither less nor greater.
+  if (const double far = a.constant().value_or(b.constant().value_or(0)); !(std::abs(far) <= 0x1p53)) {
+    const std::optional<Dim> whole = rounded<Rounding::down>(a.constant() ? b : a).integer();
+    if (!whole || !fits(*whole, DType::int64)) return std::nullopt;
+    return Cond(a.constant() ? far < 0 : far > 0);
+  }
+  const auto compare = [](const Element& low, const Element& high) {
+    return both_whole(low, high) ? std::optional(low.value() < high.value()) : std::nullopt;
+  };
+  if (b.integer()) return compare(rounded<Rounding::down>(a), b);
+  if (a.integer()) return compare(a, rounded<Rounding::up>(b));
+  return compare(rounded<Rounding::down>(subtract(a, b, DType::float64)), Dim(0));
 }
 
 inline bool is_nan(const Element& x) { return x.kind() == Kind::real && std::isnan(x.factor()); }
@@ -42,13 +47,24 @@ inline Element as_bool(const std::optional<Cond>& condition) {
   return condition ? from_condition(*condition) : Element();
 }
 
-inline Element less(const Element& a, const Element& b, DType /*dtype*/) { return as_bool(is_less(a, b)); }
-inline Element less_equal(const Element& a, const Element& b, DType /*dtype*/) { return as_bool(is_at_most(a, b)); }
+// An operand as a kernel that compares it sees it. Only float16 may have more digits there than its type.
+inline Element compared(const Element& x, DType dtype) {
+  return dtype == DType::float16 ? multiply(x, Dim(1), dtype) : x;
+}
+
+inline Element less(const Element& a, const Element& b, DType dtype) {
+  return as_bool(is_less(compared(a, dtype), compared(b, dtype)));
+}
+inline Element less_equal(const Element& a, const Element& b, DType dtype) {
+  return as_bool(is_at_most(compared(a, dtype), compared(b, dtype)));
+}
 inline Element greater(const Element& a, const Element& b, DType dtype) { return less(b, a, dtype); }
 inline Element greater_equal(const Element& a, const Element& b, DType dtype) { return less_equal(b, a, dtype); }
-inline Element equal(const Element& a, const Element& b, DType /*dtype*/) { return as_bool(is_equal(a, b)); }
-inline Element not_equal(const Element& a, const Element& b, DType /*dtype*/) {
-  const std::optional<Cond> same = is_equal(a, b);
+inline Element equal(const Element& a, const Element& b, DType dtype) {
+  return as_bool(is_equal(compared(a, dtype), compared(b, dtype)));
+}
+inline Element not_equal(const Element& a, const Element& b, DType dtype) {
+  const std::optional<Cond> same = is_equal(compared(a, dtype), compared(b, dtype));
   return same ? from_condition(!*same) : Element();
 }
 
@@ -80,21 +96,18 @@ inline Element logical_xor(const Element& a, const Element& b, DType /*dtype*/) 
 inline Element choose(const std::optional<Cond>& condition, const Element& if_true, const Element& if_false) {
   if (condition && condition->proved()) return if_true;
   if (condition && condition->refuted()) return if_false;
-  if (!both_whole(if_true, if_false)) return {};
+  if (if_true.kind() != Kind::integer || if_false.kind() != Kind::integer) {
+    return condition ? select_float(*condition, if_true, if_false) : Element();
+  }
   if (if_true.value().is(if_false.value())) return if_true;
   return condition ? Element(select(*condition, if_true.value(), if_false.value())) : Element();
 }
 
-// Rounding keeps order, so the extreme of two rounded fractions is the rounded extreme.
 template <bool greatest>
 Element extreme(const Element& a, const Element& b, DType dtype) {
-  const auto pick = [](Dim left, Dim right) { return greatest ? max(left, right) : min(left, right); };
-  if (is_nan(a) || is_nan(b)) return {};
-  if (both_whole(a, b) && !(a.constant() && b.constant())) return pick(a.value(), b.value());
-  const Element chosen = choose(greatest ? is_less(b, a) : is_less(a, b), a, b);
-  if (chosen.kind() != Kind::unknown) return chosen;
-  const std::optional<Aligned> sides = align(nearest_fraction(a), nearest_fraction(b));
-  return sides ? held_fraction({pick(sides->a, sides->b), sides->divisor}, dtype) : Element();
+  if (is_float(dtype)) return compute_float(greatest ? SYMSHAPE_FLOAT_MAX : SYMSHAPE_FLOAT_MIN, dtype, a, b);
+  if (!both_whole(a, b)) return {};
+  return greatest ? max(a.value(), b.value()) : min(a.value(), b.value());
 }
 
 inline Element minimum(const Element& a, const Element& b, DType dtype) { return extreme<false>(a, b, dtype); }
@@ -102,6 +115,7 @@ inline Element maximum(const Element& a, const Element& b, DType dtype) { return
 inline Element relu(const Element& x, DType dtype) { return maximum(x, Dim(0), dtype); }
 
 inline Element absolute(const Element& x, DType dtype) {
+  if (is_float(dtype)) return compute_float(SYMSHAPE_FLOAT_ABS, dtype, x);
   return traits(dtype).family == 'u' ? x : maximum(x, negate(x, dtype), dtype);
 }
 

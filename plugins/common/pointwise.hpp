@@ -30,7 +30,10 @@ Value map(const Value& x, DType dtype, Function function) {
 
 inline Value cast(const Value& x, DType dtype) {
   if (x.is_tensor() && x.dtype() == dtype) return x.derived(By::cast, {x});
-  return map(x, dtype, [&](const Element& element) { return numeric::cast(element, dtype); }).derived(By::cast, {x});
+  const auto convert = [&](const Element& element) {
+    return is_float(x.dtype()) ? numeric::cast_float(element, dtype) : numeric::cast(element, dtype);
+  };
+  return map(x, dtype, convert).derived(By::cast, {x});
 }
 
 // A tensor of the sizes that a vector, or a list of scalars, holds.
@@ -172,14 +175,18 @@ inline Value where(const Value& result, const Value& flags, const Value& if_true
   return zip(result, choose, flags, if_true, if_false).derived(By::select, {flags, if_true, if_false});
 }
 
-// A bound that is left out, or is one that exporters write in place of none, clips no size.
+// An integer bound that exporters write in place of none is guarded, and so kept out of the formula.
 inline Value clip(const Value& x, const std::optional<Element>& low, const std::optional<Element>& high) {
-  constexpr double kNoBound = 0x1p31 - 0x1p7;  // the greatest float32 that fits int32
+  constexpr int64_t kNoBound = INT32_MAX;
   const DType dtype = x.dtype();
+  const int64_t least = low ? numeric::whole_constant(*low).value_or(0) : 0;
+  const int64_t most = high ? numeric::whole_constant(*high).value_or(0) : 0;
   const Value result = map(x, dtype, [&](Element element) {
-    const bool is_size = !element.constant();
-    if (low && !(is_size && low->constant().value_or(0) <= -kNoBound)) element = numeric::maximum(element, *low, dtype);
-    if (!high || (is_size && high->constant().value_or(0) >= kNoBound)) return element;
+    const auto is_within = [&](int64_t lower, int64_t upper) {
+      return element.kind() == Element::Kind::integer && guard(element.value(), lower, upper);
+    };
+    if (low && !(least <= -kNoBound && is_within(least, INT64_MAX))) element = numeric::maximum(element, *low, dtype);
+    if (!high || (most >= kNoBound && is_within(INT64_MIN, most))) return element;
     return numeric::minimum(element, *high, dtype);
   });
   if (!x.has_rank()) return result;

@@ -18,7 +18,7 @@ template <numeric::Rounding rounding>
 std::optional<Dim> steps(Op& op, const Range& range, DType precision) {
   if (const std::optional<Cond> moves = numeric::truth(range.step)) op.require(*moves, "the step must not be 0");
   const Element distance = numeric::subtract(range.limit, range.start, precision);
-  if (numeric::both_whole(distance, range.step)) {
+  if (!is_float(precision) && numeric::both_whole(distance, range.step)) {
     return numeric::divide_rounding(distance.value(), range.step.value(), rounding);
   }
   return numeric::rounded<rounding>(numeric::divide(distance, range.step, precision)).integer();
@@ -28,9 +28,10 @@ std::optional<Dim> steps(Op& op, const Range& range, DType precision) {
 inline void set_vector(Op& op, const Range& range, Dim count, DType dtype) {
   Elements elements;
   const int64_t known = count.constant().value_or(0);
-  if (numeric::both_whole(range.start, range.step) && known <= SYMSHAPE_MAX_ELEMENTS) {
+  if (known > 0 && known <= SYMSHAPE_MAX_ELEMENTS && numeric::both_whole(range.start, range.step)) {
     for (int64_t index = 0; index < known; ++index) {
-      elements.push_back(numeric::held(range.start.value() + index * range.step.value(), dtype));
+      const Dim element = range.start.value() + index * range.step.value();
+      elements.push_back(is_float(dtype) ? numeric::exactly(element, dtype) : numeric::held(element, dtype));
     }
   }
   const Value result = pointwise::with_elements({count}, dtype, elements);

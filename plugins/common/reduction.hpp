@@ -12,13 +12,15 @@ namespace symshape::reduction {
 // `other` is any whose elements are not followed.
 enum class Fold { sum, product, min, max, all, any, mean, other };
 
-// The next total. Kernels add floats in any order, which makes no difference to whole numbers only.
+// The next total. Kernels add in any order, and some add integers in float64, which makes no difference only to whole
+// numbers that the type holds.
 inline Element step(Fold fold, const Element& total, const Element& next, DType dtype) {
-  const bool whole = numeric::both_whole(total, next);
   switch (fold) {
     case Fold::sum:
-    case Fold::mean: return whole ? numeric::add(total, next, dtype) : Element();
-    case Fold::product: return whole ? numeric::multiply(total, next, dtype) : Element();
+    case Fold::mean:
+      return numeric::both_whole(total, next) ? numeric::exactly(total.value() + next.value(), dtype) : Element();
+    case Fold::product:
+      return numeric::both_whole(total, next) ? numeric::exactly(total.value() * next.value(), dtype) : Element();
     case Fold::min: return numeric::minimum(total, next, dtype);
     case Fold::max: return numeric::maximum(total, next, dtype);
     case Fold::all: return numeric::logical_and(total, next, dtype);
@@ -43,7 +45,7 @@ inline bool follows(Fold fold, DType dtype) {
 inline Element fold_copies(Fold fold, const Element& element, Dim count, DType dtype) {
   if (count.is(0) && fold != Fold::mean) return neutral(fold).value_or(Element());
   if (fold == Fold::sum) {
-    return element.integer() ? numeric::multiply(element, numeric::held(count, dtype), dtype) : Element();
+    return element.integer() ? numeric::exactly(element.value() * count, dtype) : Element();
   }
   if (fold == Fold::product) return numeric::power(element, count, dtype);
   return (count >= 1).proved() && (fold != Fold::mean || count.is(1)) ? element : Element();

@@ -1,17 +1,19 @@
 // Resizing an image. The target comes from the first of these that is given: a list of sizes, a tensor of sizes, a
 // tensor of scales, the attribute `scale`, and the attributes `out_d`, `out_h` and `out_w`.
+#include "common/comparison.hpp"
 #include "common/paddle_images.hpp"
-#include "multiary/scale64.hpp"
 
 namespace symshape::multiary_interpolation {
 namespace {
 
+// Paddle multiplies in float64 since 3.3, and did in float32 before.
 Dim scaled(Op& op, Dim size, const Element& scale) {
-  if (const std::optional<double> factor = scale.constant()) {
-    op.require(*factor > 0, "scales must be positive");
-    return scale64::multiply(size, *factor);
-  }
-  return scale.integer() ? size * *scale.integer() : unknown_size();
+  const std::optional<Cond> is_positive = numeric::is_less(Dim(0), scale);
+  if (!is_positive) return unknown_size();
+  op.require(*is_positive, "scales must be positive");
+  const Dim narrow = scaled_in(DType::float32, size, numeric::cast(scale, DType::float32));
+  const Dim wide = scaled_in(DType::float64, size, scale);
+  return narrow.is(wide) || !paddle::written_before(op, 3, 3) ? wide : narrow;
 }
 
 // One for each of `count` axes, or none.

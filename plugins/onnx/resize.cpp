@@ -2,52 +2,48 @@
 #include <algorithm>
 #include <cmath>
 
+#include "common/comparison.hpp"
 #include "symshape/rules/axes.hpp"
 
 namespace symshape::onnx_resize {
 namespace {
 
+constexpr DType kScaleType = DType::float32;
+
+// An unknown scale is data, and the caller's duty.
+void require_of_scale(Op& op, const std::optional<Cond>& condition, const char* message) {
+  if (condition) op.require(*condition, message);
+}
+
 Dim scaled(Op& op, Dim size, const Element& scale) {
-  if (const std::optional<double> factor = scale.constant()) {
-    op.require(*factor > 0 && std::isfinite(static_cast<float>(*factor)), "scales must be positive and finite");
-    return *factor == 1 ? size : scale32(size, static_cast<float>(*factor));
-  }
-  if (scale.kind() == Element::Kind::unknown || scale.kind() == Element::Kind::product) return unknown_size();
-  op.require(scale.value() > 0, "scales must be positive and finite");
-  if (scale.kind() == Element::Kind::integer) return size * scale.value();
-  // The quotient is rounded before it is used, so 47 * (64 / 47) is 63.
-  const Dim exact = floor_div(size * scale.value(), scale.divisor());
-  return unknown_size(max(exact - 1, 0), exact + 2);
+  const char* message = "scales must be positive and finite";
+  op.require(std::isfinite(scale.constant().value_or(1)), message);
+  require_of_scale(op, numeric::is_less(Dim(0), scale), message);
+  // Even an axis that is not resized passes through float32.
+  return scale.constant() == 1.0 && numeric::fits(size, kScaleType) ? size : scaled_in(kScaleType, size, scale);
 }
 
-// size * (target / source), rounded half up. Open where float32 may round either way: at a half, unless the ratio is a
-// short binary fraction, and where the numbers are too large to tell a half from its neighbours.
-Dim in_proportion(Dim size, Dim target, Dim source) {
-  if (size.is(source)) return target;
-  if (size.constant() && target.constant() && source.constant()) {
-    const float scale = static_cast<float>(*target.constant()) / static_cast<float>(*source.constant());
-    const float result = std::round(scale * static_cast<float>(*size.constant()));
-    return result < 0x1p62F ? Dim(static_cast<int64_t>(result)) : unknown_size();
+// Scales all of `axes` alike, as far as the tightest or the loosest of `sizes` allows. An empty axis has a scale of 1.
+Shape keep_aspect_ratio(Op& op, const Shape& x, const Integers& axes, const Shape& sizes, bool not_larger) {
+  const auto as_float = [](Dim size) { return numeric::held(size, kScaleType); };
+  Element scale;
+  Cond is_positive = not_larger;
+  for (int64_t index = 0; index < axes.size(); ++index) {
+    const Dim from = x[axes[index]];
+    const Element own =
+        numeric::divide(as_float(select(from == 0, 1, sizes[index])), as_float(max(from, 1)), kScaleType);
+    scale = index == 0 ? own : (not_larger ? numeric::minimum : numeric::maximum)(scale, own, kScaleType);
+    const Cond keeps_some = from == 0 || sizes[index] > 0;
+    is_positive = not_larger ? is_positive && keeps_some : is_positive || keeps_some;
   }
-  constexpr int64_t kExactProducts = 1 << 22;
-  const Dim twice = 2 * size * target;
-  const Cond binary_ratio = 4096 * target % source == 0;
-  const Cond clear = (twice % (2 * source) != source || binary_ratio) && size * target < kExactProducts;
-  return select(clear, floor_div(twice + source, 2 * source), unknown_size());
-}
-
-// Scales all of `axes` alike, as far as the tightest or the loosest of `sizes` allows.
-Shape keep_aspect_ratio(const Shape& x, const Integers& axes, const Shape& sizes, bool not_larger) {
+  op.require(is_positive, "a size must be 0 in both shapes or in neither");
   Shape result = x;
-  if (!std::all_of(axes.begin(), axes.end(), [&](int64_t axis) { return (x[axis] > 0).proved(); })) {
-    for (const int64_t axis : axes) result[axis] = unknown_size();
-    return result;
-  }
   for (const int64_t axis : axes) {
-    for (int64_t index = 0; index < axes.size(); ++index) {
-      const Dim candidate = in_proportion(x[axis], sizes[index], x[axes[index]]);
-      result[axis] = index == 0 ? candidate : not_larger ? min(result[axis], candidate) : max(result[axis], candidate);
-    }
+    // Halves round up.
+    const Element size = numeric::multiply(scale, as_float(x[axis]), kScaleType);
+    const std::optional<Dim> nearest =
+        numeric::rounded<numeric::Rounding::down>(numeric::add(size, Element::real(0.5), DType::float64)).integer();
+    result[axis] = nearest ? *nearest : unknown_size();
   }
   return result;
 }
@@ -80,14 +76,24 @@ Shape input_shape(Op& op, const Value& target) {
   return x.with_rank(*target.small_size());
 }
 
+void require_same_batch_and_channels(Op& op, const Elements& scales) {
+  if (op.attr("mode").text("nearest") == "nearest" || scales.size() < 4) return;
+  const auto is_one = [&](int64_t axis) { return numeric::is_equal(scales[axis], Dim(1)).value_or(true); };
+  op.require(is_one(0), "only mode nearest can resize the batch");
+  const Cond is_channels_first = is_one(1);
+  op.require(is_channels_first.proved() || scales.size() > 4 ? is_channels_first : is_channels_first || is_one(3),
+             "only mode nearest can resize the channels");
+}
+
 void resize_by(Op& op, const Value& scales) {
   Shape shape = input_shape(op, scales);
   const Integers axes = resized_axes(op, shape.size());
   const Elements factors = scales.elements().value_or(Elements::filled(axes.size(), {}));
   op.require(factors.size() == axes.size(), "there must be one scale for each axis");
-  for (int64_t index = 0; index < axes.size(); ++index) {
-    shape[axes[index]] = scaled(op, shape[axes[index]], factors[index]);
-  }
+  Elements by_axis = Elements::filled(shape.size(), Dim(1));
+  for (int64_t index = 0; index < axes.size(); ++index) by_axis[axes[index]] = factors[index];
+  for (int64_t axis = 0; axis < shape.size(); ++axis) shape[axis] = scaled(op, shape[axis], by_axis[axis]);
+  require_same_batch_and_channels(op, by_axis);
   op.set_output(0, shape, op.input(0).dtype());
 }
 
@@ -96,16 +102,18 @@ void resize_to(Op& op, const Value& target) {
   const Integers axes = resized_axes(op, x.size());
   const Shape sizes = target.small_size() ? target.integers() : unknown_shape(axes.size());
   op.require(sizes.size() == axes.size(), "there must be one size for each axis");
+  const std::string_view policy = op.attr("keep_aspect_ratio_policy").text("stretch");
   for (int64_t index = 0; index < axes.size(); ++index) {
     const Dim from = x[axes[index]], to = sizes[index];
     if (from.is(to)) continue;
-    op.require((from > 0 && to > 0) || (from == 0 && to == 0), "a size must be 0 in both shapes or in neither");
+    op.require((from > 0 && (policy == "not_smaller" ? Cond(true) : to > 0)) || (from == 0 && to == 0),
+               "a size must be 0 in both shapes or in neither");
   }
-  const std::string_view policy = op.attr("keep_aspect_ratio_policy").text("stretch");
   op.require(policy == "stretch" || policy == "not_larger" || policy == "not_smaller",
              "keep_aspect_ratio_policy must be stretch, not_larger or not_smaller");
   op.set_output(
-      0, policy == "stretch" ? stretch(op, x, axes, sizes) : keep_aspect_ratio(x, axes, sizes, policy == "not_larger"),
+      0,
+      policy == "stretch" ? stretch(op, x, axes, sizes) : keep_aspect_ratio(op, x, axes, sizes, policy == "not_larger"),
       op.input(0).dtype());
 }
 
@@ -121,11 +129,19 @@ void resize(Op& op) {
   resize_to(op, sizes);
 }
 
-void upsample(Op& op) {
-  if (op.version() >= 9) return resize_by(op, op.input(1));
+Value upsample_scales(Op& op) {
+  if (op.version() >= 9) return op.input(1);
   Elements scales;
   for (const double scale : op.attr("scales").reals()) scales.push_back(Element::real(scale));
-  resize_by(op, Value::tensor({scales.size()}, DType::float32, scales));
+  return Value::tensor({scales.size()}, kScaleType, scales);
+}
+
+void upsample(Op& op) {
+  const Value scales = upsample_scales(op);
+  for (const Element& scale : scales.elements().value_or(Elements())) {
+    require_of_scale(op, numeric::is_at_most(Dim(1), scale), "scales must be at least 1");
+  }
+  resize_by(op, scales);
 }
 
 }  // namespace

@@ -11,8 +11,9 @@ using namespace moving;
 // Going backward, ONNX moves a start that lies before the axis onto its first element, where Python takes nothing.
 // ONNX Runtime also reads the largest int32 or int64, as an end, as "all the way" in either direction.
 Slice onnx_slice(Op& op, Dim size, Dim start, Dim end, Dim step) {
+  if (end.is(INT32_MAX)) end = INT64_MAX;
   if (!(step < 0).proved()) return resolve_slice(op, size, start, end, step);
-  if (end.is(INT32_MAX) || end.is(INT64_MAX)) end = -kSliceEnd;
+  if (end.is(INT64_MAX)) end = INT64_MIN;
   if ((start <= -kSliceEnd).proved()) start = 0;
   if (!(start >= -1).proved()) start = max(start, -max(size, 1));
   return resolve_slice(op, size, start, end, step);

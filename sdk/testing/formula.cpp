@@ -43,12 +43,62 @@ std::optional<int64_t> fold_operands(FormulaKind kind, const std::vector<Formula
   return result;
 }
 
-std::optional<int64_t> scaled_in_float32(const Formula& formula, const Sizes& sizes) {
-  const std::optional<int64_t> size = evaluate(formula.operands[0], sizes);
-  const std::optional<double> scale = evaluate_real(formula.operands[1], sizes);
-  if (!size || !scale) return std::nullopt;
-  const float scaled = static_cast<float>(*size) * static_cast<float>(*scale);
-  return std::abs(scaled) < 0x1p63F ? std::optional(static_cast<int64_t>(scaled)) : std::nullopt;
+// By adding and taking away a number so large that the sum has no digit left below the narrow type's last.
+template <int digits, int least_exponent, int greatest_exponent>
+double to_narrow_float(double x, double /*unused*/) {
+  if (x == 0 || !std::isfinite(x)) return x;
+  const double large = std::ldexp(1.5, std::max(std::ilogb(x), least_exponent) + 53 - digits);
+  const double nearest = (x + large) - large;
+  return nearest != 0 && std::ilogb(nearest) > greatest_exponent ? std::copysign(HUGE_VAL, x) : nearest;
+}
+
+double to_float32(double x, double /*unused*/ = 0) { return to_narrow_float<24, -126, 127>(x, 0); }
+
+struct Function {
+  size_t argument_count;
+  bool gives_integer;
+  double (*apply)(double, double);
+};
+
+const std::map<std::string, Function>& functions() {
+  static const std::map<std::string, Function> all{
+      {"bf16", {1, false, to_narrow_float<8, -126, 127>}},
+      {"f16", {1, false, to_narrow_float<11, -14, 15>}},
+      {"f32", {1, false, to_float32}},
+      {"f64", {1, false, [](double x, double) { return x; }}},
+      {"sqrt", {1, false, [](double x, double) { return std::sqrt(x); }}},
+      {"abs", {1, true, [](double x, double) { return std::abs(x); }}},
+      {"floor", {1, true, [](double x, double) { return std::floor(x); }}},
+      {"ceil", {1, true, [](double x, double) { return std::ceil(x); }}},
+      {"trunc", {1, true, [](double x, double) { return std::trunc(x); }}},
+      {"round", {1, true, [](double x, double) { return std::nearbyint(x); }}},
+      {"isqrt", {1, true, [](double x, double) { return std::floor(std::sqrt(x)); }}},
+      {"scale32", {2, true, [](double n, double s) { return std::trunc(to_float32(to_float32(n) * to_float32(s))); }}},
+      {"scale64", {2, true, [](double n, double s) { return std::trunc(n * s); }}}};
+  return all;
+}
+
+std::optional<double> call_value(const Formula& call, const Sizes& sizes) {
+  const std::optional<double> a = evaluate_real(call.operands[0], sizes);
+  const std::optional<double> b = call.operands.size() == 1 ? a : evaluate_real(call.operands[1], sizes);
+  return a && b ? std::optional(functions().at(call.name).apply(*a, *b)) : std::nullopt;
+}
+
+std::optional<int64_t> integer_call_value(const Formula& call, const Sizes& sizes) {
+  const std::optional<double> x = functions().at(call.name).gives_integer ? call_value(call, sizes) : std::nullopt;
+  return x && std::abs(*x) < 0x1p63 && *x == std::floor(*x) ? std::optional(static_cast<int64_t>(*x)) : std::nullopt;
+}
+
+std::optional<double> apply_to_reals(FormulaKind kind, double a, double b) {
+  switch (kind) {
+    case FormulaKind::add: return a + b;
+    case FormulaKind::subtract: return a - b;
+    case FormulaKind::multiply: return a * b;
+    case FormulaKind::divide: return a / b;
+    case FormulaKind::min: return std::min(a, b);
+    case FormulaKind::max: return std::max(a, b);
+    default: return std::nullopt;
+  }
 }
 
 std::string joined_operands(const Formula& formula, const char* separator) {
@@ -90,7 +140,7 @@ std::string to_text(const Formula& formula) {
     case FormulaKind::max: return "max(" + joined_operands(formula, ", ") + ")";
     case FormulaKind::broadcast: return "broadcast(" + joined_operands(formula, ", ") + ")";
     case FormulaKind::broadcastable: return "broadcastable(" + joined_operands(formula, ", ") + ")";
-    case FormulaKind::scale32: return "scale32(" + joined_operands(formula, ", ") + ")";
+    case FormulaKind::call: return formula.name + "(" + joined_operands(formula, ", ") + ")";
   }
   return {};
 }
@@ -132,19 +182,27 @@ std::optional<int64_t> evaluate(const Formula& formula, const Sizes& sizes) {
     case FormulaKind::negation: return !holds(operands[0], sizes);
     case FormulaKind::select: return evaluate(operands[holds(operands[0], sizes) ? 1 : 2], sizes);
     case FormulaKind::broadcastable: return fold_operands(FormulaKind::broadcast, operands, sizes).has_value();
-    case FormulaKind::scale32: return scaled_in_float32(formula, sizes);
+    case FormulaKind::call: return integer_call_value(formula, sizes);
     default: return fold_operands(formula.kind, operands, sizes);
   }
 }
 
 std::optional<double> evaluate_real(const Formula& formula, const Sizes& sizes) {
   if (formula.kind == FormulaKind::real) return formula.real;
+  if (formula.kind == FormulaKind::call) return call_value(formula, sizes);
+  const std::vector<Formula>& operands = formula.operands;
+  if (formula.kind == FormulaKind::select) return evaluate_real(operands[holds(operands[0], sizes) ? 1 : 2], sizes);
   if (const std::optional<int64_t> integer = evaluate(formula, sizes)) return static_cast<double>(*integer);
-  if (formula.kind != FormulaKind::divide && formula.kind != FormulaKind::multiply) return std::nullopt;
-  const std::optional<double> a = evaluate_real(formula.operands[0], sizes);
-  const std::optional<double> b = evaluate_real(formula.operands[1], sizes);
-  if (!a || !b) return std::nullopt;
-  return formula.kind == FormulaKind::divide ? *a / *b : *a * *b;
+  std::optional<double> result = operands.size() < 2 ? std::nullopt : evaluate_real(operands[0], sizes);
+  for (size_t i = 1; result && i < operands.size(); ++i) {
+    const std::optional<double> next = evaluate_real(operands[i], sizes);
+    result = next ? apply_to_reals(formula.kind, *result, *next) : std::nullopt;
+  }
+  return result;
+}
+
+size_t argument_count(const std::string& function) {
+  return functions().contains(function) ? functions().at(function).argument_count : 0;
 }
 
 }  // namespace symshape::testing

@@ -37,7 +37,7 @@ struct Formula {
     max,
     broadcast,
     broadcastable,
-    scale32,
+    call,  // of the function `name`, which rounds or takes a root
   };
 
   Kind kind = Kind::integer;
@@ -65,8 +65,10 @@ Formula replace_names(const Formula& formula, const Replacements& replacements);
 
 // A condition is 0 or 1. None where it is undefined, overflows, is not an integer or has a name that `sizes` lacks.
 std::optional<int64_t> evaluate(const Formula& formula, const Sizes& sizes);
-// Also takes the reals, quotients and products that an element may be.
+// Also takes floats, whose steps are in float64 but for the calls that round them.
 std::optional<double> evaluate_real(const Formula& formula, const Sizes& sizes);
+// How many arguments a function of Kind::call takes; 0 if there is no such function.
+size_t argument_count(const std::string& function);
 inline bool holds(const Formula& condition, const Sizes& sizes) { return evaluate(condition, sizes).value_or(0) != 0; }
 
 }  // namespace symshape::testing

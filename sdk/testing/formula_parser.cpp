@@ -188,11 +188,13 @@ class FormulaParser {
     return rest_.starts_with('(') ? call(name) : Formula::named(std::move(name));
   }
   Formula call(const std::string& function) {
-    static const std::map<std::string, Kind> functions = {{"min", Kind::min},
-                                                          {"max", Kind::max},
-                                                          {"broadcast", Kind::broadcast},
-                                                          {"broadcastable", Kind::broadcastable},
-                                                          {"scale32", Kind::scale32}};
+    static const std::map<std::string, Kind> functions = {
+        {"min", Kind::min}, {"max", Kind::max}, {"broadcast", Kind::broadcast}, {"broadcastable", Kind::broadcastable}};
+    if (const size_t count = argument_count(function); count != 0) {
+      Formula result{Kind::call, arguments(), 0, 0, function};
+      if (result.operands.size() != count) fail(count == 1 ? "one argument" : "two arguments");
+      return result;
+    }
     if (!functions.contains(function)) fail("a known function, not '" + function + "',");
     Formula result{functions.at(function), arguments()};
     if (result.operands.size() < 2) fail("two or more arguments");

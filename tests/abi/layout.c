@@ -86,6 +86,16 @@ SLOT(22, make_blank);
 SLOT(23, set_output);
 SLOT(24, infer_region);
 SLOT(25, find_limit);
+SLOT(26, get_input_extremes);
+SLOT(27, set_output_extremes);
+SLOT(28, derive);
+SLOT(29, set_derived_output);
+SLOT(30, require_indices);
+SLOT(31, set_view);
+SLOT(32, set_cost);
+SLOT(33, compute_float);
+SLOT(34, select_float);
+SLOT(35, guard);
 
 AT(symshape_pack, abi_version, 0);
 AT(symshape_pack, size, 4);

@@ -53,7 +53,7 @@ TEST_F(MisbehavingPack, FileThatCannotLoad) {
   expect_refusal(NEEDS_ABSENT_LIBRARY, "libabsent_library.so: cannot open shared object file");
   expect_refusal(TEST_PACKS "/pack_missing_symbol.so", "undefined symbol: function_of_an_absent_library");
   expect_refusal(TEST_PACKS "/pack_no_descriptor.so", "does not export symshape_pack_descriptor");
-  expect_refusal(TEST_PACKS "/pack_newer_abi.so", "ABI version 99, and this symshape has version 1");
+  expect_refusal(TEST_PACKS "/pack_newer_abi.so", "ABI version 99, and this symshape has version 2");
   expect_refusal(TEST_PACKS "/pack_refuses.so", "its licence file is absent");
 }
 

@@ -37,6 +37,46 @@ function junction(operands, deciding) {
   return [OVERFLOWED, UNDEFINED].find((state) => operands.includes(state)) ?? [1 - deciding, 1 - deciding];
 }
 
+function roundHalfToEven(x) {
+  const nearest = Math.round(x);
+  return nearest - x === 0.5 && nearest % 2 !== 0 ? nearest - 1 : nearest;
+}
+
+// To that many binary digits, for a type whose normal numbers start at `least` and stay below `limit`.
+function narrowed(x, digits, least, limit) {
+  let unit = least * 2 ** (1 - digits);
+  while (unit < limit && Math.abs(x) >= unit * 2 ** digits) unit *= 2;
+  const nearest = roundHalfToEven(x / unit) * unit;
+  return Math.abs(nearest) < limit ? nearest : Math.sign(x) * Infinity;
+}
+
+const rising = (f) => (a, b = a) => [f(a[0], b[0]), f(a[1], b[1])];
+const alone = (f) => rising((x) => f(x) + 0);
+
+// By the names in core/algebra/real.cpp.
+const REAL_STEPS = {
+  'f64': (a) => a,
+  'f32': alone(Math.fround),
+  'f16': alone((x) => narrowed(x, 11, 2 ** -14, 2 ** 16)),
+  'bf16': alone((x) => narrowed(x, 8, 2 ** -126, 2 ** 128)),
+  '+': rising((x, y) => x + y),
+  '-': (a, b) => [a[0] - b[1], a[1] - b[0]],
+  '*': times,
+  '/'(a, b) {
+    if (isJust(b, 0)) return OVERFLOWED;
+    return b[0] < 0 && b[1] > 0 ? ANY : corners(a, [b[0] || 0, b[1] || -0], (x, y) => x / y || 0);
+  },
+  'min': rising(Math.min),
+  'max': rising(Math.max),
+  'negate': (a) => [-a[1], -a[0]],
+  'abs': (a) => [Math.max(a[0], -a[1], 0), Math.max(a[1], -a[0])],
+  'sqrt': (a) => (a[1] < 0 ? OVERFLOWED : [Math.sqrt(Math.max(a[0], 0)), Math.sqrt(a[1])]),
+  'floor': alone(Math.floor),
+  'ceil': alone(Math.ceil),
+  'trunc': alone(Math.trunc),
+  'round': alone(roundHalfToEven),
+};
+
 // These can have a value where an operand has none.
 const TOLERANT_STEPS = {
   symbol([range, lower, upper]) {
@@ -53,6 +93,11 @@ const TOLERANT_STEPS = {
     const defined = branches.filter((cell) => !isEmpty(cell));
     return defined.length ? hull(defined.flat()) : UNDEFINED;
   },
+  real(operands, step) {
+    if (step.value === 'select') return TOLERANT_STEPS.select(operands);
+    const cell = operands.find(isEmpty) ?? REAL_STEPS[step.value](...operands);
+    return cell[0] === Infinity || cell[1] === -Infinity ? OVERFLOWED : cell;
+  },
   all: (operands) => junction(operands, 0),
   any: (operands) => junction(operands, 1),
 };
@@ -66,7 +111,11 @@ const STRICT_STEPS = {
       [step.value, step.value])),
   product: (factors) => checked(factors.reduce(times)),
   floor_div: ([a, b]) => quotient(a, b),
-  scale32: ([size], step) => checked(hull(size.map((n) => Math.trunc(Math.fround(Math.fround(n) * step.value))))),
+  rounded([number, bounds], step) {
+    const [lower, upper] = REAL_STEPS[step.value](number);
+    return checked([Math.max(lower, bounds[0]), Math.min(upper, bounds[1])]);
+  },
+  real_constant: (_, step) => [step.value, step.value],
   min: (cells) => [0, 1].map((end) => Math.min(...cells.map((cell) => cell[end]))),
   max: (cells) => [0, 1].map((end) => Math.max(...cells.map((cell) => cell[end]))),
   broadcast,
@@ -99,7 +148,7 @@ class Evaluator {
     for (let i = 0; i < stepCount; i++) {
       const step = model.steps[i], operands = step.operands.map((slot) => cells[slot]);
       cells[step.result] = step.kind in TOLERANT_STEPS ?
-          TOLERANT_STEPS[step.kind](operands) :
+          TOLERANT_STEPS[step.kind](operands, step) :
           operands.find(isEmpty) ?? STRICT_STEPS[step.kind](operands, step);
     }
   }

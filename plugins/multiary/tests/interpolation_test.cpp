@@ -34,6 +34,13 @@ TEST(Interpolate, PutsChannelsLastInEveryFormatButNchw) {
   volume.attr("data_format", "NCDHW").gives("float32[N, 2*A, 2*B, 2*C, D]");
 }
 
+TEST(Interpolate, MultipliesAsTheReleaseThatWroteTheFile) {
+  OpCase linear("pd_op.linear_interp", {"float32[1, 1, W]"});
+  linear.attr("scale", {0.7}).gives("float32[1, 1, scale64(W, 0.7)]").needs_only("W >= 2");
+  linear.dim("W=90").gives("float32[1, 1, 62]");
+  linear.attr("paddle_release", 3'002'000).gives("float32[1, 1, 63]");
+}
+
 // Each product is one that float32, or exact arithmetic, would give differently.
 TEST(Interpolate, MultipliesInFloat64) {
   for (const double scale : {0.7, 0.58, 2.3, 1.0 / 3, static_cast<double>(0.9F), 1.4142135623730951}) {

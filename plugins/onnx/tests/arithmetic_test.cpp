@@ -15,6 +15,7 @@ constexpr int kInt32 = 6;
 constexpr int kInt64 = 7;
 constexpr int kBool = 9;
 constexpr int kFloat16 = 10;
+constexpr int kBfloat16 = 16;
 
 TEST(Arithmetic, Broadcasts) {
   for (const std::string name : {"Add", "Sub", "Mul", "Div", "Mod", "Pow", "PRelu", "BitwiseAnd", "BitwiseOr",
@@ -82,6 +83,8 @@ TEST(Elements, FollowIntegerArithmetic) {
            {"BitwiseNot", "uint8", "5", "", "250"},
            {"Add", "uint8", "200", "100", "44"},
            {"Mul", "int32", "65536", "32768", "-2147483648"},
+           {"Mul", "int32", "N", "1664525", "(1664525*N + 2147483648) % 4294967296 - 2147483648"},
+           {"Add", "int64", "9223372036854775807", "2", "-9223372036854775807"},
        }) {
     check(row, row.dtype);
   }
@@ -95,17 +98,19 @@ TEST(Elements, FollowIntegerArithmetic) {
 TEST(Elements, RefuseAnIntegerDivisorOfZero) {
   OpCase("ai.onnx.Div", {"int64[] = {8}", "int64[] = {N - 2}"}).needs_only("N != 2");
   OpCase("ai.onnx.Mod", {"int64[2]", "int64[2] = {1, 0}"}).fails("must not be 0");
-  OpCase("ai.onnx.Div", {"float32[] = {8}", "float32[] = {N - 2}"}).gives("float32[] = {?}").needs_nothing();
+  OpCase("ai.onnx.Div", {"float32[] = {8}", "float32[] = {N - 2}"}).needs_nothing();
 }
 
-TEST(Elements, FollowFloatsWhereRoundingCannotMatter) {
+TEST(Elements, FollowFloats) {
   for (const Row& row : std::initializer_list<Row>{
            {"Div", "float32", "N", "3", "N / 3"},
            {"Div", "float32", "6*N", "3", "2*N"},
            {"Mul", "float32", "N", "0.7", "N * 0.7"},
            {"Mul", "float32", "N / 2", "4", "2*N"},
            {"Add", "float32", "16777216", "1", "16777216"},
-           {"Add", "float16", "2048", "1", "2048"},
+           {"Mul", "float32", "64 / N", "N", "f32(N*f32(64 / N))"},
+           {"Mul", "float64", "N", "0.7", "N*0.7"},
+           {"Div", "float32", "1", "0", "inf"},
            {"Add", "float32", "N / 2", "0.5", "(N + 1) / 2"},
            {"Floor", "float32", "(N - 5) / 3", "", "(N - 5) // 3"},
            {"Ceil", "float32", "N / M", "", "(N + M - 1) // M"},
@@ -120,15 +125,6 @@ TEST(Elements, FollowFloatsWhereRoundingCannotMatter) {
        }) {
     check(row, row.dtype);
   }
-}
-
-TEST(Elements, AreUnknownWhereRoundingCouldMatter) {
-  OpCase("ai.onnx.Mul", {"float32[] = {N / 3}", "float32[] = {3}"}).gives("float32[] = {?}");
-  OpCase("ai.onnx.Mul", {"float32[] = {64 / N}", "float32[] = {N}"}).gives("float32[] = {?}");
-  OpCase("ai.onnx.Mul", {"float64[] = {N}", "float64[] = {0.7}"}).gives("float64[] = {?}");
-  OpCase("ai.onnx.Add", {"float32[] = {N}", "float32[] = {0.1}"}).gives("float32[] = {?}");
-  OpCase("ai.onnx.Add", {"float32[] = {N}", "float32[] = {1000000000}"}).gives("float32[] = {?}");
-  OpCase("ai.onnx.Pow", {"float32[] = {2}", "float32[] = {0.5}"}).gives("float32[] = {?}");
 }
 
 TEST(Elements, RoundAFloat32ProductEitherWay) {
@@ -183,15 +179,15 @@ TEST(Cast, ConvertsElements) {
   OpCase("ai.onnx.Cast", {"float32[3] = {N / 2, N * 0.7, -2.7}"})
       .attr("to", kInt64)
       .gives("int64[3] = {N // 2, scale32(N, 0.7), -2}");
+  OpCase("ai.onnx.Cast", {"float32[2] = {3000000000, 7}"}).attr("to", kInt32).gives("int32[2] = {?, 7}");
   OpCase("ai.onnx.CastLike", {"int64[] = {N}", "float64[M]"}).gives("float64[] = {N}");
   OpCase("ai.onnx.Cast", {"float32[...]"}).attr("to", kInt64).gives("int64[...]");
 }
 
-TEST(Cast, TrustsFloat16OnlyWhereItIsExact) {
+TEST(Cast, RoundsToNarrowFloats) {
   OpCase cast("ai.onnx.Cast", {"int64[2] = {N, 2049}"});
-  cast.attr("to", kFloat16);
-  GraphCase(cast).dim("N=1..2048").gives("float16[2] = {N, 2048}");
-  GraphCase(cast).dim("N=2049..").gives("float16[2] = {?, 2048}");
+  cast.attr("to", kFloat16).dim("N=2040..").gives("float16[2] = {f16(N), 2048}");
+  cast.attr("to", kBfloat16).gives("bfloat16[2] = {bf16(N), 2048}");
 }
 
 TEST(BitCast, KeepsTheWidth) {

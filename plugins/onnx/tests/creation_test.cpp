@@ -51,7 +51,8 @@ TEST(Range, CountsFloatsInFloat64) {
   // 0.04 as a float32, which is a little less.
   OpCase("ai.onnx.Range", {"float32[] = {0}", "float32[] = {1}", "float32[] = {0.03999999910593033}"})
       .gives("float32[26]");
-  OpCase("ai.onnx.Range", {"float32[] = {0}", "float32[] = {N}", "float32[] = {0.1}"}).gives("float32[?]");
+  OpCase("ai.onnx.Range", {"float32[] = {0}", "float32[] = {N}", "float32[] = {0.10000000149011612}"})
+      .gives("float32[ceil(N / f32(0.1))]");
 }
 
 TEST(Windows, HaveTheGivenSize) {

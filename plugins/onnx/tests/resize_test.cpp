@@ -15,10 +15,20 @@ TEST(Resize, MultipliesInFloat32) {
   OpCase("ai.onnx.Resize", {"float32[N, L]", "none", "float32[1] = {2}"}).fails("one scale for each axis");
 }
 
-TEST(Resize, LeavesARoundedScaleOpen) {
+TEST(Resize, RoundsAScaleThatIsComputed) {
   OpCase("ai.onnx.Resize", {"float32[N, H, W, D]", "none", "float32[4] = {K, 64 / H, ?, K * 0.7}"})
-      .gives("float32[K*N, h, ?, ?]")
-      .bounds("h", "63", "66");
+      .gives("float32[K*N, floor(f32(H*f32(64 / H))), ?, floor(f32(D*f32(K*f32(0.7))))]");
+  OpCase("ai.onnx.Resize", {"float32[H]", "none", "float32[1] = {64 / H}"}).dim("H=47").gives("float32[63]");
+}
+
+TEST(Resize, RefusesScalesAsTheKernelDoes) {
+  OpCase("ai.onnx.Resize", {"float32[H]", "none", "float32[1] = {P / 3}"}).dim("P=0..").needs_only("P >= 1");
+  OpCase("ai.onnx.Resize", {"float32[H]", "none", "float32[1] = {inf}"}).fails("finite");
+  OpCase("ai.onnx.Resize", {"float32[0, 3]", "none", "float32[2] = {2, 0.1}"}).gives("float32[0, 0]");
+  OpCase("ai.onnx.Upsample", {"float32[H]", "float32[1] = {P / H}"}).version(9).needs_only("P >= H");
+  OpCase("ai.onnx.Resize", {"float32[N, C, H, W]", "none", "float32[4] = {1, 2, 2, K}"})
+      .attr("mode", "linear")
+      .needs_only("K == 1");
 }
 
 TEST(Resize, ReadsTheOperandsOfItsVersion) {

@@ -21,7 +21,7 @@
 extern "C" {
 #endif
 
-#define SYMSHAPE_ABI_VERSION 1
+#define SYMSHAPE_ABI_VERSION 2
 
 /* The elements of larger tensors are not tracked. */
 #define SYMSHAPE_MAX_ELEMENTS 1024
@@ -89,7 +89,29 @@ enum {
   SYMSHAPE_ELEMENT_INTEGER = 1,  /* exactly `value`; also a bool, or a float that holds a whole number */
   SYMSHAPE_ELEMENT_REAL = 2,     /* the constant `real` */
   SYMSHAPE_ELEMENT_QUOTIENT = 3, /* value / divisor, rounded once to float32 or better; the divisor is positive */
-  SYMSHAPE_ELEMENT_PRODUCT = 4   /* value * real, taken in float32 */
+  SYMSHAPE_ELEMENT_PRODUCT = 4,  /* value * real, taken in float32 */
+  /* Since version 2: a float that is computed from sizes, with each rounding in its place. Only compute_float reads
+   * the handle in `value`. The host gives this in place of the two above, which a pack may still make. */
+  SYMSHAPE_ELEMENT_FLOAT = 5
+};
+
+enum {                             /* for compute_float; those from ADD to MAX take two operands */
+       SYMSHAPE_FLOAT_CONVERT = 0, /* of any element, to the dtype */
+       SYMSHAPE_FLOAT_ADD = 1,
+       SYMSHAPE_FLOAT_SUBTRACT = 2,
+       SYMSHAPE_FLOAT_MULTIPLY = 3,
+       SYMSHAPE_FLOAT_DIVIDE = 4,
+       SYMSHAPE_FLOAT_MIN = 5,
+       SYMSHAPE_FLOAT_MAX = 6,
+       SYMSHAPE_FLOAT_NEGATE = 7,
+       SYMSHAPE_FLOAT_ABS = 8,
+       SYMSHAPE_FLOAT_SQRT = 9,
+       SYMSHAPE_FLOAT_FLOOR = 10, /* this and the next three give an integer if the dtype is int64 */
+       SYMSHAPE_FLOAT_CEIL = 11,
+       SYMSHAPE_FLOAT_TRUNC = 12,
+       SYMSHAPE_FLOAT_ROUND = 13, /* halves go to the even side */
+       SYMSHAPE_FLOAT_NEAR = 14,  /* the operand or a float32 next to it, as pow() gives where it has to round */
+       SYMSHAPE_FLOAT_PLAIN = 15  /* the same number, as an integer or a real if it always is one */
 };
 
 /* One element of a small tensor. Members that its kind does not name are ignored. */
@@ -321,6 +343,17 @@ struct symshape_host {
   symshape_outcome (*set_view)(symshape_op* op, int64_t output, int64_t input);
   /* How many multiply-accumulates one run of the op takes, without those of its regions. */
   symshape_outcome (*set_cost)(symshape_op* op, symshape_dim multiply_accumulates);
+
+  /* One step of arithmetic on elements, rounded as `dtype` rounds: bfloat16, float16, float32 or float64. The result is
+   * unknown for any other dtype, or if an operand is. `b` may be NULL for a step with one operand. */
+  symshape_outcome (*compute_float)(symshape_op* op, int32_t operation, symshape_dtype dtype, const symshape_element* a,
+                                    const symshape_element* b, symshape_element* result);
+  symshape_outcome (*select_float)(symshape_op* op, symshape_cond condition, const symshape_element* if_true,
+                                   const symshape_element* if_false, symshape_element* result);
+  /* For arithmetic that wraps or rounds outside an inclusive range. If `taken` is 1, the rule may go on as if the
+   * number were in it, and no request that puts it outside gets a firm answer from the formulas. It is 0 where ordinary
+   * sizes would. */
+  symshape_outcome (*guard)(symshape_op* op, symshape_dim number, int64_t lower, int64_t upper, int32_t* taken);
 };
 
 /* A pack exports one of these, as `symshape_pack_descriptor`, and nothing else. */

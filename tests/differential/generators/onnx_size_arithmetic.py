@@ -14,9 +14,11 @@ OFFSET = 1 << 40  # lets a negative result be a size
 class Arithmetic:
     """Draws vectors of one element from the sizes of an empty input."""
 
-    def __init__(self, g: OnnxCase) -> None:
+    def __init__(self, g: OnnxCase, *, large: bool = False) -> None:
         self.g = g
-        self.sizes = g.node("Shape", g.input([0, g.size(1, g.choice(9, 60, 3000)), g.size(1, 12)]))
+        first = g.large_size() if large else g.size(1, g.choice(9, 60, 3000))
+        self.input = g.input([0, first, g.size(1, g.choice(12, 2000) if large else 12)], "uint8")
+        self.sizes = g.node("Shape", self.input)
 
     def cast(self, value: str, dtype: str) -> str:
         return self.g.node("Cast", value, to=dtype_number(dtype))
@@ -52,7 +54,9 @@ class Arithmetic:
             return self.cast(x, dtype)
         if kind == "unary":
             rounding = ["Floor", "Ceil", "Round"] * 2 if "float" in dtype else []
-            return g.node(g.choice("Neg", "Abs", "Sign", *rounding), x)
+            op = g.choice("Neg", "Abs", "Sign", *rounding, *(["Sqrt", "Reciprocal", "Pow"] if rounding else []))
+            exponent = g.constant([g.choice(0.5, 0.5, 2, -1)], dtype) if op == "Pow" else None
+            return g.node(op, x, exponent)
         if kind == "where":
             return g.node("Where", self.condition(depth - 1), x, self.operand(dtype, depth - 1))
         if kind == "clip":
@@ -65,9 +69,9 @@ class Arithmetic:
         return g.node(op, x, other, fmod=int("float" in dtype or g.flag()) if op == "Mod" else None)
 
 
-@generator("sizes")
-def sizes(g: OnnxCase, _op: str) -> None:
-    arithmetic = Arithmetic(g)
+@generator("sizes", "large_sizes")
+def sizes(g: OnnxCase, op: str) -> None:
+    arithmetic = Arithmetic(g, large=op == "large_sizes")
     for _ in range(4):
         arithmetic.observe(arithmetic.number(g.choice(*DTYPES), g.integer(1, 4)))
 
@@ -81,6 +85,33 @@ def rounding(g: OnnxCase, op: str) -> None:
         divisor = g.choice(3.0, 6.0, 7.0, 10.0, 14.0)
         x = g.node("Div", x, [divisor]) if g.flag(0.3) else g.node("Mul", x, [g.choice(1, 1, 3, 7) / divisor])
         arithmetic.observe(g.node(op, g.node("Mul", x, [g.choice(1.0, 1.0, -1.0, 0.5, 2.0)])))
+
+
+@generator("large_floats")
+def large_floats(g: OnnxCase, _op: str) -> None:
+    """The chains that exporters write for lengths and grids, which are plain integers just as far as their guards."""
+    arithmetic = Arithmetic(g, large=True)
+    dtype = g.choice("float32", "float32", "float32", "float64")
+    size = g.node("Mul", arithmetic.number("int64", 0), [g.choice(1, 1, 1, 3, 160)])
+    x = arithmetic.cast(size, dtype)
+    for _ in range(g.integer(1, 4)):
+        op = g.choice("Add", "Sub", "Mul", "Div", "Div", "Max", "Sqrt", "Floor")
+        number = g.constant([g.choice(0.5, 1, 1, 2, 3, 5, 7, 14, 441, 0.7, 27.5625)], dtype)
+        other = arithmetic.number(dtype, 0) if g.flag(0.15) else number
+        x = g.node(op, x, None if op in ("Sqrt", "Floor") else other)
+    arithmetic.observe(g.node(g.choice("Floor", "Ceil", "Round", "Identity"), x))
+
+
+@generator("Resize")
+def large_resize(g: OnnxCase, op: str) -> None:
+    arithmetic = Arithmetic(g, large=True)
+    if g.flag(0.25):
+        target = g.node("Concat", [0], arithmetic.number("int64", 0), [g.integer(1, 900)], axis=0)
+        g.node(op, arithmetic.input, None, None, target, keep_aspect_ratio_policy=g.choice("not_larger", "not_smaller"))
+        return
+    ratio = g.node("Div", arithmetic.operand("float32", 0), arithmetic.number("float32", 0))
+    scales = [ratio if g.flag(0.3) else [g.choice(1.0, 2.0, 3.0, 441.0, *FRACTIONS)] for _ in range(2)]
+    g.node(op, arithmetic.input, None, g.node("Concat", [1.0], *scales, axis=0))
 
 
 @generator("Range")

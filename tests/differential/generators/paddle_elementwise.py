@@ -118,10 +118,12 @@ def triangle_indices(g: PaddleCase, op: str) -> object:
     return getattr(paddle, op)(g.integer(0, 5), g.integer(0, 5), g.integer(-6, 6))
 
 
-@generator("sizes")
-def size_arithmetic(g: PaddleCase, _op: str) -> object:
+@generator("sizes", "large_sizes")
+def size_arithmetic(g: PaddleCase, op: str) -> object:
     """Each result becomes the size of an empty tensor, offset so that it may be negative."""
     x, results = some_size(g), []
+    if op == "large_sizes":
+        x = paddle.shape(g.input([0, g.large_size()]))[1].astype(g.choice("int64", "int32", "float32", "float32"))
     for _ in range(5):
         is_float = x.dtype != paddle.int64 and x.dtype != paddle.int32
         number = g.choice(-3, 2, 3, 4, 7, *([0.5, 0.7, 1.5] if is_float else []))
@@ -133,6 +135,8 @@ def size_arithmetic(g: PaddleCase, _op: str) -> object:
             )
         elif kind == "scale":
             x = paddle.scale(x, g.choice(1.0, 0.5, 2.5, -1.0), g.choice(0.0, 1.0, -1.5), g.flag())
+        elif kind == "unary" and is_float and g.flag():
+            x = paddle.sqrt(abs(x)) if g.flag() else paddle.pow(abs(x), g.choice(0.5, 2.0))
         elif kind == "unary":
             x = getattr(paddle, g.choice("floor", "ceil", "round", "trunc", "abs", "square"))(x)
         elif kind == "cast":

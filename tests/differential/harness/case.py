@@ -164,6 +164,18 @@ class Case(ABC):
 
         return Size(value_in)
 
+    def large_size(self) -> Size:
+        """For an axis of an empty tensor: of any magnitude up to 2^31, and often by a multiple of a common divisor."""
+        seed = self.random.getrandbits(48)
+
+        def value_in(draw: int) -> int:
+            noise = random.Random(seed + draw)
+            unit = noise.choice([1, 1, 3, 7, 10, 441, 2**24])
+            size = int(2 ** noise.uniform(0, 31)) // unit * unit + noise.choice([-1, 0, 0, 1])
+            return min(max(size, 1), 2**31)
+
+        return Size(value_in)
+
     def dim(self, low: int = 1, high: int = 6) -> Dim:
         """Dynamic three times out of four."""
         return self.size(low, high) if self.flag(0.75) else self.integer(low, high)

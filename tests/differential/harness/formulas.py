@@ -3,8 +3,10 @@
 from __future__ import annotations
 
 import ast
+import math
 import operator
 from collections.abc import Callable, Mapping
+from fractions import Fraction
 from typing import Any
 
 import numpy as np
@@ -24,12 +26,31 @@ def _broadcast(*sizes: int) -> int:
     return max(sizes, key=lambda size: size != 1)
 
 
+def _narrowing(digits: int, least_exponent: int, limit: float) -> Callable[[float], float]:
+    def narrowed(number: float) -> float:
+        unit = Fraction(2) ** (max(math.frexp(number)[1], least_exponent) - digits)
+        nearest = float(round(Fraction(number) / unit) * unit)
+        if abs(nearest) >= limit:
+            raise OverflowError
+        return nearest
+
+    return narrowed
+
+
 _FUNCTIONS: dict[str, Callable[..., Any]] = {
     "min": min,
     "max": max,
     "broadcast": _broadcast,
     "broadcastable": _broadcastable,
     "scale32": lambda size, scale: int(np.float32(size) * np.float32(scale)),
+    "scale64": lambda size, scale: int(size * float(scale)),
+    "bf16": _narrowing(8, -125, 2.0**128),
+    "f16": _narrowing(11, -13, 2.0**16),
+    "f32": _narrowing(24, -125, 2.0**128),
+    "f64": float,
+    "abs": abs,
+    "round": round,
+    **{name: getattr(math, name) for name in ("floor", "ceil", "trunc", "sqrt", "isqrt")},
 }
 
 
@@ -39,7 +60,7 @@ def evaluate(formula: int | str, sizes: Mapping[str, int]) -> int | None:
         return formula
     try:
         return int(_value(ast.parse(formula, mode="eval").body, sizes))
-    except ArithmeticError:
+    except (ArithmeticError, ValueError):
         return None
 
 
@@ -47,6 +68,7 @@ _OPERATORS: dict[type, Callable[..., Any]] = {
     ast.Add: operator.add,
     ast.Sub: operator.sub,
     ast.Mult: operator.mul,
+    ast.Div: lambda a, b: Fraction(a) / Fraction(b),
     ast.FloorDiv: operator.floordiv,
     ast.Mod: operator.mod,
     ast.USub: operator.neg,

@@ -40,6 +40,14 @@ def broken_condition(report: Report, sizes: dict[str, int]) -> str | None:
     return None
 
 
+def is_past_a_guard(report: Report, sizes: dict[str, int]) -> bool:
+    for guard in report["guards"]:
+        with suppress(UnboundError):
+            if not evaluate(guard["holds"], sizes):
+                return True
+    return False
+
+
 def judge_rejection(report: Report, inputs: dict[str, Shape], error: str) -> Iterator[Finding]:
     if not broken_condition(report, input_sizes(report, inputs)):
         yield Finding("missed", f"no condition rules this out: {error}")

@@ -12,7 +12,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from harness.case import FIRST_EMPTY_DRAW, Case, Model, Observed, Shape, Size, Step
-from harness.judge import Finding, judge_rejection, judge_run
+from harness.judge import Finding, input_sizes, is_past_a_guard, judge_rejection, judge_run
 from harness.registry import Generator
 
 
@@ -124,26 +124,40 @@ def _run(case: Case, model: Model, draw: int, shapes: dict[str, Shape]) -> Run:
 
 def _compare(case: Case, model: Model, runs: list[Run], engine: Path) -> Iterator[tuple[Run, Finding]]:
     command = [str(engine), "infer", str(model.path), "--format", "json", "--ignore-declared", *case.arguments]
-    for each in case.inputs:
-        for axis, dim in enumerate(each.dims):
-            if isinstance(dim, Size) and any(run.inputs[each.name][axis] == 0 for run in runs):
-                command += ["--dim", f"{each.name}[{axis}]=0.."]
-    good_run = next(run for run in runs if not isinstance(run.result, str))
+    ranges = [
+        f"--dim={each.name}[{axis}]=0.."
+        for each in case.inputs
+        for axis, dim in enumerate(each.dims)
+        if isinstance(dim, Size) and any(run.inputs[each.name][axis] == 0 for run in runs)
+    ]
+    yield from _compare_report(command, ranges, runs)
+
+
+def _compare_report(command: list[str], ranges: list[str], runs: list[Run]) -> Iterator[tuple[Run, Finding]]:
+    """The formulas need not hold past a guard, so such a run is compared with an inference at its own sizes."""
+    good_run = next((run for run in runs if not isinstance(run.result, str)), None)
     try:
-        process = subprocess.run(command, capture_output=True, text=True, timeout=20, check=False)
+        process = subprocess.run(command + ranges, capture_output=True, text=True, timeout=20, check=False)
         if process.returncode != 0:
             kind = "refused" if process.returncode == 1 else "failed"
-            yield good_run, Finding(kind, f"status {process.returncode}: {process.stderr.strip()[-600:]}")
+            if good_run or kind == "failed":
+                yield (
+                    good_run or runs[0],
+                    Finding(kind, f"status {process.returncode}: {process.stderr.strip()[-600:]}"),
+                )
             return
         report = json.loads(process.stdout)
         for run in runs:
-            if isinstance(run.result, str):
-                findings = judge_rejection(report, run.inputs, run.result)
+            sizes = input_sizes(report, run.inputs)
+            fixed = [f"--dim={name}={size}" for name, size in sizes.items()]
+            if is_past_a_guard(report, sizes):
+                yield from _compare_report(command, fixed, [run]) if fixed != ranges else ()
+            elif isinstance(run.result, str):
+                yield from ((run, finding) for finding in judge_rejection(report, run.inputs, run.result))
             else:
-                findings = judge_run(report, run.inputs, run.result)
-            yield from ((run, finding) for finding in findings)
+                yield from ((run, finding) for finding in judge_run(report, run.inputs, run.result))
     except (subprocess.TimeoutExpired, SyntaxError, ValueError) as error:
-        yield good_run, Finding("failed", repr(error))
+        yield good_run or runs[0], Finding("failed", repr(error))
 
 
 def _describe(case: Case, model: Model, run: Run, finding: Finding) -> Iterator[str]:

@@ -148,6 +148,14 @@ inline Dim scale32(Dim size, float scale) {
   return Dim(detail::ask_host<symshape_dim>(&symshape_host::scale32, size.raw(), scale));
 }
 
+// Whether the rule may go on as if `number` were in the range, for arithmetic that wraps or rounds outside it. If so,
+// that becomes a guard: no request past it gets a firm answer from the formulas. It is refused where ordinary sizes
+// would leave the range.
+inline bool guard(Dim number, int64_t lower, int64_t upper) {
+  if (number.constant()) return lower <= *number.constant() && *number.constant() <= upper;
+  return detail::ask_host<int32_t>(&symshape_host::guard, number.raw(), lower, upper) != 0;
+}
+
 // A limit such that the condition is `counter < limit`, for counting a loop's turns. `counter` is an unknown_size(),
 // and the limit mentions only open sizes that were made before it.
 inline std::optional<Dim> find_limit(Cond condition, Dim counter) {

@@ -3,6 +3,7 @@
 
 #include <optional>
 
+#include "symshape/pack/dtype.hpp"
 #include "symshape/pack/list.hpp"
 
 namespace symshape {
@@ -16,6 +17,7 @@ class Element {
     real = SYMSHAPE_ELEMENT_REAL,
     quotient = SYMSHAPE_ELEMENT_QUOTIENT,
     product = SYMSHAPE_ELEMENT_PRODUCT,
+    formula = SYMSHAPE_ELEMENT_FLOAT,
   };
 
   Element() = default;
@@ -28,6 +30,7 @@ class Element {
         number >= -kExactLimit && number <= kExactLimit && static_cast<double>(static_cast<int64_t>(number)) == number;
     return whole ? Element(Dim(static_cast<int64_t>(number))) : Element({SYMSHAPE_ELEMENT_REAL, {}, {}, number});
   }
+  // These two are for making elements. The host gives them back as Kind::formula.
   static Element quotient(Dim value, Dim divisor) {
     return Element({SYMSHAPE_ELEMENT_QUOTIENT, value.raw(), divisor.raw(), 0});
   }
@@ -38,12 +41,14 @@ class Element {
   [[nodiscard]] const symshape_element& raw() const { return raw_; }
   [[nodiscard]] Kind kind() const { return static_cast<Kind>(raw_.kind); }
   // The integer, a quotient's dividend or a product's symbolic factor.
-  [[nodiscard]] Dim value() const { return Dim(raw_.value); }
+  [[nodiscard]] Dim value() const { return Dim(plain().raw_.value); }
   [[nodiscard]] Dim divisor() const { return Dim(raw_.divisor); }
   [[nodiscard]] double factor() const { return raw_.real; }
 
+  // The integer that it is. A float that is whole at every size counts.
   [[nodiscard]] std::optional<Dim> integer() const {
-    return kind() == Kind::integer ? std::optional<Dim>(value()) : std::nullopt;
+    const Element whole = plain();
+    return whole.kind() == Kind::integer ? std::optional(Dim(whole.raw_.value)) : std::nullopt;
   }
   // The number, if it does not depend on any size.
   [[nodiscard]] std::optional<double> constant() const {
@@ -52,9 +57,28 @@ class Element {
     return std::nullopt;
   }
 
+  // An integer or a real in place of a float formula, where one will do.
+  [[nodiscard]] Element plain() const {
+    if (kind() != Kind::formula) return *this;
+    return Element(detail::ask_host<symshape_element>(&symshape_host::compute_float, SYMSHAPE_FLOAT_PLAIN,
+                                                      SYMSHAPE_FLOAT64, &raw_, nullptr));
+  }
+
  private:
   symshape_element raw_{};
 };
+
+// One step of arithmetic on floats, rounded as `dtype` rounds: `operation` is one of pack.h's SYMSHAPE_FLOAT_*.
+inline Element compute_float(int32_t operation, DType dtype, const Element& a, const Element& b = {}) {
+  if (a.kind() == Element::Kind::unknown) return a;
+  return Element(detail::ask_host<symshape_element>(&symshape_host::compute_float, operation,
+                                                    static_cast<symshape_dtype>(dtype), &a.raw(), &b.raw()));
+}
+
+inline Element select_float(Cond condition, const Element& if_true, const Element& if_false) {
+  return Element(detail::ask_host<symshape_element>(&symshape_host::select_float, condition.raw(), &if_true.raw(),
+                                                    &if_false.raw()));
+}
 
 using Elements = List<Element>;
 

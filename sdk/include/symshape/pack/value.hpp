@@ -32,6 +32,17 @@ inline Shape unknown_shape(int64_t rank) {
   return shape;
 }
 
+// size * scale, taken in float32 or float64 and truncated. The scale may depend on sizes; an unknown one gives an open
+// size.
+inline Dim scaled_in(DType dtype, Dim size, const Element& scale) {
+  const Element product =
+      compute_float(SYMSHAPE_FLOAT_MULTIPLY, dtype, compute_float(SYMSHAPE_FLOAT_CONVERT, dtype, size), scale);
+  const std::optional<Dim> whole = compute_float(SYMSHAPE_FLOAT_TRUNC, DType::int64, product).integer();
+  return whole ? *whole : unknown_size();
+}
+// The twin of scale32.
+inline Dim scale64(Dim size, double scale) { return scaled_in(DType::float64, size, Element::real(scale)); }
+
 // Ends the rule; the outputs that it has not set stay open.
 [[noreturn]] inline void leave_open() { detail::stop(SYMSHAPE_LEFT_OPEN); }
 
@@ -186,7 +197,8 @@ class Value {
   [[nodiscard]] Shape integers() const {
     Shape result;
     for (const Element& element : flat_elements()) {
-      result.push_back(element.kind() == Element::Kind::integer ? element.value() : unknown_integer());
+      const std::optional<Dim> whole = element.integer();
+      result.push_back(whole ? *whole : unknown_integer());
     }
     return result;
   }

@@ -1,7 +1,10 @@
 // Slices of one axis, with Python's meaning.
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
+#include <cstdlib>
+#include <optional>
 
 #include "symshape/pack.hpp"
 
@@ -34,6 +37,17 @@ inline Dim clamp_slice_bound(Dim bound) {
   const int64_t number = bound.constant().value_or(0);
   if (number >= kSliceEnd) return kSliceEnd;
   return number <= -kSliceEnd ? Dim(-kSliceEnd) : bound;
+}
+
+// Clamping leaves a bound's meaning alone while the axis is no longer than the bound is large. Nothing for a constant
+// axis that is.
+inline std::optional<Dim> ordinary_slice_bound(Dim bound, Dim size) {
+  constexpr int64_t kPastAnySize = int64_t{1} << 62;
+  const int64_t number = std::clamp(bound.constant().value_or(0), -kPastAnySize, kPastAnySize);
+  if (std::abs(number) < kSliceEnd) return bound;
+  if (std::abs(number) == kPastAnySize || guard(size, INT64_MIN, std::abs(number))) return clamp_slice_bound(bound);
+  if (size.constant()) return std::nullopt;
+  return number > 0 ? min(bound, size) : max(bound, -size - 1);
 }
 
 // The same place on the reversed axis.
@@ -76,8 +90,14 @@ inline Slice forward_slice(Dim size, Dim start, Dim end, Dim step) {
 // What x[start:end:step] takes from an axis of `size`. Negative bounds count from the end, and all are clamped.
 inline Slice resolve_slice(Op& op, Dim size, Dim start, Dim end, Dim step = 1) {
   op.require(step != 0, "a slice's step must not be 0");
-  start = detail::clamp_slice_bound(start);
-  end = detail::clamp_slice_bound(end);
+  const std::optional<Dim> from = detail::ordinary_slice_bound(start, size),
+                           to = detail::ordinary_slice_bound(end, size);
+  const bool has_huge_step = !detail::clamp_slice_bound(step).is(step);
+  if (!from || !to || (has_huge_step && !guard(size, INT64_MIN, kSliceEnd))) {
+    return {unknown_size(0, size), unknown_size(0, size), step};
+  }
+  start = *from;
+  end = *to;
   step = detail::clamp_slice_bound(step);
   const bool forward = (step > 0).proved();
   if (!(forward || (step < 0).proved()) || detail::bounds_are_data(start, end))
