@@ -50,6 +50,21 @@ inline Dim grow(Op& /*op*/, Dim n, int64_t k) { return n * k; }
 inline Dim rest(Op& /*op*/, Dim n, int64_t k) { return n % k + 1; }
 inline Dim scale(Op& /*op*/, Dim n, int64_t /*k*/) { return scale32(n, 0.7F); }
 inline Dim doubled(Op& /*op*/, Dim n, int64_t /*k*/) { return scale32(n, 2); }
+// Takes every kind of step on floats.
+inline Dim warp(Op& op, Dim n, int64_t /*k*/) {
+  const auto step = [](int32_t operation, const Element& a, const Element& b = {}, DType dtype = DType::float32) {
+    return compute_float(operation, dtype, a, b);
+  };
+  const Element ratio = step(SYMSHAPE_FLOAT_DIVIDE, Element::real(640.7), op.input(0).shape()[1]);
+  const Element wide = step(SYMSHAPE_FLOAT_MULTIPLY, step(SYMSHAPE_FLOAT_SQRT, n), ratio);
+  const Element half = step(SYMSHAPE_FLOAT_CONVERT, wide, {}, DType::float16);
+  const Element brain = step(SYMSHAPE_FLOAT_CONVERT, step(SYMSHAPE_FLOAT_NEGATE, wide), {}, DType::bfloat16);
+  const Element least = step(SYMSHAPE_FLOAT_MIN, half, step(SYMSHAPE_FLOAT_ABS, brain));
+  const Element chosen = select_float(n > 3, step(SYMSHAPE_FLOAT_ADD, least, ratio),
+                                      step(SYMSHAPE_FLOAT_MAX, step(SYMSHAPE_FLOAT_SUBTRACT, half, ratio), ratio));
+  const auto whole = [&](int32_t rounding, const Element& x) { return step(rounding, x, {}, DType::int64).value(); };
+  return whole(SYMSHAPE_FLOAT_ROUND, chosen) + 1000 * whole(SYMSHAPE_FLOAT_CEIL, half);
+}
 inline Dim clip(Op& /*op*/, Dim n, int64_t k) { return max(min(n, 3 * k), k); }
 inline Dim choose(Op& /*op*/, Dim n, int64_t k) { return select(n > 2 * k, n - k, 3 * n); }
 inline Dim area(Op& op, Dim /*n*/, int64_t /*k*/) { return op.input(0).shape()[0] * op.input(0).shape()[1]; }
@@ -70,6 +85,7 @@ inline void add_toy_rules(Registry& registry) {
   registry.add("toy.rest", along_axis<rest>);
   registry.add("toy.scale", along_axis<scale>);
   registry.add("toy.double", along_axis<doubled>);
+  registry.add("toy.warp", along_axis<warp>);
   registry.add("toy.clip", along_axis<clip>);
   registry.add("toy.choose", along_axis<choose>);
   registry.add("toy.area", along_axis<area>);

@@ -87,12 +87,23 @@ TEST_F(Page, JudgesASizeOfZero) {
             "These sizes work | [0, 3]\n[2, 3]\n");
 }
 
+TEST_F(Page, GivesNoVerdictAndNoSizesPastAGuard) {
+  toy::ToyModel model;
+  model.input("x", {"N", "1"}).op("double", {"x"}, "y").op("fold", {"y"}, "z", 0, 4);
+  EXPECT_EQ(drive(*model.infer(), "guard", R"(
+      for (const size of [2 ** 24, 2 ** 24 + 1]) {
+        typeSizes(size);
+        say(text("#verdict strong"), text("#ports span:last-child"));
+      })"),
+            "These sizes work | [8388608, 1]\nThe formulas do not reach these sizes | \n");
+}
+
 TEST_F(Page, EvaluatesEveryKindOfStepAsTheLibraryDoes) {
   toy::ToyModel model;
   model.input("x", {"A", "B"}).input("y", {"C", "2"});
   model.op("choose", {"x"}, "a").op("scale", {"a"}, "b", 1).op("clip", {"b"}, "c", 0, 3).op("area", {"c"}, "d");
   model.op("share", {"d", "y"}, "e").op("add", {"e", "y"}, "f").op("filter", {"f"}, "g").op("pool", {"g"}, "h");
-  model.op("fold", {"x"}, "i").op("pack", {"d", "f", "h", "i"}, "all");
+  model.op("fold", {"x"}, "i").op("warp", {"x"}, "j").op("pack", {"d", "f", "h", "i", "j"}, "all");
   const auto analysis = model.infer();
 
   std::string script, expected;

@@ -1,6 +1,7 @@
 // Pools, and the ops that undo windows.
 #include <utility>
 
+#include "common/arithmetic.hpp"
 #include "common/indexing.hpp"
 #include "common/selection.hpp"
 #include "onnx/operands.hpp"
@@ -34,6 +35,20 @@ Windows pool_windows(Op& op, AutoPad mode) {
   return onnx::padded_windows(op, sizes, mode);
 }
 
+// In ceil mode ONNX Runtime divides in float32, and then drops a last window that would start past the input.
+Dim count_overhanging_windows(Op& op, Dim input, Window window, bool drops_last) {
+  constexpr int64_t kExactInFloat32 = 1 << 24;
+  const Dim room = input + (window.pad_before + window.pad_after - window.extent());
+  if (drops_last) window.pad_after = min(window.pad_after, window.extent() - window.stride);
+  const Dim exact = count_windows(op, input, window, Overhang::keep);
+  if (guard(room, INT64_MIN, kExactInFloat32 - 1)) return exact;
+  const auto as_float = [](Dim size) { return numeric::held(size, DType::float32); };
+  const Element quotient = numeric::divide(as_float(room), as_float(window.stride), DType::float32);
+  const std::optional<Dim> steps = numeric::rounded<numeric::Rounding::up>(quotient).integer();
+  if (!steps) return unknown_size();
+  return *steps + select(*steps * window.stride >= input + window.pad_before, 0, 1);
+}
+
 template <bool channels_last>
 void pool(Op& op) {
   Image image = pooled_image(op, channels_last);
@@ -48,12 +63,15 @@ void pool(Op& op) {
       // ONNX Runtime pads as if there were no dilation.
       window.pad_after = same_padding(op, image.spatial[axis], {window.size, window.stride});
       if (op.name() == "ai.onnx.MaxPool") pads_fit = pads_fit && window.pad_after >= 0;
-    } else if (ceil_mode) {
-      // This drops a last window that would start past the input.
-      window.pad_after = min(window.pad_after, window.extent() - window.stride);
+      if (ceil_mode) {
+        window.pad_before = trunc_div(window.pad_after + (op.attr("auto_pad").text() == "SAME_LOWER" ? 1 : 0), 2);
+        window.pad_after -= window.pad_before;
+      }
     }
+    Dim& size = image.spatial[axis];
+    size = ceil_mode ? count_overhanging_windows(op, size, window, mode != AutoPad::same)
+                     : count_windows(op, size, window, Overhang::truncate);
   }
-  image.spatial = count_windows(op, image.spatial, windows, ceil_mode ? Overhang::keep : Overhang::truncate);
   const Shape result = image.shape();
   op.set_output(0, result, op.input(0).dtype());
   if (op.wants_output(1)) {

@@ -75,6 +75,14 @@ TEST(MaxUnpool, CoversItsWindowsOrTheRequestedShape) {
       .needs_only("L >= 2");
 }
 
+TEST(MaxPool, DividesInFloat32InCeilMode) {
+  OpCase("ai.onnx.MaxPool", {"float32[1, 1, 100000007]"})
+      .attr("kernel_shape", {3})
+      .attr("strides", {2})
+      .attr("ceil_mode", 1)
+      .gives("float32[1, 1, 50000001]");
+}
+
 TEST(Col2Im, NeedsAColumnForEachPlace) {
   OpCase("ai.onnx.Col2Im", {"float32[N, K, L]", "int64[2] = {H, 3}", "int64[2] = {2, 2}"})
       .gives("float32[N, K // 4, H, 3]")

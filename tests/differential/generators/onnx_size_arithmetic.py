@@ -114,6 +114,14 @@ def large_resize(g: OnnxCase, op: str) -> None:
     g.node(op, arithmetic.input, None, g.node("Concat", [1.0], *scales, axis=0))
 
 
+@generator("MaxPool", "AveragePool")
+def large_pool(g: OnnxCase, op: str) -> None:
+    window = g.integer(1, 4)
+    padding = g.choice({"auto_pad": g.choice("SAME_UPPER", "SAME_LOWER")}, {"pads": g.integers(2, 0, window - 1)})
+    x = g.input([0, 1, g.large_size()])
+    g.node(op, x, kernel_shape=[window], strides=[g.integer(1, window)], ceil_mode=int(g.flag(0.8)), **padding)
+
+
 @generator("Range")
 def ranges(g: OnnxCase, op: str) -> None:
     arithmetic, dtype = Arithmetic(g), g.choice("int64", "int32", "float32", "float64")
