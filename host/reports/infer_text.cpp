@@ -19,7 +19,7 @@ class TextReport {
     section("indices", shortened(duty_rows(), all_values));
     section("open", shortened(open_rows(), all_values));
     section("on data", shortened(rows_of(conditions_on_data(analysis_, print_)), all_values));
-    section("guards", shortened(guard_rows(), all_values));
+    section("guards", guard_rows(all_values));
     section("no rule", missing_rule_rows());
     section("assumes", sentence_rows(analysis_.assumptions));
     section("caveats", sentence_rows(analysis_.contract.caveats));
@@ -96,14 +96,24 @@ class TextReport {
     return rows.empty() ? std::vector<TextRow>{{"nothing of the input sizes"}} : rows;
   }
 
-  std::vector<TextRow> guard_rows() {
+  // Few requests come near a guard, so they share one line unless all are asked for.
+  std::vector<TextRow> guard_rows(bool each_with_its_op) {
+    constexpr size_t kLineLength = 100;
     std::vector<TextRow> rows;
     for (const core::Guard& guard : analysis_.guards) {
-      if (guard.is_remote) continue;
-      rows.push_back({print_(guard.condition),
-                      first_of(guard.ops[0], guard.ops.size()) + "; past this the formulas may not hold"});
+      if (!guard.is_remote) rows.push_back({print_(guard.condition), first_of(guard.ops[0], guard.ops.size())});
     }
-    return rows;
+    if (each_with_its_op || rows.empty()) return rows;
+    std::string line;
+    size_t left_out = 0;
+    for (const TextRow& row : rows) {
+      if (!line.empty() && line.size() + row.left.size() > kLineLength) {
+        ++left_out;
+      } else {
+        line += (line.empty() ? "the formulas hold while " : ", ") + row.left;
+      }
+    }
+    return {{line + (left_out == 0 ? "" : " (and " + std::to_string(left_out) + " more; --all lists them)")}};
   }
 
   std::vector<TextRow> open_rows() {
