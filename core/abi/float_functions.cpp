@@ -89,7 +89,7 @@ class FloatStep {
   // reads that value. Other runtimes always keep it.
   Expr operand(const Element& x) {
     if (const std::optional<double> number = constant(x)) return algebra_.real_constant(narrowed(*number));
-    const Expr e = formula(x);
+    const Expr e = x.kind == SYMSHAPE_ELEMENT_INTEGER ? narrowed(formula(x)) : formula(x);
     const bool may_be_dropped = dtype_ == SYMSHAPE_FLOAT16 && algebra_.is_step(e, RealOp::to_float16);
     return may_be_dropped ? algebra_.real(RealOp::maybe_float16, algebra_.operands(e)[0]) : e;
   }
@@ -193,7 +193,7 @@ void add_float_functions(symshape_host& table) {
 
 }  // namespace symshape::core
 
-symshape::core::Element symshape_op::from(const symshape_element& element) {
+symshape::core::Element symshape_op::from(const symshape_element& element, symshape_dtype dtype) {
   using namespace symshape::core;
   const auto as_float = [&](symshape_dim size) { return algebra().real(RealOp::from_integer, from(size)); };
   switch (element.kind) {
@@ -203,7 +203,8 @@ symshape::core::Element symshape_op::from(const symshape_element& element) {
     case SYMSHAPE_ELEMENT_QUOTIENT:
       return unless_unrepresentable([&] {
         const Expr quotient = algebra().real(RealOp::divide, as_float(element.value), as_float(element.divisor));
-        return float_element(algebra(), algebra().real(RealOp::to_float32, quotient));
+        return float_element(algebra(),
+                             dtype == SYMSHAPE_FLOAT64 ? quotient : algebra().real(RealOp::to_float32, quotient));
       });
     case SYMSHAPE_ELEMENT_PRODUCT:
       return unless_unrepresentable([&] {

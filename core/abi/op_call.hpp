@@ -104,7 +104,7 @@ struct symshape_op {
   }
   symshape_value to_value(const Value& value);
   // In float_functions.cpp. A pack is given only the kinds of element that its version has.
-  symshape::core::Element from(const symshape_element& element);
+  symshape::core::Element from(const symshape_element& element, symshape_dtype dtype = SYMSHAPE_FLOAT32);
   symshape_element to_element(const symshape::core::Element& element);
 
  private:

@@ -118,7 +118,7 @@ symshape_outcome make_tensor(symshape_op* op, symshape_dtype dtype, int64_t rank
     }
     const auto contents =
         op->converted<Element>(elements, element_count > static_cast<int64_t>(kMaxElements) ? 0 : element_count,
-                               [&](const symshape_element& raw) { return op->from(raw); });
+                               [&](const symshape_element& raw) { return op->from(raw, dtype); });
     op->given(tensor) = op->to_value(*context.tensor(valid_dtype(*op, dtype), sizes, contents));
   });
 }

@@ -145,7 +145,8 @@ std::optional<Scaling> Algebra::as_scaling(Expr number) const {
   const std::optional<double> scale = as_real_constant(operands(product)[0]);
   Expr size = operands(product)[1];
   if (!scale || (in_float32 && real_value(RealOp::to_float32, *scale) != *scale)) return std::nullopt;
-  if (in_float32 && is_step(size, RealOp::to_float32)) size = operands(size)[0];
+  if (in_float32 != is_step(size, RealOp::to_float32)) return std::nullopt;
+  if (in_float32) size = operands(size)[0];
   if (!is_step(size, RealOp::from_integer)) return std::nullopt;
   return Scaling{operands(size)[0], *scale, in_float32};
 }

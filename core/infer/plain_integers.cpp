@@ -61,7 +61,7 @@ class FloatFollower {
       return quotient(rounding, x.fraction->numerator, x.fraction->denominator);
     }
     // Of floor and trunc, where they are the same, one is always the one that is written.
-    const std::optional<Scaling> scaling = algebra_.as_scaling(x.number);
+    const std::optional<Scaling> scaling = as_scaling(number, x.number);
     const auto of_integer = [this](Expr e) { return as_reals(solver_.bounds(e)); };
     if ((rounding == RealOp::floor || rounding == RealOp::trunc) &&
         real_range(algebra_, x.number, of_integer).lower >= 0) {
@@ -99,7 +99,22 @@ class FloatFollower {
   bool proves(Cond condition) { return solver_.decide(condition) == Truth::proved; }
   [[nodiscard]] bool is_power_of_two(Expr e) const {
     const int64_t number = algebra_.as_constant(e).value_or(0);
-    return std::has_single_bit(static_cast<uint64_t>(number < 0 ? -number : number));
+    return number != INT64_MIN && std::has_single_bit(static_cast<uint64_t>(std::abs(number)));
+  }
+
+  // scale32 rounds the size first, so it stands only for a product whose size was a float32 before it was made plain.
+  std::optional<Scaling> as_scaling(Expr given, Expr plain) {
+    const auto factors = [&](Expr e) {
+      const bool is_product =
+          algebra_.is_step(e, RealOp::to_float32) && algebra_.is_step(algebra_.operands(e)[0], RealOp::multiply);
+      return is_product ? algebra_.operands(algebra_.operands(e)[0]) : std::span<const Expr>();
+    };
+    const auto narrow = [&](Expr e) { return algebra_.real(RealOp::to_float32, e); };
+    const auto is_narrow = [&](Expr e) { return narrow(e) == e; };
+    if (!factors(given).empty() && !factors(plain).empty() && std::ranges::all_of(factors(given), is_narrow)) {
+      plain = narrow(algebra_.real(RealOp::multiply, factors(plain)[0], narrow(factors(plain)[1])));
+    }
+    return algebra_.as_scaling(plain);
   }
 
   Followed follow_step(Expr e, int digits) {

@@ -74,6 +74,7 @@ TEST(Algebra, WritesFormulasAsAPersonWould) {
       {"ceil(f32(f32(f32(a + 1)) - f32(0.1)))", "ceil(f32(f32(a + 1) - f32(0.1)))"},
       {"round(max(-f16(a), 1e30) if a > b else abs(a*0.5))",
        "round(max(-f16(a), 1e+30) if a > b else abs(f64(0.5*a)))"},
+      {"trunc(f32(a*0.75))", "trunc(f32(0.75*a))"},
       {"floor(sqrt(a - 1))", "isqrt(a - 1)"},
       {"ceil(a / 4)", "(a + 3) // 4"},
       {"floor(f32(41*f32(64*f32(1 / 41))))", "63"},

@@ -36,7 +36,12 @@ class FloatCase {
       return Computation{narrowed(algebra().real(op, x.formula)),
                          [=](int64_t a, int64_t b) { return function(x.run(a, b)); }};
     };
-    switch (source_.between(0, 11)) {
+    switch (source_.between(0, 12)) {
+      case 7: {  // in float64, from a size that float32 never held
+        const Expr size = algebra().real(RealOp::from_integer, algebra().symbol(0));
+        return {narrowed(algebra().real(RealOp::multiply, size, y.formula)),
+                [=](int64_t a, int64_t b) { return static_cast<float>(static_cast<double>(a) * y.run(a, b)); }};
+      }
       case 0: return of_both(RealOp::add, std::plus());
       case 1: return of_both(RealOp::subtract, std::minus());
       case 2:

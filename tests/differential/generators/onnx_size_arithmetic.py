@@ -117,9 +117,16 @@ def large_resize(g: OnnxCase, op: str) -> None:
 @generator("MaxPool", "AveragePool")
 def large_pool(g: OnnxCase, op: str) -> None:
     window = g.integer(1, 4)
-    padding = g.choice({"auto_pad": g.choice("SAME_UPPER", "SAME_LOWER")}, {"pads": g.integers(2, 0, window - 1)})
-    x = g.input([0, 1, g.large_size()])
-    g.node(op, x, kernel_shape=[window], strides=[g.integer(1, window)], ceil_mode=int(g.flag(0.8)), **padding)
+    auto_pad = g.choice("SAME_UPPER", "SAME_LOWER", None, None)
+    g.node(
+        op,
+        g.input([0, 1, g.large_size()]),
+        kernel_shape=[window],
+        strides=[g.integer(1, window)],
+        ceil_mode=int(g.flag(0.8)),
+        auto_pad=auto_pad,
+        pads=None if auto_pad else g.integers(2, 0, window - 1),
+    )
 
 
 @generator("Range")
