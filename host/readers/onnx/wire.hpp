@@ -4,50 +4,14 @@
 
 #include <cstdint>
 #include <exception>
-#include <protozero/pbf_reader.hpp>
 #include <string>
 #include <string_view>
 
-#include "core/base/error.hpp"
+#include "host/readers/protobuf.hpp"
 
 namespace symshape::host::onnx {
 
-// The length of the group that `bytes` start with. onnx.proto has no groups, so each is an unknown field.
-size_t group_length(std::string_view bytes);
-
-inline bool starts_with_group(std::string_view bytes) { return !bytes.empty() && (bytes[0] & 7) == 3; }
-
-// A pbf_reader that skips groups, as protobuf does, where protozero would throw.
-class Message : public protozero::pbf_reader {
- public:
-  explicit Message(std::string_view bytes) : pbf_reader(bytes.data(), bytes.size()) {}
-
-  [[nodiscard]] std::string_view rest() const { return {data().data(), data().size()}; }
-  bool next() {
-    while (starts_with_group(rest())) *this = Message(rest().substr(group_length(rest())));
-    return pbf_reader::next();
-  }
-  // Moves to the next field with this key.
-  bool next_with(uint32_t key) {
-    for (; next(); skip()) {
-      if (tag_and_type() == key) return true;
-    }
-    return false;
-  }
-};
-
-constexpr uint32_t varint_key(uint32_t number) {
-  return protozero::tag_and_type(number, protozero::pbf_wire_type::varint);
-}
-constexpr uint32_t bytes_key(uint32_t number) {
-  return protozero::tag_and_type(number, protozero::pbf_wire_type::length_delimited);
-}
-constexpr uint32_t float_key(uint32_t number) {
-  return protozero::tag_and_type(number, protozero::pbf_wire_type::fixed32);
-}
-constexpr uint32_t field_number(uint32_t key) { return key >> 3U; }
-// The key of a repeated number's packed form.
-constexpr uint32_t packed(uint32_t key) { return bytes_key(field_number(key)); }
+using namespace protobuf;
 
 struct ModelProto {
   static constexpr uint32_t ir_version = varint_key(1), graph = bytes_key(7), opset_import = bytes_key(8),
@@ -113,25 +77,6 @@ struct EntryProto {
   static constexpr uint32_t key = bytes_key(1), value = bytes_key(2);
 };
 
-inline std::string_view get_bytes(Message& message) {
-  const protozero::data_view view = message.get_view();
-  return {view.data(), view.size()};
-}
-
-// Passes on each number in the current field of a repeated integer, packed or not.
-template <class Take>
-void for_each_integer(Message& message, Take take) {
-  if (message.has_wire_type(protozero::pbf_wire_type::varint)) return take(message.get_int64());
-  for (const int64_t number : message.get_packed_int64()) take(number);
-}
-
-// The last field with this key; a view of null if there is none.
-inline std::string_view find_bytes(std::string_view bytes, uint32_t key) {
-  std::string_view found;
-  for (Message message(bytes); message.next_with(key);) found = get_bytes(message);
-  return found;
-}
-
 // Thrown on meeting a message that is written in several parts, so that the model is merged and read again.
 struct InParts : std::exception {};
 
@@ -183,16 +128,6 @@ std::string key_and_number(uint32_t key, uint64_t number);
 
 inline std::string make_field(uint32_t key, std::string_view contents) {
   return key_and_number(key, contents.size()).append(contents);
-}
-
-[[noreturn]] inline void malformed(const std::string& message) { throw core::Error(core::Fault::bad_model, message); }
-
-[[noreturn]] inline void corrupt(const protozero::exception& error) {
-  malformed(std::string("the file is corrupt: it is not valid protobuf (") + error.what() + ")");
-}
-
-[[noreturn]] inline void past_limit(const std::string& what, size_t limit, const char* units) {
-  throw core::Error(core::Fault::over_limit, what + " more than " + std::to_string(limit) + " " + units);
 }
 
 }  // namespace symshape::host::onnx

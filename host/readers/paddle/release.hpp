@@ -10,6 +10,7 @@ namespace symshape::host::paddle {
 struct Release {
   int64_t major;
   int64_t minor;
+  bool is_stated = true;  // by the file
 };
 
 // Gives every op the attribute "paddle_release", numbered as Paddle does it: 3002000 is 3.2.
