@@ -24,7 +24,9 @@ BUILD = Path(__file__).resolve().parents[2] / "build"
 
 def parse_options() -> argparse.Namespace:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("families", nargs="*", default=["*"], help="files in generators/, as globs: 'onnx_*'")
+    parser.add_argument(
+        "families", nargs="*", default=["onnx_*", "paddle_*"], help="files in generators/, as globs: 'onnx_*'"
+    )
     parser.add_argument("--op", action="append", help="only this op; a glob, and may repeat")
     parser.add_argument("--cases", type=int, default=10, help="models for each op (default: %(default)s)")
     parser.add_argument("--case", type=int, help="only the model with this number")

@@ -18,18 +18,18 @@ def size_of(x: Tensor, axis: int) -> Tensor:
 
 
 def computed_size(g: PaddleCase, x: Tensor, depth: int = 2) -> Tensor:
-    """An int64 scalar that depends on x's shape."""
+    """An integer scalar that depends on x's shape."""
     if depth == 0 or g.flag(0.2):
         return size_of(x, g.axis(x.ndim))
     a = computed_size(g, x, depth - 1)
-    small = paddle.full([], g.integer(1, 4), "int64")
+    small = paddle.full([], g.integer(1, 4), a.dtype)
     b = computed_size(g, x, 0) if g.flag(0.3) else small
     match g.choice("add", "subtract", "multiply", "floor_divide", "remainder", "minimum", "maximum", "where", "ceil"):
         case "where":
             return paddle.where(g.choice(paddle.less_than, paddle.equal)(a, b), b, a + 1)
         case "ceil":
             scaled = g.choice(paddle.divide, paddle.multiply)(a.astype("float32"), paddle.full([], g.choice(2, 3, 0.7)))
-            return g.choice(paddle.ceil, paddle.floor)(scaled).astype("int64")
+            return g.choice(paddle.ceil, paddle.floor)(scaled).astype(a.dtype)
         case "floor_divide" | "remainder" as op:
             return getattr(paddle, op)(a, small)
         case op:
@@ -95,7 +95,7 @@ STEPS: list[Callable[[PaddleCase, Tensor, Tensor], Tensor]] = [
     lambda g, x, _: x.flatten(g.axis(x.ndim)),
     lambda g, x, _: x.unsqueeze(g.axis(x.ndim)),
     lambda g, x, _: x.tile(g.integers(x.ndim, 1, 2)),
-    lambda g, x, _: g.call("pad", x, g.integers(2 * x.ndim, 0, 2), 0.0),
+    lambda g, x, _: F.pad(x, g.integers(2 * x.ndim, 0, 2)),
     lambda g, x, _: g.choice(*x.split(g.choice(2, [1, -1]), g.axis(x.ndim))),
     lambda g, x, y: paddle.ones([computed_size(g, x), computed_size(g, y, 3)]),
     lambda g, x, y: paddle.arange(computed_size(g, x), computed_size(g, y), g.choice(1, 2, -1)).astype("float32"),

@@ -34,7 +34,7 @@ def branch(g: PaddleCase, x: Any, other: Any, depth: int) -> Any:
 def repeat(g: PaddleCase, limit: Any, body: Callable[[Any, Any], Any], x: Any) -> tuple[Any, Any]:
     """Gives the last x, and the counter's initial tensor, which the loop may have overwritten."""
     step, in_place = g.integer(1, 2), g.flag()
-    start = paddle.full([], g.integer(0, 2), "int64")
+    start = paddle.full([], g.integer(0, 2), limit.dtype)
 
     def turn(counter: Any, carried: Any) -> list[Any]:
         result = body(counter, carried)

@@ -39,7 +39,7 @@ def _step(op: Any, saved: dict[str, Any]) -> Step:
     return Step(op.name(), names("I"), names("O"), label)
 
 
-def _observe(tensor: Any) -> Observed:
+def observe(tensor: Any) -> Observed:
     if any(size < 0 for size in tensor.shape()):
         raise ValueError("a size is negative")  # convolutions and pools let one through when they have nothing to write
     dtype = str(tensor._dtype()).rpartition(".")[2].lower()
@@ -84,6 +84,6 @@ class PaddleCase(Case):
             if any(step.op == "pd_op.create_array" for step in steps):
                 scopes.append(paddle.static.Scope())
             tensors = executor.run(program, arrays, results, scope=scopes[-1], return_numpy=False)
-            return {name: _observe(tensor) for name, tensor in zip(names, tensors, strict=True)}
+            return {name: observe(tensor) for name, tensor in zip(names, tensors, strict=True)}
 
         return Model(path, steps, run)

@@ -34,7 +34,8 @@ def generator(*ops: str) -> Callable[[Draw], Draw]:
 
 def find_generators(families: list[str], ops: list[str]) -> list[Generator]:
     """Both are globs. Only the files that match are imported, and so only their framework."""
+    matched = set()  # one file may import another
     for path in sorted((Path(__file__).parents[1] / "generators").glob("[!_]*.py")):
         if any(fnmatchcase(path.stem, family) for family in families):
-            importlib.import_module(f"generators.{path.stem}")
-    return [found for found in _found if any(fnmatchcase(found.op, op) for op in ops)]
+            matched.add(importlib.import_module(f"generators.{path.stem}").__name__.rpartition(".")[2])
+    return [found for found in _found if found.family in matched and any(fnmatchcase(found.op, op) for op in ops)]
