@@ -23,6 +23,6 @@ function(add_builtin_pack pack)
 endfunction()
 
 add_custom_target(symshape_packs)
-foreach(pack unary binary multiary nullary rnn_loss control_flow onnx)
+foreach(pack unary binary multiary nullary rnn_loss control_flow legacy onnx)
   add_builtin_pack(${pack})
 endforeach()

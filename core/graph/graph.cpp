@@ -64,8 +64,8 @@ std::shared_ptr<const Graph> with_defaults_replaced(std::shared_ptr<const Graph>
 }
 
 std::string_view short_op_name(const Graph& graph, NodeId node) {
-  const std::string_view name = graph.op_types[graph.nodes[node].type].name;
-  return name.substr(name.rfind('.') + 1);
+  const OpType& type = graph.op_types[graph.nodes[node].type];
+  return type.written_as.empty() ? type.name.substr(type.name.rfind('.') + 1) : type.written_as;
 }
 
 std::string node_label(const Graph& graph, NodeId node, bool with_scope) {

@@ -59,6 +59,8 @@ struct Attribute {
 struct OpType {
   std::string_view name;  // "pd_op.conv2d", "builtin.combine", "custom_op.f", "ai.onnx.Conv", "com.microsoft.Gelu"
   int64_t version = 0;    // of the opset
+  std::string_view written_as{};  // for messages, where the file has another name for the op
+  bool mishandles_empty = false;  // its kernel may fail on an empty tensor, or give other sizes than its rule does
 };
 
 struct Node {

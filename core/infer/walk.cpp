@@ -109,6 +109,12 @@ void Walk::visit(NodeId id) {
     define(node.results[i], value, site.assumed && value != context_.unknown());
     provenance_.note_result(node.results[i], value, reads_data);
   }
+  if (graph_.op_types[node.type].mishandles_empty) {
+    for (size_t i = 0; i < operands.size(); ++i) doubt_if_empty(site, node.operands[i], *operands[i]);
+    for (const ValueId result : node.results) {
+      if (result != kNoValue) doubt_if_empty(site, result, *current_[result]);
+    }
+  }
   if (trace_) trace_visit(trace_, context_, site, results, log_start);
   scratch_.rewind(mark);
 }
@@ -160,6 +166,22 @@ void Walk::doubt_once(const Site& site, Cause cause, std::string_view what) {
   if (cause != Cause::no_rule && cause <= pass_doubt_) return;
   pass_doubt_ = cause;
   context_.doubt(site, cause, what);
+}
+
+void Walk::doubt_if_empty(const Site& site, ValueId id, const Value& value) {
+  for (const Value* item : value.items) doubt_if_empty(site, kNoValue, *item);
+  // A list of no axes is meant to be empty, and the file says so.
+  const DeclaredType* declared = id == kNoValue ? nullptr : graph_.values[id].declared;
+  if (declared != nullptr && declared->dims.size() == 1 && declared->dims[0].size == 0) return;
+  Algebra& algebra = context_.algebra();
+  for (const Expr size : value.dims) {
+    const Interval known = context_.solver().bounds(size);
+    if (known.lower > 0 || known.upper < 0 || doubted_if_zero_.contains(size.id)) continue;
+    if (context_.region_depth == 0) doubted_if_zero_.insert(size.id);
+    context_.doubt(site, std::max(cause_of(analysis_, size), algebra.is_open(size) ? Cause::data : Cause::lost),
+                   "may have an empty tensor, which its release of the runtime does not reliably handle",
+                   context_.solver().simplify(algebra.at_least(size, algebra.constant(1))));
+  }
 }
 
 // For an op without a rule, the results are what the file declares, or else unknown.

@@ -63,6 +63,7 @@ class Walk {
   void stand_in(NodeId id, bool is_first_visit, std::span<const Value*> results);
   void leave_open(const Site& site, Cause cause);
   void doubt_once(const Site& site, Cause cause, std::string_view what);
+  void doubt_if_empty(const Site& site, ValueId id, const Value& value);
   void adopt_requirements(size_t log_start);
   void forget_latest_pass(Passes& passes);
   Cond guard_entries(size_t log_start, Cond guard);
@@ -96,6 +97,7 @@ class Walk {
   bool on_assumed_path_ = false;
   Cause pass_doubt_ = Cause::none;  // the gravest that holds at all sizes, so far in this pass
   NodeId enclosing_ = kNoNode;
+  std::unordered_set<uint32_t> doubted_if_zero_;  // sizes, outside any region
 };
 
 }  // namespace symshape::core

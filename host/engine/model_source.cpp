@@ -9,6 +9,7 @@
 #include "host/engine/mapped_file.hpp"
 #include "host/readers/onnx/reader.hpp"
 #include "host/readers/paddle/reader.hpp"
+#include "host/readers/pdmodel/reader.hpp"
 
 namespace symshape::host {
 namespace {
@@ -86,13 +87,9 @@ void refuse_if_foreign(std::string_view bytes) {
 // A model may hold another format's magic bytes by chance, so a format is named only once reading has failed.
 std::unique_ptr<core::Graph> read_any_format(std::string_view bytes, const std::string& path) try {
   if (bytes.empty()) refuse_model("it is empty");
-  if (is_legacy_paddle(bytes)) {
-    refuse_model(
-        "it is a legacy Paddle program (.pdmodel); export the model again with Paddle 3.0 or later, whose "
-        "paddle.jit.save writes a .json program");
-  }
+  if (is_legacy_paddle(bytes)) return read_pdmodel(bytes);
   if (is_json_object(bytes)) return read_paddle(bytes);
-  if (!may_be_onnx(bytes)) refuse_model("it is neither an ONNX model nor a Paddle PIR program (.json)");
+  if (!may_be_onnx(bytes)) refuse_model("it is neither an ONNX model nor a Paddle program (.json or .pdmodel)");
   return read_onnx(bytes, path);
 } catch (const core::Error& error) {
   if (error.fault() == core::Fault::bad_model && !begins_as_onnx(bytes)) refuse_if_foreign(bytes);
@@ -114,15 +111,16 @@ bool is_paddle_program(const std::filesystem::directory_entry& entry) {
 }
 
 std::string only_model_in(const std::string& folder) {
-  std::vector<std::filesystem::path> models;
-  std::filesystem::path legacy;
+  std::vector<std::filesystem::path> models, legacy;
   for (const std::filesystem::directory_entry& entry : std::filesystem::directory_iterator(folder)) {
     if (extension_of(entry) == ".onnx" || is_paddle_program(entry)) models.push_back(entry.path());
-    if (extension_of(entry) == ".pdmodel") legacy = entry.path();
+    if (extension_of(entry) == ".pdmodel" || entry.path().filename() == "__model__") legacy.push_back(entry.path());
   }
+  // A legacy program beside a model in a newer format is what that was converted from.
+  if (models.empty()) models = legacy;
   if (models.size() == 1) return models[0];
-  if (models.empty() && !legacy.empty()) return legacy;  // reading it says how to export it again
-  if (models.empty()) refuse_model("the folder holds no .onnx file and no Paddle .json program");
+  if (models.empty())
+    refuse_model("the folder holds no .onnx file and no Paddle program (.json, .pdmodel or __model__)");
   std::sort(models.begin(), models.end());
   refuse_model("the folder holds " + std::to_string(models.size()) + " models; name one, such as " +
                core::in_quotes(models[0].native()) + " or " + core::in_quotes(models[1].native()));

@@ -61,9 +61,9 @@ TEST(ModelSource, SaysWhatAnythingElseIs) {
   const std::pair<Bytes, const char*> files[] = {
       {"", "empty"},
       {"version https://git-lfs.github.com/spec/v1\noid sha256:00\nsize 12\n", "Git LFS pointer"},
-      {field(1, first_block), "legacy Paddle"},
-      {field(1, first_block + Bytes('{' - first_block.size(), 'x')), "legacy Paddle"},
-      {field(1, first_block + Bytes(100'000, 'x')), "legacy Paddle"},
+      {field(1, first_block), "Paddle program has no ops"},
+      {field(1, first_block + Bytes('{' - first_block.size(), 'x')), "has no ops"},
+      {field(1, first_block + Bytes(100'001, 'x')), "corrupt"},
       {"PK\x03\x04", "zip archive"},
       {"\x1f\x8b\x08", "gzip"},
       {Bytes(257, '\0') + "ustar", "tar archive"},

@@ -11,6 +11,9 @@ template <int64_t rank>
 void convolve(Op& op) {
   Image image = paddle::image_of(op, op.input(0).with_rank(rank), Last::nhwc_or_ndhwc);
   const Image filter = Image::of(op.input(1).with_rank(rank));
+  if (paddle::written_before_3(op)) {
+    for (const Dim size : image.shape()) op.require(size > 0, "the input must not be empty");
+  }
   image.channels = images::convolved_channels(op, image.channels, filter, op.attr("groups").integer(1));
   op.require(image.channels > 0, "there must be at least one filter");
   require_optional_shape(op, op.input(2), {image.channels}, "the bias must have one entry for each filter");

@@ -1,6 +1,5 @@
 // Ops that read or write a tensor through a second one that holds indices.
-#include "common/indexing.hpp"
-#include "common/paddle.hpp"
+#include "common/paddle_indexing.hpp"
 
 namespace symshape::binary_indexing {
 namespace {
@@ -19,9 +18,11 @@ Value index_vector(Op& op, const Value& index) {
 // Paddle sizes the result as if the axis were 0, and corrects that only if both operands have elements.
 Value gather(Op& op, const Value& x) {
   const Value index = index_vector(op, op.input(1));
-  const int64_t axis = normalize_axis(op, op.input(2).present() ? op.input(2).constant() : 0, x.rank());
+  const int64_t given = op.input(2).present() ? op.input(2).constant() : 0;
+  if (given < 0 && paddle::written_before_3(op)) leave_open();  // its kernel then reads sizes that are not there
+  const int64_t axis = normalize_axis(op, given, x.rank());
   const Cond no_input = is_empty(x.shape());
-  require_indices(op, 1, {x.shape()[axis]}, no_input);
+  require_indices(op, 1, {x.shape()[axis]}, no_input, paddle::negative_indices(op));
   const Value result = gathered(x, index, axis);
   const Cond uncorrected = axis == 0 ? Cond(false) : no_input || is_empty(index.shape());
   if (uncorrected.refuted()) return result;
@@ -35,7 +36,7 @@ Value index_select(Op& op, const Value& x) {
   const Value index = index_vector(op, op.input(1));
   op.require(index.rank() == 1, "the index must not be a scalar");
   const int64_t axis = normalize_axis(op, op.attr("axis").integer(0), x.rank());
-  require_indices(op, 1, {x.shape()[axis]}, is_empty(x.shape().without(axis)));
+  require_indices(op, 1, {x.shape()[axis]}, is_empty(x.shape().without(axis)), paddle::negative_indices(op));
   return gathered(x, index, axis);
 }
 
@@ -47,7 +48,7 @@ Value index_select_strided(Op& op, const Value& x) {
 
 Value gather_nd(Op& op, const Value& x) {
   const IndexTuples tuples(op, x, op.input(1));
-  require_indices(op, 1, tuples.indexed(), is_empty(x.shape()));
+  require_indices(op, 1, tuples.indexed(), is_empty(x.shape()), paddle::negative_indices(op));
   return moved(x, tuples.picked(), tuples);
 }
 
@@ -87,7 +88,7 @@ void index_add(Op& op) {
     if (other != axis)
       require_unless(op, unchecked, values[other] == shape[other], "the values must match the input on the other axes");
   }
-  require_indices(op, 1, {shape[axis]}, unchecked || is_empty(values));
+  require_indices(op, 1, {shape[axis]}, unchecked || is_empty(values), paddle::negative_indices(op));
 }
 
 void index_put(Op& op) {

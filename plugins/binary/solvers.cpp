@@ -57,7 +57,9 @@ void lstsq(Op& op) {
   if (single.proved()) op.set_output(0, {x[-1], y[-1]}, dtype);
   if (single.refuted()) op.set_output(0, y.with(-2, x[-1]), dtype);
   const std::string_view driver = op.attr("driver").text("gels");
-  op.set_optional_output(1, lstsq_residuals(driver, x, y, dtype));
+  // Paddle 3.0 gives residuals with any driver.
+  const bool always_given = driver != "gels" && paddle::written_before(op, 3, 1);
+  op.set_optional_output(1, always_given ? Value::unranked(dtype) : lstsq_residuals(driver, x, y, dtype));
   if (driver == "gels") leave_open();
   op.set_optional_output(2, batch_of(x), DType::int32);
   if (driver == "gelsy") leave_open();

@@ -25,4 +25,7 @@ inline bool written_before(Op& op, int64_t major, int64_t minor) {
   return op.attr("paddle_release").integer(INT64_MAX) < major * 1'000'000 + minor * 1'000;
 }
 
+// Likewise for 3.0, but it lists nothing for a later file, so a rule may always ask.
+inline bool written_before_3(Op& op) { return op.attr("paddle_before_3").flag(false); }
+
 }  // namespace symshape::paddle

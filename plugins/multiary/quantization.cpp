@@ -35,7 +35,12 @@ void set_linear_results(Op& op, DType dtype) {
 // The whole numbers that it gives are stored as floats.
 void quantize_linear(Op& op) { set_linear_results(op, op.input(0).dtype()); }
 
-void dequantize_linear(Op& op) { set_linear_results(op, op.input(1).dtype()); }
+void dequantize_linear(Op& op) {
+  set_linear_results(op, op.input(1).dtype());
+  const int64_t axis = op.attr("quant_axis").integer(0);
+  if (axis < 0 || op.attr("only_observer").flag(false) || !paddle::written_before_3(op)) return;
+  op.require(product(op.input(1).shape()) == op.input(0).shape()[axis], "there must be a scale for each channel");
+}
 
 // The weight is transposed, and may pack several columns into a row, so the scales give the result's width.
 void set_product(Op& op, Dim columns) {

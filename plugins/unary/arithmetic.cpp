@@ -1,4 +1,6 @@
 // Functions of one tensor that exporters use to compute sizes, and the views of complex numbers.
+#include <cmath>
+
 #include "common/bitwise.hpp"
 #include "common/complex.hpp"
 #include "common/paddle.hpp"
@@ -49,8 +51,15 @@ void clip(Op& op) {
   op.set_output(0, pointwise::clip(x, low, high));
 }
 
+// Only for what is whole or constant.
+Element round_half_away(const Element& x, DType /*dtype*/) {
+  if (x.integer()) return x;
+  return x.constant() ? Element::real(std::round(*x.constant())) : Element();
+}
+
 void round(Op& op) {
   if (op.attr("decimals").integer(0) != 0) return pointwise::same_shape(op);
+  if (op.input(0).has_elements() && paddle::written_before(op, 3, 1)) return pointwise::unary<round_half_away>(op);
   pointwise::unary<numeric::round_element<Rounding::half_to_even>>(op);
 }
 

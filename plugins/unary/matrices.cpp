@@ -90,13 +90,14 @@ void lu(Op& op) {
 
 // Tolerances that are tensors broadcast with the batch.
 void matrix_rank(Op& op) {
-  set_dtypes(op, {DType::int64});
+  const DType dtype = paddle::written_before(op, 3, 1) ? DType::int32 : DType::int64;
+  set_dtypes(op, {dtype});
   const Value x = op.input(0);
   Shape ranks = batch_of(op.attr("hermitian").flag(false) ? square_matrices(op, x) : x.with_rank_at_least(2));
   for (const Value& tolerance : op.inputs(1)) {
     if (tolerance.present()) ranks = broadcast(op, ranks, tolerance.shape());
   }
-  op.set_output(0, ranks, DType::int64);
+  op.set_output(0, ranks, dtype);
 }
 
 }  // namespace

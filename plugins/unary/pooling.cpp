@@ -30,6 +30,11 @@ void pool(Op& op) {
   if (!window.small_size()) op.set_output(0, Value::unranked(x.dtype()));
   const Shape sizes = window.present() ? window.integers() : to_shape(op.attr("kernel_size").integers());
   const Shape result = pooled(op, image, sizes);
+  for (const Dim size : paddle::image_of(op, result, paddle::Last::nhwc_or_ndhwc).spatial) {
+    if (op.output_count() == 1 && !(size > 0).proved() && paddle::written_before(op, 3, 1)) {
+      op.require(size > 0, "the input is too small for the window");
+    }
+  }
   op.set_output(0, result, x.dtype());
   op.set_optional_output(1, result, DType::int32);
 }

@@ -1,6 +1,5 @@
 // Ops that write into a copy of their first operand through indices.
-#include "common/indexing.hpp"
-#include "common/paddle.hpp"
+#include "common/paddle_indexing.hpp"
 
 namespace symshape::unary_scattering {
 namespace {
@@ -15,8 +14,9 @@ void scatter(Op& op) {
   if (rows.size() == 2) op.require(rows[1] == 1, "an index of rank 2 must have one column");
   const Shape given = updates.with_rank(rows.empty() ? shape.size() - 1 : shape.size());
   const Cond unchecked = is_empty(shape) || is_empty(rows);
-  require_indices(op, 1, {shape[0]}, unchecked);
+  require_indices(op, 1, {shape[0]}, unchecked, paddle::negative_indices(op));
   if (rows.empty()) return;
+  if (paddle::written_before_3(op)) op.require(rows[0] == given[0], "there must be just one update for each index");
   require_unless(op, unchecked, rows[0] <= given[0], "there must be an update for each index");
   for (int64_t axis = 1; axis < shape.size(); ++axis) {
     require_unless(op, unchecked, given[axis] == shape[axis], "the updates' rows must have the shape of the input's");
@@ -32,7 +32,8 @@ void scatter(Op& op) {
 void scatter_nd_add(Op& op) {
   const Value x = op.input(0), index = op.input(1);
   op.set_output(0, x.like());
-  require_indices(op, 1, scatter_tuples(op, x, index, op.input(2)).indexed(), is_empty(x.shape()));
+  require_indices(op, 1, scatter_tuples(op, x, index, op.input(2)).indexed(), is_empty(x.shape()),
+                  paddle::negative_indices(op));
 }
 
 // The kernel compares no shapes; Python broadcasts the operands before it.

@@ -1,37 +1,30 @@
 // Ops that read or write a slice, or cut a tensor into pieces.
-#include "common/moving.hpp"
-#include "common/paddle.hpp"
+#include "common/paddle_indexing.hpp"
 
 namespace symshape::unary_slicing {
 namespace {
 
 using namespace moving;
 
-// The slices on the op's `axes`, with the whole of every other axis. No `steps` means steps of 1.
-List<Slice> slices_of(Op& op, const Shape& shape, const Shape& starts, const Shape& ends,
-                      std::optional<Shape> steps = std::nullopt) {
-  const Integers axes = normalize_axes(op, op.attr("axes").integers(), shape.size());
-  op.require(starts.size() == axes.size() && ends.size() == axes.size() && (!steps || steps->size() == axes.size()),
-             "there must be one start, end and step for each axis");
-  List<Slice> slices = whole_slices(shape);
-  for (int64_t i = 0; i < axes.size(); ++i) {
-    slices[axes[i]] = resolve_slice(op, shape[axes[i]], starts[i], ends[i], steps ? (*steps)[i] : 1);
-  }
-  return slices;
+List<Slice> slices_of(Op& op, const Shape& shape, const Shape& starts, const Shape& ends, const Shape& steps) {
+  return paddle::slices_on_axes(op, shape, starts, ends, steps,
+                                paddle::written_before_3(op) ? paddle::resolve_slice_before_3 : resolve_slice);
 }
 
-// x[i] is written as the slice from i to i + 1, with that axis decreased. The kernel checks the slice's length only
+// x[i] is written as the slice from i to i + 1, with that axis decreased. Paddle 3 checks the slice's length only
 // if `infer_flags` calls it static.
 void slice(Op& op) {
   const Value x = op.input(0);
   op.set_output(0, Value::unranked(x.dtype()));
-  const Shape shape = x.shape();
-  const List<Slice> slices = slices_of(op, shape, op.input(1).integers(), op.input(2).integers());
+  const Shape shape = x.shape(), starts = op.input(1).integers();
+  Shape ends = op.input(2).integers();
+  if (paddle::written_before_3(op)) ends = paddle::ends_of_indices(op, starts, ends);
+  const List<Slice> slices = slices_of(op, shape, starts, ends, Shape::filled(starts.size(), 1));
   const Integers decreased = op.attr("decrease_axis").integers({});
   if (decreased.empty()) return op.set_output(0, sliced(x, slices));
   const Integers flags = op.attr("infer_flags").integers({});
   for (int64_t i = 0; i < decreased.size(); ++i) {
-    if (i < flags.size() && flags[i] == -1) continue;
+    if (i < flags.size() && flags[i] == -1 && !paddle::written_before_3(op)) continue;
     op.require(slices[decreased[i]].count == 1, "an index must pick one place on its axis");
   }
   const Shape result = reduce_axes(op, slice_counts(slices), decreased, false);

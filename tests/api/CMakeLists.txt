@@ -3,6 +3,7 @@ find_package(Threads REQUIRED)
 # The sample pack is linked in, as a runtime that cannot load libraries would have it.
 add_gtest(api_tests SOURCES *_test.cpp ../packs/sample_pack.cpp LIBRARIES symshape Threads::Threads)
 target_include_directories(api_tests PRIVATE ${PROJECT_SOURCE_DIR})
+add_dependencies(api_tests symshape_packs)
 
 add_executable(api_c_test plain_c_test.c)
 target_link_libraries(api_c_test PRIVATE symshape)

@@ -28,7 +28,11 @@ TEST_F(Cli, ReadsAFolderThatHoldsOneModel) {
   expect_error("symshape infer two", {"2 models", "two/a.json", "two/b.onnx"});
   expect_error("mkdir none; symshape infer none", {"holds no .onnx file"});
   write("old/inference.pdmodel", field(1, number_field(1, 0) + number_field(2, -1)));
-  expect_error("symshape infer old", {"inference.pdmodel", "legacy", "paddle.jit.save"});
+  expect_error("symshape infer old", {"inference.pdmodel", "has no ops"});
+  write("older/__model__", read("old/inference.pdmodel"));
+  expect_error("symshape infer older", {"__model__", "has no ops"});
+  write("old/other.pdmodel", "");
+  expect_error("symshape infer old", {"2 models"});
 }
 
 TEST_F(Cli, EachPackThatCannotLoadSaysWhy) {

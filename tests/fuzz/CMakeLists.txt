@@ -5,7 +5,7 @@ endif()
 
 add_executable(fuzz_seeds seeds.cpp)
 target_include_directories(fuzz_seeds PRIVATE ${PROJECT_SOURCE_DIR})
-target_link_libraries(fuzz_seeds PRIVATE symshape::sdk)
+target_link_libraries(fuzz_seeds PRIVATE symshape_host)
 add_custom_target(fuzz_targets)
 add_dependencies(fuzz_targets fuzz_seeds symshape_cli symshape_packs)
 
@@ -27,6 +27,7 @@ target_link_libraries(fuzz_support PUBLIC symshape PRIVATE nlohmann_json::nlohma
 
 add_fuzz_target(onnx model.cpp protobuf_mutator.cpp LIBRARIES fuzz_support)
 add_fuzz_target(paddle model.cpp LIBRARIES fuzz_support)
+add_fuzz_target(pdmodel model.cpp protobuf_mutator.cpp LIBRARIES fuzz_support)
 add_fuzz_target(annotate annotate.cpp protobuf_mutator.cpp LIBRARIES fuzz_support)
 add_fuzz_target(options options.cpp LIBRARIES fuzz_support)
 add_fuzz_target(formula formula.cpp LIBRARIES symshape_core)

@@ -2,11 +2,11 @@
 # run.sh SECONDS [TARGET...]: builds the fuzz targets with sanitizers and runs each for that long, from a fixed seed.
 #
 #   BUILD       the build folder (default: build-fuzz); what a run finds goes into its fuzz/ folder
-#   MORE_SEEDS  a folder of further *.onnx and *.json models, such as `tests/differential/run.py --keep-all` leaves
+#   MORE_SEEDS  a folder of further *.onnx, *.json and *.pdmodel models, such as `tests/differential/run.py --keep-all` leaves
 set -euo pipefail
 seconds=${1:?usage: run.sh SECONDS [TARGET...]}
 shift
-[ $# -gt 0 ] || set -- onnx paddle annotate options formula kit_text
+[ $# -gt 0 ] || set -- onnx paddle pdmodel annotate options formula kit_text
 here=$(cd "$(dirname "$0")" && pwd)
 root=$here/../..
 build=${BUILD:-$root/build-fuzz}
@@ -24,6 +24,7 @@ ops=$("$build/bin/symshape" ops --format json | grep -oE '\w+(\.\w+)+')
 if [ -n "${MORE_SEEDS:-}" ]; then
   find "$MORE_SEEDS" -name '*.onnx' -exec cp -t "$work/seeds/onnx" {} +
   find "$MORE_SEEDS" -name '*.json' -exec cp -t "$work/seeds/paddle" {} +
+  find "$MORE_SEEDS" -name '*.pdmodel' -exec cp -t "$work/seeds/pdmodel" {} +
 fi
 for lines in "$here"/seeds/*.txt; do
   folder=$work/seeds/$(basename "$lines" .txt)
@@ -39,6 +40,7 @@ fuzz() {
   mkdir -p "$work/corpus/$target"
   case $seeds in
     onnx | paddle) cat "$here/dictionaries/$seeds.dict" "$work/words" ;;
+    pdmodel) grep -oE '\w{2,50}' "$root/host/readers/pdmodel/op_table.cpp" | sort -u | sed 's/.*/"&"/' ;;
     *) cat "$here/dictionaries/text.dict" ;;
   esac >"$work/$target.dict"
   if "$build/bin/fuzz_$target" -seed=1 -max_total_time="$seconds" -timeout=60 -rss_limit_mb=2048 -max_len=16384 \

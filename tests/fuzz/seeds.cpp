@@ -1,9 +1,11 @@
-// fuzz_seeds FOLDER: writes seed models into FOLDER/onnx and FOLDER/paddle: one for each feature of the readers, and
-// one for each op that the standard input names.
+// fuzz_seeds FOLDER: writes seed models into a folder for each format: one for each feature of the readers, and one
+// for each op that the standard input names or the table of legacy ops has.
 #include <filesystem>
 #include <fstream>
 #include <iostream>
 
+#include "host/readers/pdmodel/recipe.hpp"
+#include "host/tests/pdmodel_writer.hpp"
 #include "tests/fuzz/models.hpp"
 
 namespace symshape::onnx_writer {
@@ -96,6 +98,40 @@ std::vector<std::string> paddle_features() {
 }  // namespace
 }  // namespace symshape::onnx_writer
 
+namespace symshape::pdmodel_writer {
+namespace {
+
+// It has every slot and attribute that the recipe reads.
+Bytes op_by(const std::string& type, const host::pdmodel::Recipe& recipe) {
+  using host::pdmodel::Source;
+  Slots inputs, outputs;
+  Bytes attributes;
+  const auto add = [&](const Source& source, Slots& slots, const std::string& variable) {
+    const std::string name(source.name);
+    if (source.kind == Source::Kind::attribute)
+      attributes += name.ends_with('s') ? integers(name, {1, 1}) : integer(name, 1);
+    if (source.kind < Source::Kind::attribute)
+      slots.push_back({name, {source.kind == Source::Kind::array ? "a" : variable}});
+  };
+  for (const std::vector<Source>& sources : recipe.operands) add(sources.back(), inputs, "x");
+  for (const Source& source : recipe.results) add(source, outputs, "y");
+  for (const host::pdmodel::PassedAttribute& passed : recipe.attributes) add(passed.sources[0], inputs, "x");
+  return program(
+      {input("x", {-1, 4, -1, -1}) + array("a") + tensor("y") + op(type, inputs, outputs, attributes) + output("y")});
+}
+
+std::vector<Bytes> pdmodel_seeds() {
+  std::vector<Bytes> seeds{image_program(), image_program(2'003'002), branching_program(), looping_program()};
+  host::pdmodel::Recipes recipes;
+  for (const std::string_view type : host::pdmodel::Recipes::op_types()) {
+    for (const host::pdmodel::Recipe& recipe : recipes.of(type)) seeds.push_back(op_by(std::string(type), recipe));
+  }
+  return seeds;
+}
+
+}  // namespace
+}  // namespace symshape::pdmodel_writer
+
 int main(int argc, char** argv) {
   using namespace symshape::onnx_writer;
   if (argc != 2) return 2;
@@ -109,7 +145,9 @@ int main(int argc, char** argv) {
       paddle.push_back(paddle_model(paddle_op("1" + op.substr(op.find('.')), {1, 1, 2}, {4}, axis)));
     }
   }
-  for (const auto& [format, seeds] : {std::pair("onnx", &onnx), std::pair("paddle", &paddle)}) {
+  std::vector<Bytes> pdmodel = symshape::pdmodel_writer::pdmodel_seeds();
+  for (const auto& [format, seeds] :
+       {std::pair("onnx", &onnx), std::pair("paddle", &paddle), std::pair("pdmodel", &pdmodel)}) {
     const std::filesystem::path folder = std::filesystem::path(argv[1]) / format;
     std::filesystem::create_directories(folder);
     for (size_t i = 0; i < seeds->size(); ++i) std::ofstream(folder / std::to_string(i)) << (*seeds)[i];

@@ -13,7 +13,8 @@ struct Release {
   bool is_stated = true;  // by the file
 };
 
-// Gives every op the attribute "paddle_release", numbered as Paddle does it: 3002000 is 3.2.
+// Gives every op the attribute "paddle_release", numbered as Paddle does it: 3002000 is 3.2. Before 3.0 they also
+// get "paddle_before_3". Call it once all ops are read.
 void record_release(core::Graph& graph, Release release);
 
 }  // namespace symshape::host::paddle
