@@ -103,6 +103,9 @@ struct Analysis {
   std::vector<const Value*> inputs;
   // By ValueId, simplified under the whole contract. Never null: one in a region that cannot run is unknown.
   std::vector<const Value*> values;
+  // Likewise, with Options::for_rewriting, but simplified only by what the op and those before it require. Null if not
+  // reached.
+  std::vector<const Value*> first_found;
   std::vector<bool> assumed;  // by ValueId: rests on a shape that the file declares for an op without a rule
 
   // What rules said besides shapes. Of a value in a loop, it is from the last pass.

@@ -21,9 +21,22 @@ std::optional<Interval> integer_range(symshape_dtype dtype) {
   return traits.family == 'u' ? Interval{0, count - 1} : Interval{-count / 2, count / 2 - 1};
 }
 
+bool is_unwieldy(const Algebra& algebra, Expr formula) {
+  constexpr uint32_t kLongestWithCases = 12, kLongestWithBroadcast = 24;
+  const uint32_t size = algebra.written_size(formula);
+  if (size <= kLongestWithCases || algebra.sole_symbol(formula) != Algebra::kManySymbols) return false;
+  const auto has_cases = [&](const auto& self, Expr e) -> bool {
+    const Kind own = algebra.kind(e);
+    return own == Kind::select || own == Kind::any || (own == Kind::floor_div && !algebra.constant_divisor(e)) ||
+           (own == Kind::broadcast && size > kLongestWithBroadcast) ||
+           std::ranges::any_of(algebra.operands(e), [&](Expr part) { return self(self, part); });
+  };
+  return has_cases(has_cases, formula);
+}
+
 ShapeContext::ShapeContext(Analysis& analysis)
     : analysis_(analysis),
-      solver_(analysis.algebra),
+      solver_(analysis.algebra, analysis.options.for_rewriting ? Effort::quick : Effort::full),
       absent_(analysis.value_table.intern({.kind = Value::Kind::absent})),
       unknown_(analysis.value_table.intern({.kind = Value::Kind::unknown})) {}
 
@@ -82,10 +95,20 @@ Requirement ShapeContext::entry(const Site& site, Cond condition, std::string_vi
 }
 
 void ShapeContext::require(const Site& site, Cond condition, std::string_view message) {
+  if (!set_aside_.empty() && set_aside_.contains(condition.id)) return;
   Cond remaining = solver_.simplify(condition);
+  const bool for_rewriting = analysis_.options.for_rewriting;
+  if (for_rewriting && is_unwieldy(algebra(), remaining)) {
+    // As a fact it would slow every later question, and decide few.
+    analysis_.requirements.push_back(entry(site, remaining, message));
+    analysis_.requirements.back().assumed = true;
+    if (region_depth == 0 && !site.assumed) set_aside_.insert(condition.id);
+    return;
+  }
   // Even a condition that is proved can narrow a symbol's domain.
-  if (remaining == kFalse || (!site.assumed && !solver_.assume(condition))) refuse(entry(site, condition, message));
-  if (region_depth == 0 && !site.assumed) remaining = apart_from_data(condition, remaining);
+  const Cond fact = for_rewriting ? remaining : condition;
+  if (remaining == kFalse || (!site.assumed && !solver_.assume(fact))) refuse(entry(site, condition, message));
+  if (region_depth == 0 && !site.assumed && !for_rewriting) remaining = apart_from_data(condition, remaining);
   if (remaining != kTrue) analysis_.requirements.push_back(entry(site, remaining, message));
 }
 

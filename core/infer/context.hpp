@@ -95,10 +95,15 @@ class ShapeContext {
   std::vector<Cond> input_facts_;  // until there is an input_solver_
   const Value* absent_;
   const Value* unknown_;
-  std::vector<Stamps> stamps_;  // by Value::id
+  std::vector<Stamps> stamps_;              // by Value::id
+  std::unordered_set<uint32_t> set_aside_;  // conditions that are logged but not facts, by id
   std::unordered_set<std::string_view> messages_;
   bool warned_of_size_ = false;
 };
+
+// Whether it is long, and has cases over several sizes. Where each layer of a model has inputs of its own, which may be
+// empty or broadcast, such formulas would multiply with the depth.
+bool is_unwieldy(const Algebra& algebra, Expr formula);
 
 // The values that an integer or bool type holds; nothing for other types.
 std::optional<Interval> integer_range(symshape_dtype dtype);

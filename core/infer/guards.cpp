@@ -105,7 +105,7 @@ bool GuardLog::holds_up_to(int64_t size, Expr number, Interval range) {
   if (intersect(known, range).empty()) return false;
   range = unproved_ends(range, known);
   if (range == Interval{}) return true;
-  if (analysis_.options.avoid_guards && !is_remote(range)) return false;
+  if (analysis_.options.for_rewriting && !is_remote(range)) return false;
   const auto unit = static_cast<double>(size);
   const double reach = growth(number, unit) * unit;
   return reach <= static_cast<double>(range.upper) && -reach >= static_cast<double>(range.lower);

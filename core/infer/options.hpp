@@ -31,10 +31,10 @@ struct Options {
   bool ignore_declared = false;  // use the declared types of inputs and weights only
   bool separate_names = false;   // input dimensions with equal names are not taken to be equal
   int64_t least_size = 1;        // of a dynamic input size whose range is not stated
-  // For rewriting a model.
-  bool equal_names = false;       // the caller states what is otherwise only assumed of equal names
-  bool avoid_guards = false;      // spell out wrapping and rounding wherever they are not ruled out
-  bool keep_first_found = false;  // fill in Analysis::first_found
+  bool equal_names = false;  // the caller states what is otherwise assumed of equal names, so a rewrite may rely on it
+  // Spells out wrapping and rounding wherever they are not ruled out, fills in Analysis::first_found, and derives no
+  // contract.
+  bool for_rewriting = false;
 };
 
 }  // namespace symshape::core

@@ -55,7 +55,7 @@ namespace symshape::core {
 
 class Reasoner {
  public:
-  explicit Reasoner(Algebra& algebra) : algebra_(algebra) {}
+  explicit Reasoner(Algebra& algebra, bool is_quick = false) : algebra_(algebra), is_quick_(is_quick) {}
 
   Algebra& algebra() { return algebra_; }
   Facts& facts() { return facts_; }
@@ -106,7 +106,7 @@ class Reasoner {
     size_t mark_;
     bool possible_;
   };
-  bool may_suppose() { return suppositions_ < kMaxNestedCases && spend(kStepsPerCase); }
+  bool may_suppose() { return !is_quick_ && suppositions_ < kMaxNestedCases && spend(kStepsPerCase); }
 
   void ran_out(Reason limit) { limit_reached_ = limit_reached_.value_or(limit); }
   // False if the question's steps are used up.
@@ -221,6 +221,7 @@ class Reasoner {
   bool by_relations(Expr e, int depth);
 
   Algebra& algebra_;
+  bool is_quick_;
   Facts facts_;
   std::array<std::vector<Memo>, kMaxNestedCases + 1> memos_;  // apart, so that a supposition overwrites none
   int steps_ = kSearchSteps;

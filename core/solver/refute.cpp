@@ -73,6 +73,7 @@ std::optional<Reason> Reasoner::why_unrefuted(Cond goal) {
       return *holds ? std::optional(Reason::open_outcome) : std::nullopt;
     }
   }
+  if (is_quick_) return Reason::linear_steps;
   if (!std::exchange(has_linear_steps_, true)) {
     allowance_.steps = std::min(std::max<int64_t>(allowance_.steps, 0) + kLinearStepsPerQuestion, kMaxLinearSteps);
   }

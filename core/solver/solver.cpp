@@ -10,7 +10,7 @@ struct Solver::Parts : Reasoner {
   using Reasoner::Reasoner;
 };
 
-Solver::Solver(Algebra& algebra) : parts_(std::make_unique<Parts>(algebra)) {}
+Solver::Solver(Algebra& algebra, Effort effort) : parts_(std::make_unique<Parts>(algebra, effort == Effort::quick)) {}
 Solver::~Solver() = default;
 
 void Solver::declare(SymbolId symbol, Interval range) { parts_->facts().declare(symbol, range); }

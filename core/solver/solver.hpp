@@ -14,10 +14,13 @@ namespace symshape::core {
 
 enum class Truth : uint8_t { refuted, proved, undecided };
 
+// A quick solver supposes no cases and leaves out linear arithmetic, so it decides fewer questions.
+enum class Effort : uint8_t { full, quick };
+
 class Solver {
  public:
   // The algebra must outlive the solver, which adds expressions to it.
-  explicit Solver(Algebra& algebra);
+  explicit Solver(Algebra& algebra, Effort effort = Effort::full);
   ~Solver();
   Solver(const Solver&) = delete;
   Solver& operator=(const Solver&) = delete;
