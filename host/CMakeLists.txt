@@ -25,7 +25,8 @@ set_target_properties(symshape PROPERTIES
 # spdlog and fmt are compiled in: two more shared libraries would add to every start.
 file(GLOB sources CONFIGURE_DEPENDS cli/*.cpp)
 add_executable(symshape_cli ${sources})
-target_link_libraries(symshape_cli PRIVATE symshape CLI11::CLI11 spdlog::spdlog_header_only fmt::fmt-header-only)
+target_link_libraries(symshape_cli PRIVATE symshape CLI11::CLI11 nlohmann_json::nlohmann_json
+                      spdlog::spdlog_header_only fmt::fmt-header-only)
 target_link_options(symshape_cli PRIVATE "LINKER:--as-needed")
 set_target_properties(symshape_cli PROPERTIES OUTPUT_NAME symshape)
 

@@ -195,12 +195,16 @@ Expr Algebra::multiply(Expr a, Expr b) {
 
 Expr Algebra::rebuild(Expr e, std::span<const Expr> new_operands) {
   if (std::equal(new_operands.begin(), new_operands.end(), operands(e).begin())) return e;
-  switch (kind(e)) {
+  return rebuild(*this, e, new_operands);
+}
+
+Expr Algebra::rebuild(const Algebra& source, Expr e, std::span<const Expr> new_operands) {
+  switch (source.kind(e)) {
     case Kind::sum: {
       std::vector<Term> terms;
       terms.reserve(new_operands.size());
-      for (size_t i = 0; i < new_operands.size(); ++i) terms.push_back({new_operands[i], coefficients(e)[i]});
-      return sum(value(e), terms);
+      for (size_t i = 0; i < new_operands.size(); ++i) terms.push_back({new_operands[i], source.coefficients(e)[i]});
+      return sum(source.value(e), terms);
     }
     case Kind::product: {
       Expr result = new_operands[0];
@@ -209,24 +213,24 @@ Expr Algebra::rebuild(Expr e, std::span<const Expr> new_operands) {
     }
     case Kind::floor_div: return floor_div(new_operands[0], new_operands[1]);
     case Kind::min:
-    case Kind::max: return extremum(kind(e), new_operands);
+    case Kind::max: return extremum(source.kind(e), new_operands);
     case Kind::broadcast: return broadcast(new_operands);
     case Kind::select: return select(new_operands[0], new_operands[1], new_operands[2]);
-    case Kind::rounded: return rounded(real_op(e), new_operands[0]);
+    case Kind::rounded: return rounded(source.real_op(e), new_operands[0]);
     case Kind::real:
-      if (new_operands.size() == 1) return real(real_op(e), new_operands[0]);
-      if (new_operands.size() == 2) return real(real_op(e), new_operands[0], new_operands[1]);
+      if (new_operands.size() == 1) return real(source.real_op(e), new_operands[0]);
+      if (new_operands.size() == 2) return real(source.real_op(e), new_operands[0], new_operands[1]);
       return real_select(new_operands[0], new_operands[1], new_operands[2]);
     case Kind::is_zero: return is_zero(new_operands[0]);
     case Kind::is_nonzero: return negate(is_zero(new_operands[0]));
     case Kind::is_nonnegative: return is_nonnegative(new_operands[0]);
     case Kind::all:
-    case Kind::any: return junction(kind(e), new_operands);
+    case Kind::any: return junction(source.kind(e), new_operands);
     case Kind::broadcastable: return broadcastable(new_operands);
     case Kind::not_broadcastable: return negate(broadcastable(new_operands));
-    case Kind::constant:
-    case Kind::symbol:
-    case Kind::real_constant:
+    case Kind::constant: return constant(source.value(e));
+    case Kind::real_constant: return intern(Kind::real_constant, source.value(e), {});
+    case Kind::symbol: return symbol(source.sole_symbol(e), source.is_open(e));
     case Kind::truth: return e;
   }
   unreachable_kind();

@@ -129,6 +129,8 @@ class Algebra {
 
   // The normal form of `e` with other operands.
   Expr rebuild(Expr e, std::span<const Expr> new_operands);
+  // Likewise, where `e` belongs to another algebra and the operands to this one.
+  Expr rebuild(const Algebra& source, Expr e, std::span<const Expr> new_operands);
   // `e` with every occurrence of `from` replaced.
   Expr substitute(Expr e, Expr from, Expr to);
 

@@ -79,6 +79,9 @@ inline constexpr size_t kLeastSearchSteps = 20'000;
 inline constexpr size_t kLeastSearchRuns = 500;      // of the program, however long it is
 inline constexpr size_t kRangeSteps = 20'000'000;    // for all the sizes of a model together,
 inline constexpr size_t kRangeStepsPerCell = 2'000;  // plus these for each operator in their formulas
-inline constexpr size_t kMaxProfiles = 8;            // for trtexec
+inline constexpr int kMaxTrials = 32;  // inferences at given sizes, to close in on where a request starts to fail
+inline constexpr int64_t kMaxFamilyPeriod = int64_t{1} << 16;  // whose divisors are tried for the sizes that work
+inline constexpr int kMaxFamilyProofs = 6;
+inline constexpr size_t kMaxProfiles = 8;  // for trtexec
 
 }  // namespace symshape::core

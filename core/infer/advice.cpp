@@ -86,35 +86,6 @@ std::string multiples_advice(Analysis& analysis, Solver& solver, Cond condition)
   return solver.decide(condition) == Truth::proved ? "any multiple of " + std::to_string(step) + " for " + names : "";
 }
 
-// For a clause on several sizes, such as an image's height and width: tries making them all the same.
-std::string equal_sizes_advice(Analysis& analysis, Cond condition) {
-  Algebra& algebra = analysis.algebra;
-  const std::vector<SymbolId> symbols = algebra.symbols_in(condition);
-  if (symbols.size() < 2 || common_period(algebra, condition) == 1) return "";
-  Interval allowed{1, INT64_MAX};
-  std::string names;
-  for (const SymbolId id : symbols) {
-    condition = algebra.substitute(condition, analysis.symbols[id].expr, analysis.symbols[symbols[0]].expr);
-    allowed = intersect(allowed, analysis.symbols[id].range);
-    names += (names.empty() ? "" : " = ") + analysis.symbol_names[id];
-  }
-  const std::optional<IntegerSet> valid =
-      members_where(algebra, condition, IntegerSet(intersect(allowed, {1, kMaxEqualSizeTried})));
-  if (!valid || valid->empty() || valid->period() != 1) return "";
-  const IntegerSet::Run run = valid->runs().back();
-  if (run.last - run.first < std::min(common_period(algebra, condition), kMaxEqualSizeTried / 2) &&
-      valid->runs().size() > 1) {
-    return "";  // the sizes repeat in a pattern, of which the last few would be poor advice
-  }
-  std::string from = names + " from " + std::to_string(run.first);
-  const IntegerSet onward(Interval{run.first, allowed.upper});
-  const bool goes_on = run.last == kMaxEqualSizeTried && constant_truth(algebra, condition, onward) == true;
-  if (goes_on && !allowed.has_upper()) return from;
-  const char* to =
-      run.last == kMaxEqualSizeTried && allowed.upper > kMaxEqualSizeTried && !goes_on ? " to at least " : " to ";
-  return from + to + std::to_string(goes_on ? allowed.upper : run.last);
-}
-
 }  // namespace
 
 std::string advice_for(Analysis& analysis, Solver& solver, const Clause& clause, bool stands_alone) try {
@@ -125,10 +96,11 @@ std::string advice_for(Analysis& analysis, Solver& solver, const Clause& clause,
   }
   if (valid && valid->period() == 1 && valid->runs().size() == 1)
     return range_advice(analysis, clause, symbol, valid->hull());
-  std::string sizes = valid ? residue_advice(analysis.algebra, clause.condition, *valid, analysis.symbols[symbol].range)
-                            : multiples_advice(analysis, solver, clause.condition);
-  if (sizes.empty()) sizes = equal_sizes_advice(analysis, clause.condition);
-  return sizes.empty() ? "" : sizes + (stands_alone ? " works" : " meets this");
+  if (!stands_alone) return "";
+  const std::string sizes =
+      valid ? residue_advice(analysis.algebra, clause.condition, *valid, analysis.symbols[symbol].range)
+            : multiples_advice(analysis, solver, clause.condition);
+  return sizes.empty() ? "" : sizes + " works";
 } catch (const Unrepresentable&) {
   return "";
 }

@@ -64,8 +64,12 @@ Plan::Plan(const Analysis& analysis, std::span<const ValueId> chosen) {
     };
     if (!std::ranges::all_of(input.elements, is_integer)) continue;
     if (!is_read[i] && std::ranges::none_of(input.elements, is_stated)) continue;
-    for (const Element& element : input.elements) slots_.push_back(compiler.add(element.value));
-    tensor.element_count = input.elements.size();
+    // One element may stand for all. An input with elements has a fixed shape.
+    tensor.element_count = 1;
+    for (const Expr dim : input.dims) tensor.element_count *= analysis.algebra.as_constant(dim).value_or(0);
+    for (size_t index = 0; index < tensor.element_count; ++index) {
+      slots_.push_back(compiler.add(input.elements[index % input.elements.size()].value));
+    }
   }
   program_ = compiler.program();
 }

@@ -79,6 +79,7 @@ class Blamer {
     for (const Nearest& nearest : violation.nearest) blamed.push_back(assignment(nearest.symbol));
     if (blamed.empty()) return violation;
     violation.message = in_words(blamed) + (blamed.size() == 1 ? " does not fit: " : " do not fit together: ");
+    violation.cause_start = violation.message.size();
     return violation;
   }
 

@@ -39,10 +39,10 @@ class RequestBinder {
       bind(declared.dims[axis], given.shape[axis], name + '[' + std::to_string(axis) + ']',
            "the model declares it as ");
     }
-    if (!reads_elements || given.elements.size() != declared.elements.size()) return;
+    if (!reads_elements || declared.elements.empty()) return;
     for (size_t i = 0; i < given.elements.size(); ++i) {
-      bind(declared.elements[i].value, given.elements[i], "element " + std::to_string(i) + " of " + name,
-           "it was stated as ");
+      bind(declared.elements[i % declared.elements.size()].value, given.elements[i],
+           "element " + std::to_string(i) + " of " + name, "it was stated as ");
     }
   }
 
@@ -209,13 +209,7 @@ CheckResult check(const Analysis& analysis, std::span<const InputView> inputs) {
 }
 
 CheckResult check(const Analysis& analysis, std::span<const NamedInput> given) {
-  std::vector<uint32_t> replaced;
-  for (uint32_t index = 0; index < analysis.graph->defaults.size(); ++index) {
-    const auto is_it = [&](const NamedInput& input) { return input.name == analysis.graph->defaults[index].port.name; };
-    if (std::ranges::any_of(given, is_it)) replaced.push_back(index);
-  }
-  if (!replaced.empty()) {
-    const std::shared_ptr<const Analysis> wider = infer_again(analysis, analysis.options, replaced);
+  if (const std::shared_ptr<const Analysis> wider = with_given_defaults(analysis, given)) {
     CheckResult result = check(*wider, given);
     if (!result.basis) result.basis = wider;
     return result;

@@ -27,6 +27,14 @@ struct Violation {
   std::vector<std::string> operands{};  // the op's, with concrete sizes: "[1, 96, 3, 12]"
   std::vector<Nearest> nearest{};       // for each symbol to blame
   std::string advice{};
+  size_t cause_start = 0;  // in the message, after the sizes that it blames
+
+  [[nodiscard]] std::string cause() const { return message.substr(cause_start); }
+};
+
+struct Suggestion {
+  std::vector<NamedInput> request;  // with contents only for inputs whose given contents had to change
+  Cause cause = Cause::none;        // of what `check` still cannot say of it
 };
 
 struct CheckResult {
@@ -38,6 +46,7 @@ struct CheckResult {
   std::vector<std::string> doubts{};  // why it is undecided
   // Where the model had to be inferred again, the analysis that the symbols and values above belong to.
   std::shared_ptr<const Analysis> basis{};
+  std::optional<Suggestion> suggestion{};  // for the caller to fill in with nearest_request
 };
 
 // Judges the sizes that it is given, 0 too. Where the formulas leave something open, it infers again at those sizes.

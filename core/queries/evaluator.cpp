@@ -19,7 +19,8 @@ Box stated_box(const Analysis& analysis) {
   return box;
 }
 
-InputSymbols::InputSymbols(const Analysis& analysis) : algebra_(analysis.algebra), behind_(analysis.symbols.size()) {
+InputSymbols::InputSymbols(const Analysis& analysis, const Algebra& algebra)
+    : algebra_(algebra), behind_(analysis.symbols.size()) {
   for (SymbolId id = 0; id < behind_.size(); ++id) {
     const Symbol& symbol = analysis.symbols[id];
     const auto behind = [&](std::optional<Expr> bound) { return bound ? (*this)(*bound) : std::vector<SymbolId>{}; };

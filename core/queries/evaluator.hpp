@@ -17,8 +17,9 @@ Box stated_box(const Analysis& analysis);
 // Gives the input symbols that a formula depends on, through the bounds of open symbols too. Sorted.
 class InputSymbols {
  public:
-  // The analysis must outlive it.
-  explicit InputSymbols(const Analysis& analysis);
+  // The algebra is the analysis's, or a copy of it, and must outlive this.
+  InputSymbols(const Analysis& analysis, const Algebra& algebra);
+  explicit InputSymbols(const Analysis& analysis) : InputSymbols(analysis, analysis.algebra) {}
   std::vector<SymbolId> operator()(Expr e) const;
 
  private:

@@ -8,15 +8,14 @@ namespace symshape::core {
 namespace {
 
 // Which guards may be passed within the limits. Intervals clear most of them at once.
-std::vector<bool> guards_passed(SizeSpace& space, const Box& limits) {
-  const Analysis& analysis = space.analysis();
+std::vector<bool> guards_passed(SizeSpace& space, const Box& limits, std::span<const Guard> guards) {
   Evaluator numbers = space.evaluator();
-  for (const Guard& guard : analysis.guards) numbers.add(guard.number);
+  for (const Guard& guard : guards) numbers.add(guard.number);
   numbers.run(limits);
   std::vector<bool> passed;
-  for (const Guard& guard : analysis.guards) {
+  for (const Guard& guard : guards) {
     const auto is_past = [&](Interval number) {
-      if (number.empty() || analysis.algebra.is_open(guard.number)) return is_past_guard(guard.range, number);
+      if (number.empty() || space.algebra().is_open(guard.number)) return is_past_guard(guard.range, number);
       return intersect(number, guard.range) != number;
     };
     Interval number = numbers[numbers.add(guard.number)];
@@ -32,10 +31,9 @@ std::vector<bool> guards_passed(SizeSpace& space, const Box& limits) {
 
 }  // namespace
 
-GuardReach guard_reach(SizeSpace& space, const Box& limits) {
-  const std::vector<Guard>& guards = space.analysis().guards;
+GuardReach guard_reach(SizeSpace& space, const Box& limits, std::span<const Guard> guards) {
   if (guards.empty()) return {};
-  const std::vector<bool> passed = guards_passed(space, limits);
+  const std::vector<bool> passed = guards_passed(space, limits, guards);
   if (std::ranges::find(passed, true) == passed.end()) return {};
 
   Box limited = limits;
@@ -44,25 +42,18 @@ GuardReach guard_reach(SizeSpace& space, const Box& limits) {
     if (!limits[id].has_lower()) limited[id].lower = (*smallest)[id].lower;
     if (!limits[id].has_upper()) limited[id].upper = (*smallest)[id].upper;
   }
-  const std::vector<bool> passed_when_limited = limited == limits ? passed : guards_passed(space, limited);
+  const std::vector<bool> passed_when_limited = limited == limits ? passed : guards_passed(space, limited, guards);
   GuardReach reach;
+  Printer print(space.algebra(), space.analysis().symbol_names);
   for (size_t i = 0; i < guards.size(); ++i) {
     if (passed_when_limited[i]) {
-      reach.passed.push_back(i);
+      reach.passed.push_back("the model's arithmetic wraps or rounds unless " + print(guards[i].condition) +
+                             ", and these ranges go further");
     } else if (passed[i] && !guards[i].is_remote) {
-      reach.bounding.push_back(i);
+      reach.bounding.push_back(print(guards[i].condition));
     }
   }
   return reach;
-}
-
-std::string guard_text(const Analysis& analysis, size_t guard) {
-  return Printer(analysis.algebra, analysis.symbol_names)(analysis.guards[guard].condition);
-}
-
-std::string passed_guard_text(const Analysis& analysis, size_t guard) {
-  return node_label(*analysis.graph, analysis.guards[guard].ops[0], false) + " wraps or rounds unless " +
-         guard_text(analysis, guard) + ", and these ranges go further";
 }
 
 }  // namespace symshape::core

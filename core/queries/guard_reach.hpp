@@ -1,6 +1,7 @@
 // Whether a statement about whole ranges of sizes stays within the guards.
 #pragma once
 
+#include <span>
 #include <string>
 #include <vector>
 
@@ -8,19 +9,15 @@
 
 namespace symshape::core {
 
-// Each is an index into Analysis::guards.
+// Its text is safe to print.
 struct GuardReach {
-  // Sizes within the limits may pass these, so nothing can be said of the limits as a whole.
-  std::vector<size_t> passed;
+  // Sizes within the limits may pass these, so nothing can be said of the limits as a whole. Each is a sentence.
+  std::vector<std::string> passed;
   // Only a size that has no limit passes these. What is said holds as far as they do, and must name them.
-  std::vector<size_t> bounding;
+  std::vector<std::string> bounding;
 };
 
-GuardReach guard_reach(SizeSpace& space, const Box& limits);
-
-// "N*S <= 2147483647"
-std::string guard_text(const Analysis& analysis, size_t guard);
-// "Cast #3 wraps or rounds unless N*S <= 2147483647, and these ranges go further"
-std::string passed_guard_text(const Analysis& analysis, size_t guard);
+// The guards are in the space's algebra.
+GuardReach guard_reach(SizeSpace& space, const Box& limits, std::span<const Guard> guards);
 
 }  // namespace symshape::core

@@ -142,7 +142,7 @@ class Profiler {
 
   std::optional<Box> chosen_middle(Box span) {
     if (middle_.empty()) return std::nullopt;
-    for (const auto [id, size] : middle_) {
+    for (const auto& [id, size] : middle_) {
       if (!span[id].contains(size)) return std::nullopt;
       span[id] = {size, size};
     }

@@ -17,8 +17,8 @@ class RangeFinder {
     if (!valid.sizes && valid.is_settled) {
       throw Error(Fault::cannot_run, "no sizes in these ranges meet the model's conditions", Remedy::state_range);
     }
-    ranges_.guards = guard_reach(space_, limits_);
-    ranges_.is_complete = analysis_.missing_rules.empty() && analysis_.left_open.empty();
+    ranges_.guards = guard_reach(space_, limits_, analysis_.guards);
+    ranges_.is_complete = is_complete();
     find_sizes(valid.sizes);
 
     MemoryProfile memory(analysis_, space_, valid.sizes.value_or(limits_));
@@ -27,7 +27,7 @@ class RangeFinder {
     if (is_past_guard()) ranges_.peak = {.bytes = {}, .unsized = ranges_.peak.unsized};
     if (options.budget) ranges_.budget = budget_answer(memory, *options.budget);
     if (options.profiles && is_past_guard()) {
-      throw Error(Fault::bad_argument, passed_guard_text(analysis_, ranges_.guards.passed[0]), Remedy::state_range);
+      throw Error(Fault::bad_argument, ranges_.guards.passed[0], Remedy::state_range);
     }
     if (options.profiles) ranges_.profiles = profiles_for(space_, options.middle);
     return std::move(ranges_);
@@ -36,6 +36,17 @@ class RangeFinder {
  private:
   [[nodiscard]] bool is_size(SymbolId id) const { return analysis_.symbols[id].role == Symbol::Role::input_size; }
   [[nodiscard]] bool is_past_guard() const { return !ranges_.guards.passed.empty(); }
+
+  // Whether the contract is all that the sizes must meet, the data aside.
+  bool is_complete() {
+    const auto is_lost = [&](uint32_t entry) {
+      return cannot_tell(doubt_about(analysis_, analysis_.requirements[entry]).cause);
+    };
+    const auto remains = [&](const Doubt& doubt) {
+      return cannot_tell(doubt.cause) && space_.solver().decide(doubt.unless) != Truth::proved;
+    };
+    return std::ranges::none_of(analysis_.contract.on_data, is_lost) && std::ranges::none_of(analysis_.doubts, remains);
+  }
 
   void add_value(const Value& value) {
     for (const Expr dim : value.dims) add_size(dim);
@@ -83,7 +94,7 @@ class RangeFinder {
     Box limits = limits_;
     const auto holds_up_to = [&](int64_t size) {
       limits[fit.symbol].upper = size;
-      return guard_reach(space_, limits).passed.empty();
+      return guard_reach(space_, limits, analysis_.guards).passed.empty();
     };
     if (holds_up_to(*fit.largest)) return fit;
     limits[fit.symbol].upper = last_where(holds_up_to, {limits_[fit.symbol].lower, *fit.largest});

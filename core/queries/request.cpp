@@ -6,6 +6,7 @@
 #include "core/algebra/printer.hpp"
 #include "core/base/error.hpp"
 #include "core/base/text.hpp"
+#include "core/infer/infer.hpp"
 #include "core/infer/names.hpp"
 
 namespace symshape::core {
@@ -53,12 +54,22 @@ std::string input_template(const Analysis& analysis, size_t input) {
     message += " " + input_template(analysis, input);
   }
   if (missing.size() > kMostListed) message += " ...";
-  throw Error(Fault::bad_argument, message + ", with a number for each name", Remedy::give_shape);
+  throw Error(Fault::bad_argument, message + ", with a number for each name, or else a range for the sizes that vary",
+              Remedy::give_shape);
 }
 
 }  // namespace
 
-std::vector<NamedInput> in_model_order(const Analysis& analysis, std::span<const NamedInput> given) {
+std::unique_ptr<const Analysis> with_given_defaults(const Analysis& analysis, std::span<const NamedInput> given) {
+  const std::vector<Default>& defaults = analysis.graph->defaults;
+  std::vector<uint32_t> replaced;
+  for (uint32_t index = 0; index < defaults.size(); ++index) {
+    if (std::ranges::count(given, defaults[index].port.name, &NamedInput::name) > 0) replaced.push_back(index);
+  }
+  return replaced.empty() ? nullptr : infer_again(analysis, analysis.options, replaced);
+}
+
+std::vector<NamedInput> match_inputs(const Analysis& analysis, std::span<const NamedInput> given) {
   const Graph& graph = *analysis.graph;
   std::vector<NamedInput> ordered(graph.inputs.size());
   std::vector<bool> is_given(ordered.size());
@@ -86,10 +97,18 @@ std::vector<NamedInput> in_model_order(const Analysis& analysis, std::span<const
     }
   }
 
-  std::vector<size_t> missing;
   for (size_t i = 0; i < ordered.size(); ++i) {
     ordered[i].name = graph.inputs[i].name;
-    if (is_given[i]) continue;
+    ordered[i].is_given = is_given[i];
+  }
+  return ordered;
+}
+
+std::vector<NamedInput> in_model_order(const Analysis& analysis, std::span<const NamedInput> given) {
+  std::vector<NamedInput> ordered = match_inputs(analysis, given);
+  std::vector<size_t> missing;
+  for (size_t i = 0; i < ordered.size(); ++i) {
+    if (ordered[i].is_given) continue;
     ordered[i].is_given = analysis.inputs[i]->has_rank;
     if (const auto shape = fixed_shape(analysis, *analysis.inputs[i])) {
       ordered[i].shape = *shape;

@@ -89,11 +89,11 @@ bool SizeSpace::Search::tighten(Ranges& ranges) const {
 // After a run: a condition that fails, or a symbol that leaves its limits. A point must do better than not fail.
 std::optional<Expr> SizeSpace::Search::obstacle(bool is_point) const {
   const Evaluator& cells = measure_.evaluator;
-  for (const auto [condition, slot] : conditions_) {
+  for (const auto& [condition, slot] : conditions_) {
     const bool is_unproved = cells[slot] == kOverflowed || (condition == space_.sure_ && !is_true(cells[slot]));
     if (is_unmet(cells[slot]) || (is_point && is_unproved)) return condition;
   }
-  for (const auto [symbol, slot] : symbols_) {
+  for (const auto& [symbol, slot] : symbols_) {
     if (intersect(cells[slot], limits_[symbol]).empty()) return space_.analysis_.symbols[symbol].expr;
   }
   return std::nullopt;

@@ -23,7 +23,7 @@ SizeSpace::SizeSpace(const Analysis& analysis, Algebra& algebra, std::vector<Con
     : analysis_(analysis),
       algebra_(algebra),
       solver_(algebra),
-      input_symbols_(analysis),
+      input_symbols_(analysis, algebra),
       sure_(sure),
       hull_(stated_box(analysis)),
       group_of_(hull_.size()),
@@ -179,7 +179,7 @@ Sought SizeSpace::nearest(std::span<const int64_t> targets, const Box& limits) {
     for (const SymbolId id : group.symbols) members.push_back({id, cells.add(analysis_.symbols[id].expr)});
     const auto distance = [&] {
       Wide total = 0;
-      for (const auto [id, slot] : members) total += relative_distance(targets[id], cells[slot]);
+      for (const auto& [id, slot] : members) total += relative_distance(targets[id], cells[slot]);
       return point_at(static_cast<int64_t>(std::min<Wide>(total, INT64_MAX / 2)));
     };
     const Measure measure{cells, distance, members.size()};

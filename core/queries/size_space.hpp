@@ -63,6 +63,7 @@ class SizeSpace {
   SizeSpace(const Analysis& analysis, Algebra& algebra);
 
   [[nodiscard]] const Analysis& analysis() const { return analysis_; }
+  [[nodiscard]] const Algebra& algebra() const { return algebra_; }
   [[nodiscard]] Evaluator evaluator() const { return {analysis_, algebra_, &definitions_}; }
   [[nodiscard]] Solver& solver() { return solver_; }
   // The stated ranges, narrowed to what the conditions are known to allow.

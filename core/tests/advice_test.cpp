@@ -49,7 +49,7 @@ void expect_advice_holds(const toy::RandomCase& sample, const Clause& clause, in
 
 TEST(Advice, HoldsOnRandomModels) {
   int ranges = 0, multiples = 0;
-  for (uint32_t seed = 400; seed < 500; ++seed) {
+  for (uint32_t seed = 400; seed < 560; ++seed) {
     toy::RandomCase sample(seed);
     if (!sample.analysis) continue;
     if (seed % 3 != 0) sample.analysis = sample.model.infer();

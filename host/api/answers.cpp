@@ -77,7 +77,8 @@ symshape_status make_answer(symshape_answer** answer, Ask ask) {
 symshape_status symshape_ask_check(const symshape_analysis* analysis, const symshape_setting* settings,
                                    size_t setting_count, symshape_answer** answer) {
   return make_answer(answer, [&] {
-    return api::ask_check(analysis, OptionList(api::array(settings, setting_count, "settings"), {"input", "value"}));
+    return api::ask_check(
+        analysis, OptionList(api::array(settings, setting_count, "settings"), {"input", "value", "dim", "assume"}));
   });
 }
 
@@ -90,6 +91,14 @@ symshape_status symshape_ask_ranges(const symshape_analysis* analysis, const sym
   return make_answer(answer, [&] {
     return api::ask_ranges(
         analysis, OptionList(api::array(settings, setting_count, "settings"), {"budget", "trtexec", "opt", "all"}));
+  });
+}
+
+symshape_status symshape_ask_diff(const symshape_analysis* old_model, const symshape_analysis* new_model,
+                                  const symshape_setting* settings, size_t setting_count, symshape_answer** answer) {
+  return make_answer(answer, [&] {
+    return api::ask_diff(old_model, new_model,
+                         OptionList(api::array(settings, setting_count, "settings"), {"old-name", "new-name"}));
   });
 }
 

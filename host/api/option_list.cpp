@@ -116,12 +116,7 @@ std::vector<core::NamedInput> OptionList::inputs() const {
     const auto input = std::ranges::find(given, stated.input, &core::NamedInput::name);
     if (input == given.end()) refuse_argument(core::in_quotes(stated.input) + " is given contents but no shape");
     for (const core::Number& element : stated.elements) {
-      if (const int64_t* integer = std::get_if<int64_t>(&element)) {
-        input->elements.push_back(*integer);
-      } else {
-        refuse_argument("a request's contents are integers, and those of " + core::in_quotes(stated.input) +
-                        " are not");
-      }
+      if (const int64_t* integer = std::get_if<int64_t>(&element)) input->elements.push_back(*integer);
     }
   }
   return given;

@@ -36,7 +36,7 @@ class OptionList {
   [[nodiscard]] std::vector<core::StatedRange> ranges(std::string_view name) const;
   [[nodiscard]] std::vector<core::StatedContents> contents() const;
   [[nodiscard]] std::vector<core::NamedInput> shapes(std::string_view name) const;
-  // The shapes in "input", with the contents in "value".
+  // The shapes in "input", with the integer contents in "value".
   [[nodiscard]] std::vector<core::NamedInput> inputs() const;
   [[nodiscard]] std::optional<core::Budget> budget() const;
 

@@ -58,3 +58,7 @@ symshape_status symshape_analysis_note(const symshape_analysis* analysis, size_t
                                        const symshape_note_info** note) {
   return query(analysis, note, [&](Records& records) { return records.note(index); });
 }
+
+symshape_status symshape_analysis_works(const symshape_analysis* analysis, const symshape_condition_info** family) {
+  return query(analysis, family, [&](Records& records) { return records.works(); });
+}

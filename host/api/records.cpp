@@ -191,4 +191,12 @@ const symshape_note_info* Records::note(size_t index) {
   return &notes_[index];
 }
 
+const symshape_condition_info* Records::works() {
+  if (!works_) {
+    const std::optional<host::WorksText> family = host::works_text(analysis_);
+    works_ = family ? arena_.make(condition_record({family->holds, {}, "", family->text}, false)) : nullptr;
+  }
+  return *works_;
+}
+
 }  // namespace symshape::api

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <mutex>
+#include <optional>
 #include <string_view>
 #include <unordered_map>
 #include <vector>
@@ -29,6 +30,7 @@ class Records {
   const symshape_symbol_info* symbol(size_t index);
   const symshape_condition_info* condition(size_t index);
   const symshape_note_info* note(size_t index);
+  const symshape_condition_info* works();
 
  private:
   const char* keep(std::string_view text);
@@ -49,6 +51,7 @@ class Records {
   std::span<const symshape_condition_info> conditions_;
   std::span<const symshape_note_info> notes_;
 
+  std::optional<const symshape_condition_info*> works_;
   std::unordered_map<const core::Value*, const symshape_type_info*> types_;
   std::unordered_map<const void*, const symshape_value_info*> values_;  // by the graph's Port or ValueSlot
   std::unordered_map<size_t, const symshape_symbol_info*> symbols_;

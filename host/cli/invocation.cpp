@@ -57,6 +57,12 @@ void define_check(CLI::App& command, Invocation& call) {
   pass_option(command, call.report, "input", "NAME=N,N...", "An input's shape: x=1,3,48,192 or x=1x3x48x192");
 }
 
+void define_diff(CLI::App& command, Invocation& call) {
+  add_model(command, call, "OLD", "The model in use; --dim, --assume and --value name its sizes and inputs");
+  command.add_option("NEW", call.new_model, "The model that is to stand in for it")->type_name("PATH")->required();
+  add_format(command, call);
+}
+
 void define_explain(CLI::App& command, Invocation& call) {
   add_model(command, call);
   command.add_option("VALUE", call.value, "The name of a value, an input or an output")->required();
@@ -100,7 +106,9 @@ struct CommandRow {
 
 constexpr CommandRow kCommands[] = {
     {Command::infer, "infer", "Give each shape as a formula, with the conditions on the input sizes", define_infer},
-    {Command::check, "check", "Say whether given input sizes work, and if not, why", define_check},
+    {Command::check, "check", "Say whether given input sizes, or all those in the --dim ranges, work, and if not, why",
+     define_check},
+    {Command::diff, "diff", "Prove that a new model takes all that an old one does, with the same shapes", define_diff},
     {Command::explain, "explain", "Show how a value's shape came about", define_explain},
     {Command::ranges, "ranges", "Give the least and greatest shapes, and the peak memory", define_ranges},
     {Command::annotate, "annotate", "Write the shapes into an ONNX model", define_annotate},

@@ -1,7 +1,9 @@
 // The symshape command. It uses the public API only.
+#include <algorithm>
 #include <cerrno>
 #include <csignal>
 #include <cstdio>
+#include <nlohmann/json.hpp>
 #include <optional>
 #include <system_error>
 
@@ -29,20 +31,46 @@ void start_pack(const Invocation& call, const Engine& engine) {
       "  symshape infer MODEL --pack build\n");
 }
 
-ExitStatus check(const Analysis& analysis, const Options& options) {
-  Settings request;
-  Options style;
+// Those of the options that have, or lack, one of these names.
+Settings chosen(const Options& options, bool has_name, std::initializer_list<std::string_view> names) {
+  Settings settings;
   for (const symshape_option& option : options.raw()) {
-    if (std::string_view(option.name) == "format") {
-      style.add({option.name, option.value});
-    } else {
-      request.push_back({option.name, option.value, 0, nullptr, nullptr});
-    }
+    if ((std::ranges::count(names, option.name) > 0) == has_name)
+      settings.push_back({option.name, option.value, 0, nullptr, nullptr});
   }
-  const Answer answer = analysis.check(request);
-  answer.report(write_to_stdout, style);
+  return settings;
+}
+
+const char* format_of(const Invocation& call) {
+  const Settings formats = chosen(call.report, true, {"format"});
+  return formats.empty() ? "text" : formats.back().text;
+}
+
+ExitStatus report_verdict(const Answer& answer, const Invocation& call) {
+  answer.report(write_to_stdout, {{"format", format_of(call)}});
   if (answer.info().verdict == SYMSHAPE_VERDICT_INVALID) return kCannotRun;
   return answer.info().cause >= SYMSHAPE_CAUSE_NOT_FOLLOWED ? kCannotTell : kFine;
+}
+
+Answer check(const Invocation& call, const Engine& engine) {
+  const Model model = Model::from_path(call.model);
+  const Settings request = chosen(call.report, true, {"input"});
+  try {
+    return engine.infer(model, call.inference).check(request);
+  } catch (const Error& error) {
+    // Where nothing in the ranges works there is no analysis of them, but there is still a smallest size that fails.
+    const Settings ranges = chosen(call.inference, true, {"dim", "assume"});
+    if (error.status() != SYMSHAPE_CANNOT_RUN || ranges.empty() || !request.empty()) throw;
+    return engine.infer_with(model, chosen(call.inference, false, {"dim", "assume"})).check(ranges);
+  }
+}
+
+Answer diff(const Invocation& call, const Engine& engine) {
+  const Analysis old_model = engine.infer(Model::from_path(call.model), call.inference);
+  const Analysis new_model =
+      engine.infer_with(Model::from_path(call.new_model), chosen(call.inference, false, {"dim", "assume", "value"}));
+  return old_model.diff(new_model, {{"old-name", call.model.c_str(), 0, nullptr, nullptr},
+                                    {"new-name", call.new_model.c_str(), 0, nullptr, nullptr}});
 }
 
 ExitStatus run(const Invocation& call) {
@@ -54,7 +82,8 @@ ExitStatus run(const Invocation& call) {
 
   switch (call.command) {
     case Command::infer: analysis().report_infer(write_to_stdout, call.report); break;
-    case Command::check: return check(analysis(), call.report);
+    case Command::check: return report_verdict(check(call, engine), call);
+    case Command::diff: return report_verdict(diff(call, engine), call);
     case Command::explain: analysis().report_explain(call.value, write_to_stdout, call.report); break;
     case Command::ranges: analysis().report_ranges(write_to_stdout, call.report); break;
     case Command::annotate: analysis().annotate_file(call.model, call.output); break;
@@ -64,9 +93,19 @@ ExitStatus run(const Invocation& call) {
   return kFine;
 }
 
+// A program that reads JSON gets some even from a model that runs at no size.
+ExitStatus run_and_report_failure(const Invocation& call) try { return run(call); } catch (const Error& error) {
+  if (error.status() == SYMSHAPE_CANNOT_RUN && std::string_view(format_of(call)) == "json") {
+    const nlohmann::ordered_json report{
+        {call.command == Command::diff ? "compatible" : "ok", false}, {"decided", true}, {"cannot_run", error.what()}};
+    write_to_stdout(report.dump(2, ' ', true) + '\n');
+  }
+  throw;
+}
+
 ExitStatus run_command_line(int argc, const char* const* argv) try {
   const std::variant<Invocation, Notice> parsed = parse_command_line(argc, argv);
-  if (const auto* call = std::get_if<Invocation>(&parsed)) return run(*call);
+  if (const auto* call = std::get_if<Invocation>(&parsed)) return run_and_report_failure(*call);
   write_to_stdout(std::get<Notice>(parsed).text);
   return kFine;
 } catch (const Error& error) {

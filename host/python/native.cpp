@@ -183,6 +183,14 @@ nb::tuple ask(const Analysis& analysis, const SettingRows& given) {
   return answer_row([&] { return (analysis.*question)(settings); });
 }
 
+nb::object works(const Analysis& analysis) {
+  return analysis.works() == nullptr ? nb::none() : nb::object(row(*analysis.works()));
+}
+
+nb::tuple diff(const Analysis& old_model, const Analysis& new_model) {
+  return answer_row([&] { return old_model.diff(new_model); });
+}
+
 nb::tuple explain(const Analysis& analysis, const nb::bytes& value) {
   const std::string name = c_string(value);
   return answer_row([&] { return analysis.explain(name); });
@@ -232,9 +240,11 @@ void define(nb::module_& module) {
       .def("symbols", rows<&Counts::symbol_count, &Analysis::symbol>)
       .def("conditions", rows<&Counts::condition_count, &Analysis::condition>)
       .def("notes", rows<&Counts::note_count, &Analysis::note>)
+      .def("works", works)
       .def("report_infer", report_infer)
       .def("check", ask<&Analysis::check>)
       .def("ranges", ask<&Analysis::ranges>)
+      .def("diff", diff)
       .def("explain", explain)
       .def("annotate_bytes", annotate_bytes)
       .def("annotate_file", annotate_file);

@@ -2,6 +2,7 @@
 
 #include "core/base/text.hpp"
 #include "host/reports/queries.hpp"
+#include "host/reports/requests.hpp"
 #include "host/reports/text_table.hpp"
 
 namespace symshape::host {
@@ -26,7 +27,6 @@ std::string remedy(const core::Analysis& analysis, const core::Violation& violat
     if (violation.nearest.size() > 1) text += " for " + core::symbol_label(analysis, nearest.symbol);
   }
   if (count > 0) text = (count == 1 ? "nearest size that works: " : "nearest sizes that work: ") + text;
-  if (count == 0 && !violation.nearest.empty()) text = "found no change to one size alone that works";
   return text + (text.empty() || violation.advice.empty() ? "" : "; ") + violation.advice;
 }
 
@@ -39,7 +39,17 @@ Entry exact_sizes(const core::SizedValue& sized) {
   return entry;
 }
 
+bool has_inexact_size(const core::SizedValue& sized) {
+  return !std::ranges::all_of(sized.dims, core::is_exact) || std::ranges::any_of(sized.items, has_inexact_size);
+}
+
 Entry size_bounds(const core::SizedValue& sized) {
+  if (sized.value->kind == core::Value::Kind::list) {
+    Entry items = Entry::array();
+    for (const core::SizedValue& item : sized.items) items.push_back(size_bounds(item));
+    return {{"items", items}};
+  }
+  if (!sized.value->has_rank) return {{"min", nullptr}, {"max", nullptr}};
   Entry bounds{{"min", Entry::array()}, {"max", Entry::array()}};
   for (const core::Interval size : sized.dims) {
     bounds["min"].push_back(size.lower);
@@ -62,23 +72,11 @@ Entry violation_entry(const core::Analysis& analysis, const core::Violation& vio
           {"advice", violation.advice.empty() ? Entry() : Entry(violation.advice)}};
 }
 
-struct Wording {
-  const char* key;
-  const char* headline;
-};
-
-Wording wording(core::Cause cause) {
-  switch (cause) {
-    case core::Cause::none: return {nullptr, "ok: these sizes work"};
-    case core::Cause::data: return {"data", "ok: nothing is known to fail at these sizes; the data decides"};
-    case core::Cause::lost:
-      return {"not_followed", "unknown: cannot tell whether these sizes work, since an op could not be followed"};
-    case core::Cause::budget:
-      return {"budget", "unknown: cannot tell whether these sizes work, since a limit on work ran out"};
-    case core::Cause::no_rule:
-      return {"no_rule", "unknown: cannot tell whether these sizes work, since an op has no rule"};
-  }
-  __builtin_unreachable();
+std::string headline(core::Cause cause) {
+  if (core::cannot_tell(cause))
+    return std::string("unknown: cannot tell whether these sizes work, since ") + cause_text(cause);
+  return cause == core::Cause::none ? "ok: these sizes work"
+                                    : "ok: nothing is known to fail at these sizes; the data decides";
 }
 
 }  // namespace
@@ -89,9 +87,14 @@ void check_text(const core::Analysis& asked, const core::CheckResult& result, Ou
     out << "error: " << violation.message << "\n";
     if (const std::string text = remedy(analysis, violation); !text.empty()) out << "       " << text << "\n";
   }
+  if (const std::optional<core::Suggestion>& suggestion = result.suggestion) {
+    out << "       the nearest request that "
+        << (core::cannot_tell(suggestion->cause) ? "is not known to fail" : "works") << " is "
+        << request_text(suggestion->request) << "\n";
+  }
   if (result.verdict == core::Verdict::invalid) return;
 
-  out << wording(result.cause).headline << "\n";
+  out << headline(result.cause) << "\n";
   std::vector<TextRow> outputs;
   for (const core::SizedValue& sized : result.outputs) {
     outputs.push_back({core::printable(analysis.graph->outputs[outputs.size()].name), core::type_text(sized)});
@@ -106,20 +109,22 @@ Document check_json(const core::Analysis& asked, const core::CheckResult& result
   Document report;
   report.field("ok", result.verdict != core::Verdict::invalid && !core::cannot_tell(result.cause));
   report.field("decided", result.verdict != core::Verdict::undecided);
-  report.field("cause", result.cause == core::Cause::none ? Entry() : Entry(wording(result.cause).key));
+  report.field("cause", cause_entry(result.cause));
   report.begin_map("outputs");
   for (size_t i = 0; i < result.outputs.size(); ++i) {
     report.member(ports[i].name, exact_sizes(result.outputs[i]));
   }
   report.begin_map("bounds");
   for (size_t i = 0; i < result.outputs.size(); ++i) {
-    if (std::ranges::all_of(result.outputs[i].dims, core::is_exact)) continue;
+    if (!has_inexact_size(result.outputs[i])) continue;
     report.member(ports[i].name, size_bounds(result.outputs[i]));
   }
   report.begin_list("violations");
   for (const core::Violation& violation : result.violations) {
     report.item(violation_entry(analysis, violation));
   }
+  const bool has_suggestion = result.suggestion && !core::cannot_tell(result.suggestion->cause);
+  add_request(report, "suggestion", has_suggestion ? &result.suggestion->request : nullptr);
   report.sentences("caveats", result.doubts);
   return report;
 }

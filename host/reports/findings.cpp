@@ -1,9 +1,11 @@
 #include "host/reports/findings.hpp"
 
+#include <algorithm>
 #include <unordered_map>
 #include <unordered_set>
 
 #include "core/base/text.hpp"
+#include "core/queries/working_sizes.hpp"
 
 namespace symshape::host {
 namespace {
@@ -43,6 +45,18 @@ std::vector<ConditionText> conditions_on_data(const core::Analysis& analysis, co
     clauses[found->second].requirements.push_back(entry);
   }
   return clause_texts(analysis, clauses, print);
+}
+
+std::optional<WorksText> works_text(const core::Analysis& analysis) {
+  const std::optional<core::WorkingSizes> family = core::working_sizes(analysis);
+  if (!family) return std::nullopt;
+  core::Cause cause = core::Cause::none;
+  for (const core::Doubt& doubt : analysis.doubts) cause = std::max(cause, doubt.cause);
+  for (const uint32_t entry : analysis.contract.on_data) {
+    cause = std::max(cause, core::doubt_about(analysis, analysis.requirements[entry]).cause);
+  }
+  const char* doubt = core::cannot_tell(cause) ? "; as far as symshape can tell" : "; as far as sizes decide";
+  return WorksText{family->text + (cause == core::Cause::none ? "" : doubt), family->holds};
 }
 
 SymbolText symbol_text(const core::Analysis& analysis, core::SymbolId id, core::Printer& print) {

@@ -27,6 +27,15 @@ std::vector<ConditionText> conditions_on_inputs(const core::Analysis& analysis, 
 // Those that mention an open symbol, each once.
 std::vector<ConditionText> conditions_on_data(const core::Analysis& analysis, core::Printer& print);
 
+// What the report leads with, and the same as a condition.
+struct WorksText {
+  std::string text;
+  std::string holds;
+};
+
+// Nothing if no sizes that work were found.
+std::optional<WorksText> works_text(const core::Analysis& analysis);
+
 struct SymbolText {
   std::string name;
   std::optional<std::string> lower;

@@ -17,6 +17,8 @@ class JsonReport {
         types_(analysis.value_table.count()) {}
 
   void write(const std::optional<Timings>& timings) {
+    const std::optional<WorksText> works = works_text(analysis_);
+    sections_.field("works", works ? Entry{{"text", works->text}, {"holds", works->holds}} : Entry());
     write_inputs();
     sections_.begin("outputs", "{}");
     for (const core::Port& output : graph_.outputs) write_value(output.name, output.value);
@@ -99,6 +101,10 @@ class JsonReport {
     sections_.begin("inputs", "{}");
     for (size_t i = 0; i < graph_.inputs.size(); ++i) {
       sections_.member(graph_.inputs[i].name) << compact(shape(*analysis_.inputs[i]));
+    }
+    sections_.begin("input_dtypes", "{}");
+    for (size_t i = 0; i < graph_.inputs.size(); ++i) {
+      sections_.member(graph_.inputs[i].name) << compact(type(*analysis_.inputs[i])["dtype"]);
     }
     sections_.begin("input_elements", "{}");
     for (const core::Symbol& symbol : analysis_.symbols) {

@@ -14,6 +14,8 @@ class TextReport {
       : analysis_(analysis), graph_(*analysis.graph), print_(analysis.algebra, analysis.symbol_names), out_(out) {}
 
   void write(bool all_values, const std::optional<Timings>& timings) {
+    const std::optional<WorksText> works = works_text(analysis_);
+    section("works", {{works ? works->text : "no sizes were found that meet the conditions"}});
     write_ports();
     section("needs", condition_rows());
     section("indices", shortened(duty_rows(), all_values));

@@ -58,7 +58,7 @@ class RangesReport {
     }
     write_section("inputs", inputs, out);
     write_section("outputs", outputs, out);
-    write_section("while", sentence_rows(bounding_guards()), out);
+    write_section("while", sentence_rows(ranges_.guards.bounding), out);
     write_section("caveats", sentence_rows(caveats()), out);
     write_section("values", values, out);
   }
@@ -75,7 +75,7 @@ class RangesReport {
       }
     }
     report.sentences("unlimited", names_of(ranges_.unlimited));
-    report.sentences("while", bounding_guards());
+    report.sentences("while", ranges_.guards.bounding);
     report.sentences("caveats", caveats());
     report.begin_map("inputs");
     for (const core::Port& port : graph_.inputs) report.member(port.name, value_entry(port.value));
@@ -89,16 +89,9 @@ class RangesReport {
   }
 
  private:
-  [[nodiscard]] std::vector<std::string> bounding_guards() const {
-    std::vector<std::string> texts;
-    texts.reserve(ranges_.guards.bounding.size());
-    for (const size_t guard : ranges_.guards.bounding) texts.push_back(core::guard_text(analysis_, guard));
-    return texts;
-  }
-
   [[nodiscard]] std::vector<std::string> caveats() const {
     std::vector<std::string> texts = analysis_.contract.caveats;
-    for (const size_t guard : ranges_.guards.passed) texts.push_back(core::passed_guard_text(analysis_, guard));
+    texts.insert(texts.end(), ranges_.guards.passed.begin(), ranges_.guards.passed.end());
     if (ranges_.profiles && !ranges_.profiles->uncovered.empty()) {
       texts.push_back("the profiles leave out some values of " + core::in_words(names_of(ranges_.profiles->uncovered)));
     }

@@ -49,6 +49,7 @@ error: x[0] = 10 does not fit: add #7 (net/y) would fail on [5, 4] and [6, 4]: s
   "violations": [
     {"op":"add #7","scope":"net/y","message":"x[0] = 10 does not fit: add #7 (net/y) would fail on [5, 4] and [6, 4]: sizes must be equal or 1 to broadcast","nearest":{"H":[8,11]},"advice":"any multiple of 4 works"}
   ],
+  "suggestion": null,
   "caveats": []
 }
 )~");
@@ -73,6 +74,7 @@ outputs  y  float32[0..10, 4]
     "y": {"min":[0,4],"max":[10,4]}
   },
   "violations": [],
+  "suggestion": null,
   "caveats": []
 }
 )~");

@@ -25,7 +25,8 @@ TEST_F(Cli, RefusesBadUsage) {
 TEST_F(Cli, InferShowsPortsConditionsAndOpenSizes) {
   const std::string text = output_of("symshape infer halve.onnx");
   EXPECT_TRUE(
-      text.starts_with("inputs   x  float32[N, C]\n"
+      text.starts_with("works    C a multiple of 2\n"
+                       "inputs   x  float32[N, C]\n"
                        "outputs  y  float32[N, C // 2]\n"
                        "needs    C % 2 == 0  Halve #0; "))
       << text;
@@ -62,6 +63,7 @@ TEST_F(Cli, CheckExitsWithItsVerdict) {
   const Ran refused = shell("symshape check halve.onnx --input x=3,7");
   EXPECT_EQ(refused.status, 1);
   EXPECT_PRED2(contains, refused.out, "6 and 8");
+  EXPECT_PRED2(contains, refused.out, "the nearest request that works is x=3x6\n");
 }
 
 TEST_F(Cli, ExplainsRangesAndWritesAPage) {

@@ -155,6 +155,32 @@ def test_any_name_and_any_number_is_passed_as_it_is() -> None:
     assert analysis.check({"a=b,*": (1, 1, 8), "a=b,c": (5,)})["outputs"] == {"y": [1, 1, 4]}
 
 
+def test_check_takes_a_feed_and_reads_small_contents() -> None:
+    model = model_of("(float[n, 6] x, int64[2] s) => (float[?, ?] y) { y = Reshape (x, s) }")
+    analysis, x = symshape.infer(model), np.zeros((2, 6), np.float32)
+    assert analysis.check({"x": x, "s": np.array([3, -1])})["outputs"] == {"y": [3, 4]}
+    assert not analysis.check({"x": x, "s": np.array([5, -1])})
+    assert analysis.check({"x": np.array([2, 6]), "s": np.array([3, -1])})["outputs"] == {"y": [3, 4]}
+
+    scaled = symshape.infer(model_of("(float[1, 1, h] x, float[3] s) => (float[?, ?, ?] y) { y = Resize (x, , s) }"))
+    assert scaled.check({"x": np.zeros((1, 1, 8)), "s": np.float32([1, 1, 0.5])})["outputs"] == {"y": [1, 1, 4]}
+
+
+def test_gates() -> None:
+    analysis = symshape.infer(PYRAMID)
+    assert analysis.works and analysis.works.advice == "height and width multiples of 4"
+    assert analysis.check(assume=analysis.works.holds)
+    refuted = analysis.check(dims={"height": (32, 1024), "width": 32})
+    assert not refuted and refuted["counterexample"] == {"image": [1, 3, 33, 32]}
+
+    fixed = symshape.infer(
+        model_of("(float[1, 4] x, float[b, 4] y) => (float[?, ?] z) { z = Concat <axis = 0> (x, y) }")
+    )
+    wider, narrower = fixed.diff(symshape.infer(JOINED)), symshape.infer(JOINED).diff(fixed)
+    assert wider and wider["newly_accepted"] == {"x": [2, 4], "y": [1, 4]}
+    assert not narrower and narrower["witness"] == {"x": [2, 4], "y": [1, 4]}
+
+
 def test_reports_are_plain_data() -> None:
     analysis = symshape.infer(PYRAMID)
     report = analysis.check({"image": (1, 3, 50, 64)})

@@ -331,13 +331,18 @@ symshape_status symshape_infer_with(const symshape_engine* engine, const symshap
 
 typedef struct symshape_answer symshape_answer;
 
-/* Settings: "input", and "value" for the integer contents of an input that "input" names. */
+/* Settings: "input", and "value" for the contents of an input that "input" names. If an input is left out
+ * whose sizes have a stated range, the verdict is on every size in the ranges. "dim" and "assume" ask that too. */
 symshape_status symshape_ask_check(const symshape_analysis* analysis, const symshape_setting* settings,
                                    size_t setting_count, symshape_answer** answer);
 symshape_status symshape_ask_explain(const symshape_analysis* analysis, const char* value, symshape_answer** answer);
 /* Settings: the options of symshape_report_ranges. */
 symshape_status symshape_ask_ranges(const symshape_analysis* analysis, const symshape_setting* settings,
                                     size_t setting_count, symshape_answer** answer);
+/* Valid if the new model accepts every request that the old one does, and gives the same output shapes and dtypes.
+ * Settings: "old-name" and "new-name", for the text. */
+symshape_status symshape_ask_diff(const symshape_analysis* old_model, const symshape_analysis* new_model,
+                                  const symshape_setting* settings, size_t setting_count, symshape_answer** answer);
 void symshape_answer_free(symshape_answer* answer);
 
 enum {
@@ -378,6 +383,12 @@ symshape_status symshape_answer_describe(const symshape_answer* answer, const sy
 /* What the command prints. Option: "format". */
 symshape_status symshape_report_answer(const symshape_answer* answer, const symshape_option* options,
                                        size_t option_count, symshape_writer writer, void* context);
+
+/* ---- The sizes that work ---- */
+
+/* A simple, wide family of sizes that is proved to meet every condition on the inputs: `advice` says it in words, and
+ * `holds` as a condition. It is NULL if none was found. */
+symshape_status symshape_analysis_works(const symshape_analysis* analysis, const symshape_condition_info** family);
 
 /* ---- Interrupts ---- */
 

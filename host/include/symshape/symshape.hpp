@@ -222,8 +222,17 @@ class Analysis : public detail::Handle<symshape_analysis, symshape_analysis_free
     return record<symshape_note_info>(symshape_analysis_note, index);
   }
 
+  // Null if no sizes that work were found.
+  [[nodiscard]] const symshape_condition_info* works() const {
+    return detail::result_of<const symshape_condition_info*>(symshape_analysis_works, raw());
+  }
+
   [[nodiscard]] Answer check(const Settings& settings) const {
     return ask(symshape_ask_check, settings.data(), settings.size());
+  }
+  // This is the old model.
+  [[nodiscard]] Answer diff(const Analysis& new_model, const Settings& settings = {}) const {
+    return ask(symshape_ask_diff, new_model.raw(), settings.data(), settings.size());
   }
   [[nodiscard]] Answer explain(const std::string& value) const { return ask(symshape_ask_explain, value.c_str()); }
   [[nodiscard]] Answer ranges(const Settings& settings = {}) const {

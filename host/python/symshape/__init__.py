@@ -13,7 +13,7 @@ from symshape._errors import (
 )
 from symshape._inference import annotate, infer
 from symshape._native import version as _version
-from symshape._records import CheckReport, Condition, Report, Symbol, Value
+from symshape._records import CheckReport, Condition, DiffReport, Report, Symbol, Value
 
 __version__ = _version()
 
@@ -23,6 +23,7 @@ __all__ = [
     "CannotRunError",
     "CheckReport",
     "Condition",
+    "DiffReport",
     "Error",
     "FileError",
     "LimitError",

@@ -8,8 +8,20 @@ from types import MappingProxyType
 from typing import Any, Final, Generic, SupportsIndex, TypeVar
 
 from symshape import _native
-from symshape._options import Shapes, encoded, flags, integer_setting, shape_settings, text_setting
-from symshape._records import CheckReport, Condition, Report, Symbol, Value
+from symshape._options import (
+    Array,
+    Dims,
+    Shapes,
+    array_settings,
+    assume_settings,
+    encoded,
+    flags,
+    integer_setting,
+    range_settings,
+    shape_settings,
+    text_setting,
+)
+from symshape._records import CheckReport, Condition, DiffReport, Report, Symbol, Value
 
 # As symshape.h numbers them.
 _SYMBOL_KINDS: Final = ("input_size", "input_element", "open")
@@ -65,6 +77,12 @@ class Analysis:
         return _conditions(self._native, on_data=False)
 
     @_Cached
+    def works(self) -> Condition | None:
+        """A simple, wide family of sizes that is proved to meet the whole contract. Its `advice` says it in words."""
+        row = self._native.works()
+        return None if row is None else Condition(row[0], row[1], row[2], (), assumed=False)
+
+    @_Cached
     def data_conditions(self) -> tuple[Condition, ...]:
         """Those that mention an open symbol, so that the inputs' shapes do not decide them."""
         return _conditions(self._native, on_data=True)
@@ -84,9 +102,35 @@ class Analysis:
         """The ops that no pack has a rule for."""
         return notes(self._native, _MISSING_RULE)
 
-    def check(self, shapes: Mapping[str, Iterable[SupportsIndex]]) -> CheckReport:
-        """The outputs' shapes for these inputs' shapes, or the op that fails and the nearest sizes that work."""
-        return CheckReport(*self._native.check(shape_settings("input", shapes)))
+    def check(
+        self,
+        shapes: Mapping[str, Iterable[SupportsIndex] | Array] | None = None,
+        *,
+        dims: Dims | None = None,
+        assume: str | Iterable[str] = (),
+    ) -> CheckReport:
+        """The outputs' shapes for a request, or the op that fails and the nearest request that works.
+
+        shapes: each input's shape, or its array as in a feed for ONNX Runtime. Small arrays' contents count too.
+        dims, assume: as for `infer`. The inputs that `shapes` leaves out then range over these and what `infer` was
+            given, and the report says whether all those sizes work, or gives the smallest that fails.
+        """
+        settings = range_settings("dim", dims or {}) + assume_settings(assume)
+        for name, given in (shapes or {}).items():
+            if isinstance(given, Array) and not self._is_a_shape(name, given):
+                settings += array_settings(name, given)
+            else:
+                settings += shape_settings("input", {name: given})  # type: ignore[dict-item]
+        return CheckReport(*self._native.check(settings))
+
+    def _is_a_shape(self, name: str, array: Array) -> bool:
+        """A vector of integers that cannot be the input itself."""
+        declared = self.inputs[name].shape if name in self.inputs else None
+        return len(array.shape) == 1 and "int" in str(array.dtype) and declared is not None and len(declared) != 1
+
+    def diff(self, new: Analysis) -> DiffReport:
+        """Whether the new model accepts every request that this one does, with the same output shapes and dtypes."""
+        return DiffReport(*self._native.diff(new._native))
 
     def ranges(self, *, budget: int | str | None = None, trtexec: bool = False, opt: Shapes | None = None) -> Report:
         """Each value's least and greatest shape, and the peak memory.

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any, Protocol, TypeAlias, TypedDict, TypeVar, 
 from symshape import _native
 from symshape._analysis import WARNING, Analysis, notes
 from symshape._errors import ArgumentError, ModelWarning
-from symshape._options import Contents, Dims, contents_setting, flags, range_settings, text_setting
+from symshape._options import Contents, Dims, assume_settings, contents_setting, flags, range_settings
 
 if TYPE_CHECKING:
     from typing_extensions import Unpack
@@ -101,7 +101,7 @@ def _analyse(
 ) -> _native.Analysis:
     options = range_settings("dim", dims or {})
     options += [contents_setting(name, contents) for name, contents in (values or {}).items()]
-    options += [text_setting("assume", relation) for relation in ([assume] if isinstance(assume, str) else assume)]
+    options += assume_settings(assume)
     options += flags({"ignore-declared": ignore_declared, "separate-names": separate_names})
     pack_paths = [os.fsencode(pack) for pack in ([packs] if isinstance(packs, str | os.PathLike) else packs)]
     native = _native.infer(os.fsencode(source), not isinstance(source, bytes), pack_paths, options)

@@ -1,9 +1,10 @@
 """Python's arguments as the library's settings."""
 
+import math
 import operator
 from collections.abc import Iterable, Mapping
 from numbers import Integral, Real
-from typing import Any, Final, SupportsFloat, SupportsIndex, TypeAlias
+from typing import Any, Final, Protocol, SupportsFloat, SupportsIndex, TypeAlias, runtime_checkable
 
 from symshape._errors import ArgumentError
 
@@ -15,6 +16,19 @@ Number: TypeAlias = SupportsIndex | SupportsFloat
 Contents: TypeAlias = Mapping[str, Number | Iterable[Number]]
 
 
+@runtime_checkable
+class Array(Protocol):
+    """What is used of an array of NumPy, PyTorch or Paddle."""
+
+    @property
+    def shape(self) -> Any: ...
+    @property
+    def dtype(self) -> Any: ...
+    def tolist(self) -> Any: ...
+
+
+_MOST_ELEMENTS: Final = 1024  # as many as the library follows
+_MOST_REALS: Final = 8  # enough for the scales of a Resize
 _NO_LIMIT: Final = 2**63 - 1
 
 
@@ -50,6 +64,20 @@ def contents_setting(name: str, contents: Number | Iterable[Number]) -> Setting:
 
 def shape_settings(option: str, shapes: Shapes) -> list[Setting]:
     return [integer_setting(option, name, _flat(shape)) for name, shape in shapes.items()]
+
+
+def array_settings(name: str, array: Array) -> list[Setting]:
+    """Its shape, and its contents if it is small."""
+    shape = tuple(array.shape)
+    elements = _flat(array) if 0 < math.prod(shape) <= _MOST_ELEMENTS else []
+    are_integers = all(isinstance(each, int) and each <= _NO_LIMIT for each in elements)
+    are_scales = len(shape) <= 1 and len(elements) <= _MOST_REALS and all(isinstance(each, float) for each in elements)
+    contents = [contents_setting(name, elements)] if elements and (are_integers or are_scales) else []
+    return [integer_setting("input", name, shape), *contents]
+
+
+def assume_settings(assume: str | Iterable[str]) -> list[Setting]:
+    return [text_setting("assume", relation) for relation in ([assume] if isinstance(assume, str) else assume)]
 
 
 def _flat(contents: Any) -> list[Any]:

@@ -72,3 +72,10 @@ class CheckReport(Report):
 
     def __bool__(self) -> bool:
         return bool(self["ok"])
+
+
+class DiffReport(Report):
+    """True if the new model is proved to take all that the old one does, with the same output shapes and dtypes."""
+
+    def __bool__(self) -> bool:
+        return bool(self["compatible"])
