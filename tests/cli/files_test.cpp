@@ -42,7 +42,7 @@ TEST_F(Cli, EachPackThatCannotLoadSaysWhy) {
   expect_error("symshape ops --pack halve.onnx", {"halve.onnx", "invalid ELF header"});
   expect_error("symshape ops --pack \"$PACKS/pack_no_descriptor.so\"", {"not a pack", "symshape_pack_descriptor"});
   expect_error("symshape ops --pack \"$PACKS/pack_missing_symbol.so\"", {"function_of_an_absent_library"});
-  expect_error("symshape ops --pack \"$PACKS/pack_newer_abi.so\"", {"pack_newer_abi.so", "99", "1"});
+  expect_error("symshape ops --pack \"$PACKS/pack_newer_abi.so\"", {"pack_newer_abi.so", "99", "has version 2"});
   expect_error("symshape ops --pack \"$PACKS/pack_refuses.so\"", {"'unloadable'", "its licence file is absent"});
   expect_error("symshape ops --pack \"$PACKS/pack_clashes.so\"", {"sample.Halve", "'unloadable'", "'sample'"});
 }
