@@ -128,12 +128,39 @@ symshape_outcome derive(symshape_op* op, const symshape_value* result, int32_t w
   });
 }
 
+// One element that was picked from a long tensor, such as the last of a range, is known if its bounds are reached.
+const Value* with_sole_element(symshape_op& op, const Value* value, DerivationId derivation) {
+  ShapeContext& context = op.context();
+  if (derivation == kNoDerivation || !is_whole_number_tensor(*value) || !value->has_rank || !value->elements.empty() ||
+      context.constant_size(value->dims) != 1U) {
+    return value;
+  }
+  const ElementRange range = ElementBounds(context, op.site().node).of(derivation);
+  if (!range.inputs.empty() || !range.integers || !range.integers->lower.reached || !range.integers->upper.reached)
+    return value;
+  const Element element{SYMSHAPE_ELEMENT_INTEGER, context.solver().simplify(range.integers->lower.value)};
+  return context.tensor(value->dtype, value->dims, {&element, 1});
+}
+
 symshape_outcome set_derived_output(symshape_op* op, int64_t index, const symshape_source* value) {
   return with_op(op, [&] {
     const symshape_source& source = op->given(value);
     const bool is_input = op->input_id(source.input) != kNoValue;
-    op->set_output(index, op->value_of(source.value),
-                   is_input ? source_derivation(*op, source) : op->derivation_of(source.derivation));
+    const DerivationId derivation = is_input ? source_derivation(*op, source) : op->derivation_of(source.derivation);
+    op->set_output(index, with_sole_element(*op, op->value_of(source.value), derivation), derivation);
+  });
+}
+
+symshape_outcome derive_argument(symshape_op* op, int64_t position, const symshape_source* argument) {
+  return with_op(op, [&] { op->passes().of_arguments[position] = stated_derivation(*op, op->given(argument)); });
+}
+
+symshape_outcome get_yield_derivation(symshape_op* op, int64_t position, uint64_t* derivation) {
+  return with_op(op, [&] {
+    const std::vector<DerivationId>& all = op->passes().of_yields;
+    if (position < 0 || position >= std::ssize(all))
+      op->misuse("asked for yield " + std::to_string(position) + ", which is out of range");
+    op->given(derivation) = op->to_handle(all[position]);
   });
 }
 
@@ -180,6 +207,8 @@ symshape_outcome set_output_extremes(symshape_op* op, int64_t index, symshape_di
 
 void add_element_functions(symshape_host& table) {
   table.derive = derive;
+  table.derive_argument = derive_argument;
+  table.get_yield_derivation = get_yield_derivation;
   table.set_derived_output = set_derived_output;
   table.require_indices = require_index_range;
   table.get_input_extremes = get_input_extremes;

@@ -196,6 +196,16 @@ symshape_outcome require(symshape_op* op, symshape_cond test, const char* messag
   return with_op(op, [&] { op->context().require(op->site(), op->from(test), &op->given(message)); });
 }
 
+symshape_outcome doubt_unless(symshape_op* op, symshape_cond test, const char* what) {
+  return with_op(op, [&] {
+    ShapeContext& context = op->context();
+    const Cond unless = context.solver().simplify(op->from(test));
+    const std::string text = printable(&op->given(what));
+    const Cause cause = depends_on_data(context.analysis(), unless) ? Cause::data : Cause::lost;
+    if (unless != kTrue) context.doubt(op->site(), cause, context.analysis().arena.copy(text), unless);
+  });
+}
+
 symshape_outcome reject(symshape_op* op, const char* message) {
   return with_op(op, [&] { op->context().refuse(op->site(), &op->given(message)); });
 }
@@ -217,6 +227,7 @@ void add_formula_functions(symshape_host& table) {
   table.get_bounds = get_bounds;
   table.find_limit = find_limit;
   table.require = require;
+  table.doubt_unless = doubt_unless;
   table.reject = reject;
   table.report_fault = report_fault;
   table.guard = guard;

@@ -1,5 +1,6 @@
 // The host's functions for reading an op, for making values and for inferring regions.
 #include <algorithm>
+#include <array>
 
 #include "core/abi/host_table.hpp"
 #include "core/abi/op_call.hpp"
@@ -136,6 +137,28 @@ symshape_outcome make_pattern_list(symshape_op* op, symshape_dim length, const s
       op, [&] { op->given(list) = op->to_value(*op->context().pattern_list(op->from(length), op->from(pattern))); });
 }
 
+symshape_outcome make_uneven_list(symshape_op* op, symshape_dim length, const symshape_value* pattern,
+                                  const symshape_value* others, const symshape_value* last, symshape_value* list) {
+  return with_op(op, [&] {
+    const std::array ends{op->from(others), op->from(last)};
+    Value uneven = *op->context().pattern_list(op->from(length), op->from(pattern));
+    uneven.ends = ends;
+    op->given(list) = op->to_value(*op->context().analysis().value_table.intern(uneven));
+  });
+}
+
+symshape_outcome get_list_ends(symshape_op* op, const symshape_value* list, symshape_value* others,
+                               symshape_value* last) {
+  return with_op(op, [&] {
+    const Value& value = *op->from(list);
+    if (value.kind != Value::Kind::pattern_list) op->misuse("asked for the ends of what is no list with a pattern");
+    const std::span<const Value* const> ends = value.ends.empty() ? value.items : value.ends;
+    symshape_value& last_target = op->given(last);
+    op->given(others) = op->to_value(*op->context().refreshed(ends.front()));
+    last_target = op->to_value(*op->context().refreshed(ends.back()));
+  });
+}
+
 symshape_outcome make_blank(symshape_op* op, int32_t kind, symshape_value* value) {
   return with_op(op, [&] {
     if (kind != SYMSHAPE_VALUE_ABSENT && kind != SYMSHAPE_VALUE_UNKNOWN)
@@ -176,6 +199,17 @@ symshape_outcome infer_region(symshape_op* op, int64_t index, symshape_cond guar
   });
 }
 
+symshape_outcome region_needs_mention(symshape_op* op, symshape_dim counter, int32_t* found) {
+  return with_op(op, [&] {
+    const std::vector<SymbolId> wanted = op->algebra().symbols_in(op->from(counter));
+    const auto mentions = [&](Cond need) {
+      const std::vector<SymbolId> symbols = op->algebra().symbols_in(need);
+      return std::ranges::find_first_of(symbols, wanted) != symbols.end();
+    };
+    op->given(found) = std::ranges::any_of(op->passes().open_needs, mentions) ? 1 : 0;
+  });
+}
+
 }  // namespace
 
 void add_value_functions(symshape_host& table) {
@@ -193,6 +227,9 @@ void add_value_functions(symshape_host& table) {
   table.set_view = set_view;
   table.set_cost = set_cost;
   table.infer_region = infer_region;
+  table.region_needs_mention = region_needs_mention;
+  table.make_uneven_list = make_uneven_list;
+  table.get_list_ends = get_list_ends;
 }
 
 }  // namespace symshape::core

@@ -30,7 +30,7 @@ inline bool cannot_tell(Cause cause) { return cause > Cause::data; }
 struct Doubt {
   NodeId node;
   Cause cause;
-  std::string_view what;  // static; completes "Gather #3 …"
+  std::string_view what;  // static or in the arena; completes "Gather #3 …"
   Cond unless = kFalse;   // where this holds there is no doubt. In a region it holds wherever the region does not run
 };
 

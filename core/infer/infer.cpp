@@ -106,6 +106,9 @@ std::unique_ptr<const Analysis> analyse(std::shared_ptr<const Graph> graph, std:
   ShapeContext context(*analysis);
   Walk(context, bind_inputs(context, options), trace).run();
   note_missing_rules(*analysis);
+  // A later op may have ruled out the sizes that an earlier one was in doubt about.
+  std::erase_if(analysis->doubts,
+                [&](const Doubt& doubt) { return context.solver().decide(doubt.unless) == Truth::proved; });
   analysis->contract = derive_contract(*analysis);
 
   // Later ops have taught the solver more than it knew when a value was made. What they ask of data is left out, since

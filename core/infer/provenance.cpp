@@ -42,8 +42,8 @@ void Provenance::note_constant(ValueId id, const Value* value) {
   has_data_[id] = value->elements.empty() && !is_empty_tensor(analysis_.algebra, *value);
 }
 
-void Provenance::note_argument(ValueId id, const Value* value, const Site& owner) {
-  analysis_.derivation_of[id] = kNoDerivation;
+void Provenance::note_argument(ValueId id, const Value* value, DerivationId stated, const Site& owner) {
+  analysis_.derivation_of[id] = stated;
   note_result(id, value, reads_data(owner));
 }
 

@@ -15,7 +15,7 @@ class Provenance {
   // Each of these records a value as it is defined, on each pass.
   void note_input(ValueId id, uint32_t input);
   void note_constant(ValueId id, const Value* value);
-  void note_argument(ValueId id, const Value* value, const Site& owner);
+  void note_argument(ValueId id, const Value* value, DerivationId stated, const Site& owner);
   void note_result(ValueId id, const Value* value, bool reads_data);
 
   // Whether data has a say in the elements of some operand.

@@ -44,6 +44,9 @@ RegionOutcome Walk::infer_region(Site& site, Passes& passes, RegionId region, Co
   passes.log_start = passes.log_end = log.size();
   passes.doubts_start = passes.doubts_end = analysis_.doubts.size();
   passes.trail_start = trail_.size();
+  passes.open_needs.clear();
+  passes.of_yields.clear();
+  std::unordered_map<size_t, DerivationId> of_arguments = std::exchange(passes.of_arguments, {});
 
   guard = context_.solver().simplify(guard);
   const Solver::Scope scope(context_.solver());
@@ -59,13 +62,14 @@ RegionOutcome Walk::infer_region(Site& site, Passes& passes, RegionId region, Co
   try {
     for (size_t i = 0; i < arguments.size(); ++i) {
       define(body.arguments[i], context_.with_named_elements(site.node, arguments[i]), site.assumed);
-      provenance_.note_argument(body.arguments[i], current_[body.arguments[i]], site);
+      provenance_.note_argument(body.arguments[i], current_[body.arguments[i]], of_arguments[i], site);
     }
     for (const NodeId id : body.nodes) visit(id);
     for (size_t i = 0; i < yields.size(); ++i) {
       yields[i] = body.yields[i] == kNoValue ? context_.absent() : current_[body.yields[i]];
       site.assumed |= body.yields[i] != kNoValue && analysis_.assumed[body.yields[i]];
       passes.yields_data |= body.yields[i] != kNoValue && provenance_.has_data(body.yields[i]);
+      passes.of_yields.push_back(body.yields[i] == kNoValue ? kNoDerivation : analysis_.derivation_of[body.yields[i]]);
       passes.has_data_sizes |= provenance_.mentions_data(*yields[i]);
     }
     outcome = {true, yields};
@@ -77,7 +81,7 @@ RegionOutcome Walk::infer_region(Site& site, Passes& passes, RegionId region, Co
   }
   // From here on, what the rule requires may rest on a declared shape too.
   site.assumed |= assumed_values_ != assumed_before;
-  outcome.needs = guard_entries(passes.log_start, guard);
+  outcome.needs = guard_entries(passes, guard);
   passes.log_end = log.size();
   for (Doubt& doubt : std::span(analysis_.doubts).subspan(passes.doubts_start)) {
     doubt.unless = context_.algebra().either(context_.algebra().negate(guard), doubt.unless);
@@ -87,13 +91,14 @@ RegionOutcome Walk::infer_region(Site& site, Passes& passes, RegionId region, Co
 }
 
 // Puts a pass's entries under its guard, and gives what they ask of the inputs without it.
-Cond Walk::guard_entries(size_t log_start, Cond guard) {
+Cond Walk::guard_entries(Passes& passes, Cond guard) {
   Algebra& algebra = context_.algebra();
   const Cond skipped = algebra.negate(guard);
   std::vector<Cond> needs;
   uint64_t size = 0;
-  for (Requirement& entry : std::span(analysis_.requirements).subspan(log_start)) {
+  for (Requirement& entry : std::span(analysis_.requirements).subspan(passes.log_start)) {
     const Cond own = entry.condition;
+    if (algebra.is_open(own)) passes.open_needs.push_back(own);
     for (const Cond part : algebra.kind(own) == Kind::all ? algebra.operands(own) : std::span(&own, 1)) {
       if (entry.assumed || algebra.is_open(part) || size + algebra.written_size(part) > kMaxFormulaSize) continue;
       needs.push_back(part);

@@ -16,7 +16,8 @@ bool same_value(const Value& a, const Value& b) {
   return a.kind == b.kind && a.has_rank == b.has_rank && a.dtype == b.dtype && a.length == b.length &&
          std::equal(a.dims.begin(), a.dims.end(), b.dims.begin(), b.dims.end()) &&
          std::equal(a.elements.begin(), a.elements.end(), b.elements.begin(), b.elements.end(), same_element) &&
-         std::equal(a.items.begin(), a.items.end(), b.items.begin(), b.items.end());
+         std::equal(a.items.begin(), a.items.end(), b.items.begin(), b.items.end()) &&
+         std::equal(a.ends.begin(), a.ends.end(), b.ends.begin(), b.ends.end());
 }
 
 // Elements have one form: none if none is known, and one if all are the same.
@@ -63,12 +64,14 @@ const Value* ValueTable::intern(const Value& value) {
   for (const Element& element : key.elements)
     hash = mix_hash(hash, element.value.id + std::bit_cast<uint64_t>(element.real));
   for (const Value* item : key.items) hash = mix_hash(hash, item->id);
+  for (const Value* end : key.ends) hash = mix_hash(hash, end->id);
 
   const auto add = [&] {
     key.id = static_cast<uint32_t>(values_.size());
     key.dims = arena_.copy(key.dims);
     key.elements = arena_.copy(key.elements);
     key.items = arena_.copy(key.items);
+    key.ends = arena_.copy(key.ends);
     key.nesting = 0;
     key.leaves = key.items.empty() ? 1 : 0;
     for (const Value* item : key.items) {

@@ -33,6 +33,7 @@ struct Value {
   std::span<const Expr> dims{};           // in a list's pattern, the constant SYMSHAPE_VARIES differs between items
   std::span<const Element> elements{};    // none, all, or the one that fills the tensor
   std::span<const Value* const> items{};  // of a list, or the one pattern of a pattern list
+  std::span<const Value* const> ends{};   // none, or narrower patterns for all items but the last, and for that one
   uint64_t leaves = 0;                    // the tensors that writing it out takes; set by ValueTable
 };
 

@@ -21,9 +21,12 @@ struct Passes {
   size_t doubts_start = 0;
   size_t doubts_end = 0;
   size_t trail_start = 0;
-  bool yields_data = false;                  // data has a say in the elements of some yield
-  bool has_data_sizes = false;               // some yield mentions a symbol that the data decides
-  std::optional<Requirement> first_refusal;  // why a region could not run
+  bool yields_data = false;                               // data has a say in the elements of some yield
+  bool has_data_sizes = false;                            // some yield mentions a symbol that the data decides
+  std::vector<Cond> open_needs;                           // what those entries ask of open symbols, without the guard
+  std::unordered_map<size_t, DerivationId> of_arguments;  // for the next pass, by position
+  std::vector<DerivationId> of_yields;                    // in the latest
+  std::optional<Requirement> first_refusal;               // why a region could not run
 };
 
 struct RegionOutcome {
@@ -66,7 +69,7 @@ class Walk {
   void doubt_if_empty(const Site& site, ValueId id, const Value& value);
   void adopt_requirements(size_t log_start);
   void forget_latest_pass(Passes& passes);
-  Cond guard_entries(size_t log_start, Cond guard);
+  Cond guard_entries(Passes& passes, Cond guard);
 
   void define(ValueId id, const Value* value, bool assumed);
   void undo_records(size_t trail_start);

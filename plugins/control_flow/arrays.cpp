@@ -64,7 +64,7 @@ void slice(Op& op) {
 void to_tensor(Op& op) {
   const Value array = op.input(0);
   op.set_optional_output(1, {array.length()}, DType::int32);
-  flow::concatenate_items(op, array, op.attr("axis").integer(), op.attr("use_stack").flag());
+  flow::concatenate_items(op, array, op.attr("axis").integer(), op.attr("use_stack").flag(), concat_shapes);
 }
 
 // Adds arrays item by item. The longest gives the length.

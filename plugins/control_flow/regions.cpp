@@ -19,7 +19,7 @@ void while_loop(Op& op) {
           },
   };
   op.require(op.output_count() == loop.carried.size(), "there must be one result for each carried value");
-  flow::set_outputs(op, flow::run_loop(op, loop).carried);
+  flow::finish_loop(op, flow::run_loop(op, loop));
 }
 
 // The first region always runs; a pylayer's second is its backward pass.

@@ -40,7 +40,7 @@ void attention(Op& op) {
   op.set_optional_output(1, key.with_length(total).head_major_shape(), dtype);
   op.set_optional_output(2, value.with_length(total).head_major_shape(), op.input(2).dtype());
   op.set_optional_output(3, {query.batch, query.count, query.length, total}, dtype);
-  if (op.input(3).present()) onnx::leave_open_unless(op.input(3).rank() >= 2 && op.input(3).shape()[-1] == total);
+  if (op.input(3).present()) onnx::note_runtime_limit(op, op.input(3).rank() >= 2 && op.input(3).shape()[-1] == total);
 }
 
 // Two optional subgraphs change the scores, before and after the softmax.

@@ -28,22 +28,14 @@ Cond shapes_agree(const Value& a, const Value& b) {
   return agree;
 }
 
-// What each turn adds to scan output `index`.
-Value collected_item(Op& op, const flow::LoopResult& result, int64_t index) {
-  if (result.collected.empty()) return Value::unranked(DType::unknown);
-  const Value& first = result.collected[0][index];
-  for (const List<Value>& turn : result.collected) {
-    op.require(shapes_agree(first, turn[index]), "a scan output must have the same shape in every turn");
-  }
-  return first;
-}
-
-// After no turns, ONNX Runtime gives a scan output the sizes that it knows as constants, and 0 for the rest.
+// After no turns, ONNX Runtime gives a scan output the sizes that its own inference finds to be constants, and 0 for
+// the rest. That inference finds fewer than ours, and may not even find the rank, so the shape is in doubt.
 Value loop_scan_output(const Value& item, Dim turns) {
   if (!item.has_rank()) return item.like();
   Shape shape = item.shape();
+  const Cond runs = turns > 0;
   for (Dim& size : shape) {
-    if (!size.constant() && !(turns > 0).proved()) size = select(turns > 0, size, 0);
+    if (!runs.proved()) size = select(runs, size, size.constant() ? size * unknown_size(0, 1) : 0);
   }
   return Value::tensor(Shape{turns} + shape, item.dtype());
 }
@@ -75,10 +67,13 @@ void loop(Op& op) {
           },
   };
   const flow::LoopResult result = flow::run_loop(op, loop);
-  flow::set_outputs(op, result.carried);
   for (int64_t output = states; output < op.output_count(); ++output) {
-    op.set_optional_output(output, loop_scan_output(collected_item(op, result, output - states), result.turns));
+    const Value item = result.collected.empty() ? Value::unranked(DType::unknown) : result.collected[output - states];
+    op.set_optional_output(output, loop_scan_output(item, result.turns));
   }
+  if (op.output_count() > states)
+    op.doubt_unless(result.turns > 0, "may make no turn, when the runtime chooses its scan outputs' shapes");
+  flow::finish_loop(op, result);
 }
 
 // The size that all the tensors must have, each on its own axis.
@@ -107,6 +102,7 @@ List<Value> scan_outputs(Op& op, const List<Value>& operands) {
 
   List<Value> slices = operands.slice(states);
   const Dim length = shared_size(op, slices, input_axes, "the scan inputs must have the same length");
+  if (op.version() >= 9) op.require(length >= 1, "the scan inputs must not be empty");
   for (int64_t index = 0; index < count; ++index) slices[index] = without_axis(slices[index], input_axes[index]);
   // States must keep their shapes and the body is not told the turn, so one pass stands for all.
   List<Value> outputs = operands.slice(0, states);
@@ -129,6 +125,7 @@ List<Value> scan_outputs(Op& op, const List<Value>& operands) {
 void scan_batch(Op& op) {
   List<Value> rows = op.inputs(1);
   const Dim batch = shared_size(op, rows, Integers::filled(rows.size(), 0), "the inputs must have the same batch size");
+  op.require(batch >= 1, "the batch must not be empty");
   const Value lengths = op.input(0);
   if (lengths.has_rank())
     op.require(product(lengths.shape()) == batch, "sequence_lens must have a length for each row");
@@ -168,7 +165,7 @@ void sequence_map(Op& op) {
             return flow::Turn{true, carried};
           },
   };
-  flow::set_outputs(op, flow::run_loop(op, loop).carried);
+  flow::finish_loop(op, flow::run_loop(op, loop));
 }
 
 }  // namespace

@@ -59,7 +59,7 @@ bool pads_same_with_dilation(Op& op) {
 
 void set_convolved(Op& op, const Image& result, DType dtype) {
   op.set_output(0, result.shape(), dtype);
-  onnx::leave_open_unless(!pads_same_with_dilation(op));
+  onnx::note_runtime_limit(op, !pads_same_with_dilation(op));
 }
 
 // The fused forms add a fourth operand to the result.

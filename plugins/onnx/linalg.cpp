@@ -89,7 +89,7 @@ void einsum(Op& op) {
   op.set_output(0, Value::unranked(dtype));
   op.set_output(0, Einsum::result_shape(op, op.attr("equation").text(), op.inputs(), Einsum::Repeats::square_diagonal),
                 dtype);
-  onnx::leave_open_unless(has_even_ellipses(op, op.attr("equation").text()));
+  onnx::note_runtime_limit(op, has_even_ellipses(op, op.attr("equation").text()));
 }
 
 // ONNX Runtime does not check that the matrices are square.

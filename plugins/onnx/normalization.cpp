@@ -101,7 +101,7 @@ void lp_normalization(Op& op) {
 
 void local_response_normalization(Op& op) {
   pointwise::same_shape(op);
-  onnx::leave_open_unless(op.input(0).rank() == 4);
+  onnx::note_runtime_limit(op, op.input(0).rank() == 4);
 }
 
 }  // namespace

@@ -19,10 +19,9 @@ inline bool strict_flag(Op& op, const char* name) {
   return value == 1;
 }
 
-// Where the standard allows more than ONNX Runtime runs, the runtime decides whether the op works. The shapes are the
-// standard's, so a rule calls this last.
-inline void leave_open_unless(Cond runtime_runs_it) {
-  if (!runtime_runs_it.proved()) leave_open();
+// Where the standard allows more than ONNX Runtime runs, the runtime decides whether the op works.
+inline void note_runtime_limit(Op& op, Cond runtime_runs_it) {
+  op.doubt_unless(runtime_runs_it, "may be refused by ONNX Runtime, although the standard allows it");
 }
 
 // An operand that must have rank 1.

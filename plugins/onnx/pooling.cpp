@@ -78,7 +78,7 @@ void pool(Op& op) {
     op.set_output(1,
                   moving::positions_on(Value::tensor(result, DType::int64), op.input(0), product(op.input(0).shape())));
   }
-  onnx::leave_open_unless(pads_fit);
+  onnx::note_runtime_limit(op, pads_fit);
 }
 
 void masked_pool(Op& op) {

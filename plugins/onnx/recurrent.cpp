@@ -40,7 +40,7 @@ void set_recurrent_outputs(Op& op, int64_t gates, bool transposed_weights, Dim f
     require_optional_shape(op, op.input(5 + index), state, "an initial state must have the final state's shape");
     op.set_optional_output(1 + index, state, dtype);
   }
-  onnx::leave_open_unless(!batch_first && op.attr("hidden_size").present());
+  onnx::note_runtime_limit(op, !batch_first && op.attr("hidden_size").present());
 }
 
 template <int64_t gates, bool transposed_weights = false>

@@ -1,6 +1,7 @@
 // Sequences and optionals. An optional is described as its contents, or as absent if it is empty.
 #include "common/flow/branch.hpp"
 #include "common/flow/lists.hpp"
+#include "onnx/joining.hpp"
 #include "symshape/rules/axes.hpp"
 
 namespace symshape::onnx_sequences {
@@ -53,7 +54,8 @@ void erase(Op& op) {
 }
 
 void concat(Op& op) {
-  flow::concatenate_items(op, op.input(0), op.attr("axis").integer(), op.attr("new_axis").flag(false));
+  flow::concatenate_items(op, op.input(0), op.attr("axis").integer(), op.attr("new_axis").flag(false),
+                          onnx::joined_shape);
 }
 
 // Pieces of one size, of which the last may be smaller.
@@ -62,18 +64,22 @@ Value even_pieces(const Shape& shape, int64_t axis, Dim size, DType dtype, bool 
     return Value::tensor(keep_axis ? shape.with(axis, extent) : shape.without(axis), dtype);
   };
   const Dim count = ceil_div(shape[axis], size);
+  const Value last = piece(shape[axis] - size * (count - 1));
   const Bounds bounds = count.bounds();
-  if (bounds.lower != bounds.upper || bounds.upper > flow::kMaxListedItems) {
-    return Value::pattern_list(count, piece((shape[axis] % size == 0).proved() ? size : SYMSHAPE_VARIES));
-  }
+  if (bounds.lower != bounds.upper || bounds.upper > flow::kMaxListedItems)
+    return flow::Join::list_of(count, {piece(size), last});
   List<Value> pieces = List<Value>::filled(bounds.upper, piece(size));
-  if (!pieces.empty()) pieces[-1] = piece(shape[axis] - size * (bounds.upper - 1));
+  if (!pieces.empty()) pieces[-1] = last;
   return Value::list(pieces, dtype);
 }
 
 Value listed_pieces(Op& op, const Shape& shape, int64_t axis, const Value& split, DType dtype) {
   const Dim count = split.with_rank(1)[0];
-  if (!split.small_size()) return Value::pattern_list(count, Value::tensor(shape.with(axis, SYMSHAPE_VARIES), dtype));
+  if (!split.small_size()) {
+    const std::optional<Dim> size = split.fill().value_or(Element()).integer();
+    op.require((size ? count * *size : unknown_size()) == shape[axis], "the pieces must add up to the axis");
+    return Value::pattern_list(count, Value::tensor(shape.with(axis, size.value_or(SYMSHAPE_VARIES)), dtype));
+  }
   List<Value> pieces;
   Dim total = 0;
   for (const Dim size : split.integers()) {

@@ -61,7 +61,7 @@ void stft(Op& op) {
   op.require(length >= 1, "a frame must not be empty");
   const Dim frames = frame_count(op, x[1], length, op.input(1).integer());
   op.set_output(0, {x[0], frames, frequency_bins(length, op.attr("onesided").flag(true)), 2}, signal.dtype());
-  onnx::leave_open_unless(op.input(2).present() || op.input(3).present());
+  onnx::note_runtime_limit(op, op.input(2).present() || op.input(3).present());
 }
 
 void mel_weight_matrix(Op& op) {

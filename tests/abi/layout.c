@@ -96,6 +96,12 @@ SLOT(32, set_cost);
 SLOT(33, compute_float);
 SLOT(34, select_float);
 SLOT(35, guard);
+SLOT(36, region_needs_mention);
+SLOT(37, make_uneven_list);
+SLOT(38, get_list_ends);
+SLOT(39, derive_argument);
+SLOT(40, get_yield_derivation);
+SLOT(41, doubt_unless);
 
 AT(symshape_pack, abi_version, 0);
 AT(symshape_pack, size, 4);

@@ -12,7 +12,7 @@ namespace symshape::flow {
 class Forecast {
  public:
   // Guesses that each size, length and element goes on changing as it did in the turn from `before` to `start`.
-  Forecast(const Value& before, const Value& start) : form_(start), pattern_(Value::absent()) {
+  Forecast(const Value& before, const Value& start) : form_(description_of(start)), pattern_(Value::absent()) {
     if (same_description(before, start)) return;
     take_apart();
     if (before.is_list() != start.is_list() || before.has_rank() != start.has_rank()) return;
@@ -35,38 +35,76 @@ class Forecast {
     return Value::tensor(sizes, form_.dtype(), elements);
   }
 
-  // Each of these takes the value that was really found after so many turns, and says whether the forecast changed.
+  // What a pass over the body really gave, to compare with after(turns).
+  struct Finding {
+    Value value;
+    Dim turns;
+    Cond guard;
+    Dim counter;  // the pass's turn number, an unknown_size()
+  };
 
-  // Stops the numbers that did not keep to their step. A wrong step can upset other numbers, so this comes first.
-  bool drop_wrong_steps(const Value& found, Dim turns, Cond guard) {
-    if (whole_ || !has_form_of(found)) return false;
-    const auto drop = [](Trend& trend) { return !std::exchange(trend.step, 0).is(0); };
-    return revise(found, turns, guard, drop);
+  // Each of these says whether the forecast changed. Try them in this order, as a wrong step upsets other numbers.
+
+  // Stops the numbers that did not keep to their step.
+  bool drop_wrong_steps(const Finding& found) {
+    if (whole_ || !has_form_of(found.value)) return false;
+    return revise(found, [](Trend& trend, std::optional<Dim>) { return !std::exchange(trend.step, 0).is(0); });
+  }
+
+  // The first turn is often unlike the rest, so each number has one more guess, from a later turn.
+  bool guess_later_steps(const Finding& found) {
+    if (same_description(form_, found.value) || !has_form_of(found.value) || form_.dtype() == DType::boolean)
+      return false;
+    Forecast revised = *this;
+    if (whole_) revised.take_apart();
+    const auto guess = [&](Trend& trend, std::optional<Dim> number) {
+      if (!number || trend.guessed_again) return false;
+      // The body adds to the number, or else computes it from a counter.
+      const Dim change = *number - *trend.start;
+      const Dim step = predates(change, found.counter) ? change : floor_div(change, found.turns);
+      if (!predates(step, found.counter)) return false;
+      trend = {trend.start, step, true};
+      return true;
+    };
+    if (!revised.revise(found, guess)) return false;
+    *this = std::move(revised);
+    return true;
   }
 
   // Opens whatever does not fit.
-  bool widen(const Value& found, Dim turns, Cond guard) {
-    if (whole_ && same_description(form_, found)) return false;
-    if (!has_form_of(found)) {
-      const Value wider = Join()(form_, found);
-      const bool changed = !same_description(wider, form_);
-      if (changed) *this = Forecast(wider, wider);
-      return changed;
+  bool widen(const Finding& found) {
+    if (whole_ && same_description(form_, found.value)) return false;
+    if (!has_form_of(found.value)) {
+      const Value wider = Join()(form_, found.value);
+      if (same_description(wider, form_)) return false;
+      const Losses losses{true, losses_.constant || has_constant_shape(form_)};
+      *this = Forecast(wider, wider);
+      losses_ = losses;
+      return true;
     }
     bool changed = whole_;
     if (whole_) take_apart();
-    if (form_.is_list()) {
-      const Value wider = Join().patterns(pattern_, Join::pattern_of(found));
-      changed |= !same_description(std::exchange(pattern_, wider), wider);
-    }
-    const auto open = [](Trend& trend) { return std::exchange(trend.start, std::nullopt).has_value(); };
-    return revise(found, turns, guard, open) || changed;
+    if (form_.is_list()) changed |= widen_pattern(Join::pattern_of(found.value), found.guard);
+    const auto open = [&](Trend& trend, std::optional<Dim>) {
+      losses_.constant |= trend.start->constant().has_value();
+      trend.start.reset();
+      return true;
+    };
+    changed |= revise(found, open);
+    losses_.size |= std::any_of(sizes_.begin(), sizes_.end(), [](const Trend& size) { return !size.start; });
+    return changed;
   }
+
+  // Whether a size has had to be opened.
+  [[nodiscard]] bool loses_size() const { return losses_.size; }
+  // Whether a constant has, which following the turns one by one may keep.
+  [[nodiscard]] bool loses_constant() const { return losses_.constant; }
 
   void open_all_numbers() {
     if (whole_) take_apart();
     for (Trend& size : sizes_) size.start.reset();
     elements_ = {};
+    losses_ = {true, true};
   }
 
  private:
@@ -75,8 +113,14 @@ class Forecast {
   struct Trend {
     std::optional<Dim> start;  // none if the number is open
     Dim step = 0;
+    bool guessed_again = false;
 
     [[nodiscard]] Dim after(Dim turns) const { return *start + step * turns; }
+  };
+
+  struct Losses {
+    bool size = false;
+    bool constant = false;
   };
 
   // Loops count in scalars, and shapes are short.
@@ -107,12 +151,28 @@ class Forecast {
     }
   }
 
+  // Whether the number is the same in every turn: it mentions neither the counter nor an open size made since.
+  static bool predates(Dim number, Dim counter) {
+    const std::optional<Dim> limit = find_limit(counter < number, counter);
+    return limit && limit->is(number);
+  }
+
+  bool widen_pattern(const Value& found, Cond guard) {
+    const Value wider = Join::under(guard).patterns(pattern_, found);
+    if (same_description(pattern_, wider)) return false;
+    losses_ = {losses_.size || pattern_.present(), losses_.constant || has_constant_shape(pattern_)};
+    pattern_ = wider;
+    return true;
+  }
+
   void take_apart() {
     if (!form_.is_list() && !form_.has_rank()) return;
     whole_ = false;
     for (const std::optional<Dim> size : sizes_of(form_)) sizes_.push_back({size});
     for (const std::optional<Dim> element : elements_of(form_)) elements_.push_back({element});
     if (form_.is_list()) pattern_ = Join::pattern_of(form_);
+    const auto is_followed = [](const Trend& element) { return element.start.has_value(); };
+    losses_.constant |= form_.has_elements() && std::none_of(elements_.begin(), elements_.end(), is_followed);
   }
 
   [[nodiscard]] bool has_form_of(const Value& value) const {
@@ -128,17 +188,18 @@ class Forecast {
 
   // Calls `mend` on each trend that does not fit.
   template <class Mend>
-  bool revise(const Value& found, Dim turns, Cond guard, const Mend& mend) {
+  bool revise(const Finding& found, const Mend& mend) {
     bool changed = false;
     const auto revise_all = [&](List<Trend>& trends, const Numbers& numbers) {
       for (int64_t index = 0; index < trends.size(); ++index) {
         Trend& trend = trends[index];
         const std::optional<Dim> number = numbers.size() == trends.size() ? numbers[index] : std::nullopt;
-        if (trend.start && !(number && (!guard || *number == trend.after(turns)).proved())) changed |= mend(trend);
+        if (!trend.start || (number && (!found.guard || *number == trend.after(found.turns)).proved())) continue;
+        changed |= mend(trend, number);
       }
     };
-    revise_all(sizes_, sizes_of(found));
-    revise_all(elements_, elements_of(found));
+    revise_all(sizes_, sizes_of(found.value));
+    revise_all(elements_, elements_of(found.value));
     return changed;
   }
 
@@ -147,6 +208,7 @@ class Forecast {
   List<Trend> sizes_;  // a tensor's dimensions, or a list's length
   List<Trend> elements_;
   Value pattern_;  // of a list's items
+  Losses losses_;
 };
 
 }  // namespace symshape::flow

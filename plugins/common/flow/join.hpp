@@ -3,19 +3,43 @@
 
 #include <optional>
 
+#include <algorithm>
+
 #include "symshape/pack.hpp"
 
 namespace symshape::flow {
 
 inline bool same_description(const Value& a, const Value& b) { return a.raw().handle == b.raw().handle; }
 
+// Without where the elements come from, so that it can stand for other tensors too.
+inline Value description_of(const Value& value) { return Value(value.raw()); }
+
+inline bool has_constant_shape(const Value& value) {
+  if (!value.has_rank()) return false;
+  const Shape shape = value.shape();
+  return std::all_of(shape.begin(), shape.end(), [](Dim size) { return size.constant().has_value(); });
+}
+
+// A list's last item, and a pattern for the others. Either is absent if the list is known to have no such item.
+struct Ends {
+  Value others;
+  Value last;
+};
+
 // Gives `a` where the choice holds and `b` elsewhere. Without a choice, it gives a pattern that both fit.
 class Join {
  public:
   explicit Join(std::optional<Cond> choice = std::nullopt) : choice_(choice) {}
 
+  // A pattern, for a `b` that occurs only where the guard holds.
+  static Join under(Cond guard) {
+    Join join;
+    join.guard_ = guard;
+    return join;
+  }
+
   Value operator()(const Value& a, const Value& b) const {
-    if (same_description(a, b)) return a;
+    if (same_description(a, b)) return description_of(a);
     if (a.is_tensor() && b.is_tensor()) return tensors(a, b);
     return a.is_list() && b.is_list() ? lists(a, b) : Value::unknown();
   }
@@ -29,15 +53,35 @@ class Join {
   // What all of a list's items fit. Absent if it has none.
   static Value pattern_of(const Value& list) {
     if (!list.has_items()) return list.pattern();
-    Value pattern = Value::absent();
-    for (const Value& item : list.items()) pattern = Join().patterns(pattern, item);
-    return pattern;
+    return pattern_of(list.items());
+  }
+
+  static Ends ends_of(const Value& list) {
+    if (!list.has_items()) {
+      const auto [others, last] = list.end_patterns();
+      return {others, last};
+    }
+    const List<Value> items = list.items();
+    if (items.empty()) return {Value::absent(), Value::absent()};
+    return {pattern_of(items.without(-1)), items[-1]};
+  }
+
+  static Value list_of(Dim length, const Ends& ends) {
+    const Value pattern = Join().patterns(ends.others, ends.last);
+    if (!ends.others.present() || same_description(pattern, ends.last)) return Value::pattern_list(length, pattern);
+    return Value::uneven_list(length, pattern, ends.others, ends.last);
   }
 
  private:
+  static Value pattern_of(const List<Value>& items) {
+    Value pattern = Value::absent();
+    for (const Value& item : items) pattern = Join().patterns(pattern, item);
+    return pattern;
+  }
+
   [[nodiscard]] Dim sizes(Dim a, Dim b) const {
     if (a.is(SYMSHAPE_VARIES) || b.is(SYMSHAPE_VARIES)) return SYMSHAPE_VARIES;
-    if ((a == b).proved()) return a;
+    if ((!guard_ || a == b).proved()) return a;
     return choice_ ? select(*choice_, a, b) : SYMSHAPE_VARIES;
   }
 
@@ -75,10 +119,12 @@ class Join {
     }
     const Dim length = sizes(a.length(), b.length());
     if (length.is(SYMSHAPE_VARIES)) return Value::unknown();
-    return Value::pattern_list(length, patterns(pattern_of(a), pattern_of(b)));
+    const Ends first = ends_of(a), second = ends_of(b);
+    return list_of(length, {patterns(first.others, second.others), patterns(first.last, second.last)});
   }
 
   std::optional<Cond> choice_;
+  Cond guard_ = true;
 };
 
 inline Value either(Cond choice, const Value& if_true, const Value& if_false) {

@@ -31,14 +31,19 @@ inline Value resized(const Value& list, Dim length, const Value& item = Value::a
 
 inline Value item_at(const Value& list, Dim position) {
   if (const std::optional<int64_t> index = listed_position(list, position, list.length())) return list.items()[*index];
-  const Value pattern = Join::pattern_of(list);
-  return pattern.present() ? instance_of(pattern) : Value::unknown();
+  const auto [others, last] = Join::ends_of(list);
+  if (!last.present()) return Value::unknown();
+  if (!others.present() || same_description(others, last)) return instance_of(last);
+  return either(position == list.length() - 1, instance_of(last), instance_of(others));
 }
 
 inline Value with_inserted(const Value& list, Dim position, const Value& item) {
   const Dim length = list.length() + 1;
   const std::optional<int64_t> index = listed_position(list, position, length);
-  if (!index || !(length <= kMaxListedItems).proved()) return resized(list, length, item);
+  if (!index || !(length <= kMaxListedItems).proved()) {
+    const bool appends = (position == list.length()).proved();
+    return appends ? Join::list_of(length, {Join::pattern_of(list), item}) : resized(list, length, item);
+  }
   List<Value> items = list.items();
   items.insert(*index, item);
   return Value::list(items);
@@ -59,23 +64,30 @@ inline Value without_elements(const Value& list) {
   return Value::list(items, list.dtype());
 }
 
+using Concatenation = Shape (*)(Op&, const List<Shape>&, int64_t axis);
+
 // Gives output 0: the items joined along an axis, which is a new one if `stack` is set.
-inline void concatenate_items(Op& op, const Value& list, int64_t axis, bool stack) {
+inline void concatenate_items(Op& op, const Value& list, int64_t axis, bool stack, Concatenation concatenate) {
   const Dim length = list.length();
   op.require(length >= 1, "the list must not be empty");
   op.set_output(0, Value::unranked(list.dtype()));
+  const auto part = [&](const Value& item) {
+    Shape shape = item.shape();
+    if (stack) shape.insert(axis, 1);
+    return shape;
+  };
+  List<Shape> parts;
   if (list.has_items()) {
-    List<Shape> shapes;
-    for (const Value& item : list.items()) shapes.push_back(item.shape());
-    return op.set_output(0, stack ? stack_shapes(op, shapes, axis) : concat_shapes(op, shapes, axis), list.dtype());
+    for (const Value& item : list.items()) parts.push_back(part(item));
+    return op.set_output(0, concatenate(op, parts, axis), list.dtype());
   }
-  Shape shape = instance_of(list.pattern()).shape();
-  axis = normalize_axis(op, axis, shape.size() + (stack ? 1 : 0));
-  if (stack) {
-    shape.insert(axis, length);
-  } else if (!list.pattern().shape()[axis].is(SYMSHAPE_VARIES)) {
-    shape[axis] *= length;
-  }
+  // All the items but the last make one part.
+  const auto [others, last_pattern] = Join::ends_of(list);
+  const Value last = instance_of(last_pattern);
+  Shape front = part(either(length > 1, instance_of(others), last));
+  front[axis] = part(instance_of(others))[axis] * (length - 1);
+  Shape shape = concatenate(op, {front, part(last)}, axis);
+  if (part(others)[axis].is(SYMSHAPE_VARIES)) shape[axis] = unknown_size();
   op.set_output(0, shape, list.dtype());
 }
 

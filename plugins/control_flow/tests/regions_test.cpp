@@ -86,6 +86,23 @@ TEST(While, CountsItsTurnsFromItsCondition) {
   counting("bool[] = {1}", "100000").has("grown", "float32[M + 100000*B, C]");
 }
 
+TEST(While, ReadsItsCounterFromARange) {
+  GraphCase()
+      .op("pd_op.arange", {"int64[1] = {0}", "int64[1] = {T}", "int64[1] = {1}"}, "range")
+      .attr("dtype", "int64")
+      .op("pd_op.while", {"bool[] = {1}", "int64[1] = {0}", "int64[] = {0}"}, {"count", "last"})
+      .region({}, {"i", "item"})
+      .op("pd_op.increment", "i", "next")
+      .attr("value", 1)
+      .op("pd_op.slice", {"range", "i", "next"}, "picked")
+      .attr("axes", {0})
+      .attr("decrease_axis", {0})
+      .op("pd_op.less_than", {"next", "int64[] = {T}"}, "again")
+      .yields({"again", "next", "picked"})
+      .has("last", "int64[] = {T - 1}")
+      .needs_nothing();
+}
+
 TEST(While, MayNeverStart) {
   counting("wide", "W - 20").has("grown", "float32[M + max(W - 20, 0)*B, C]");
   counting("wide", "N").has("grown", "float32[M + N*B if W > 20 else M, C]");

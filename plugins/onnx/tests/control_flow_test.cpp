@@ -43,7 +43,10 @@ TEST(OnnxLoop, ThatDataEndsHasABoundedTripCount) {
 
 TEST(OnnxLoop, WithoutTurnsHasEmptyScanOutputs) {
   appending("int64[] = {T - 2}", "none")
-      .gives({"float32[M + max(T - 2, 0)*B, 4]", "float32[max(T - 2, 0), B if T > 2 else 0, 4]"});
+      .gives({"float32[M + max(T - 2, 0)*B, 4]", "float32[max(T - 2, 0), B if T > 2 else 0, ?]"})
+      .in_doubt(true)
+      .dim("T=3..")
+      .in_doubt(false);
 }
 
 TEST(OnnxLoop, UnrollsAChangeOfRank) {
@@ -62,6 +65,111 @@ TEST(OnnxLoop, ScanOutputsMustKeepTheirShape) {
       .needs_only("N == M");
 }
 
+TEST(OnnxLoop, ScanOutputsOfLaterTurnsAreCheckedToo) {
+  OpCase("ai.onnx.Loop", {"int64[] = {T}", "none", "float32[N]"})
+      .outputs(2)
+      .region("body", {"i", "going", "x"})
+      .yields({"going", "float32[M]", "x"})
+      .needs_only("T == 1 or N == M")
+      .in_doubt(false);
+}
+
+TEST(OnnxLoop, ACounterThatIndexesLimitsTheCount) {
+  const auto indexing = [](const char* count) {
+    return OpCase("ai.onnx.Loop", {count, "none"})
+        .region("body", {"i", "going"})
+        .op("ai.onnx.Mul", {"i", "int64[] = {2}"}, "even")
+        .op("ai.onnx.Gather", {"float32[S, 4]", "even"}, "row")
+        .yields({"going", "row"});
+  };
+  indexing("int64[] = {T}").gives("float32[T, 4]").needs_only("2*T - 1 <= S").in_doubt(false);
+  indexing("int64[] = {100000}").needs_only("S >= 199999").in_doubt(false);
+}
+
+TEST(OnnxLoop, OnlyTurnsThatAreFollowedKeepTheBoundsOfAnIndex) {
+  const auto shifting = [](const char* count) {
+    return GraphCase()
+        .op("ai.onnx.Range", {"int64[] = {0}", "int64[] = {N}", "int64[] = {1}"}, "first")
+        .op("ai.onnx.Loop", {count, "none", "first"}, "last")
+        .region("body", {"i", "going", "places"})
+        .op("ai.onnx.Gather", {"float32[S]", "places"}, "picked")
+        .op("ai.onnx.Add", {"places", "int64[] = {1}"}, "next")
+        .yields({"going", "next"});
+  };
+  shifting("int64[] = {3}").needs_only("N + 2 <= S").in_doubt(false);
+  shifting("int64[] = {T}").needs("N <= S").in_doubt(true);
+}
+
+TEST(OnnxLoop, TheFirstTurnMayDiffer) {
+  OpCase("ai.onnx.Loop", {"int64[] = {T}", "none", "float32[N]", "float32[0]"})
+      .outputs(2)
+      .region("body", {"i", "going", "fresh", "cache"})
+      .op("ai.onnx.Concat", {"cache", "fresh"}, "grown")
+      .attr("axis", 0)
+      .yields({"going", "float32[1]", "grown"})
+      .gives({"float32[1]", "float32[N + T - 1]"})
+      .in_doubt(false);
+}
+
+// The body has `chunk`, which is up to four rows of a tensor of T.
+GraphCase chunking(const char* initial) {
+  return GraphCase()
+      .op("ai.onnx.Loop", {"int64[] = {(T + 3) // 4}", "none", initial}, "all")
+      .region("body", {"i", "going", "done"})
+      .op("ai.onnx.Mul", {"i", "int64[1] = {4}"}, "start")
+      .op("ai.onnx.Add", {"start", "int64[1] = {4}"}, "end")
+      .op("ai.onnx.Slice", {"float32[T, C]", "start", "end"}, "chunk");
+}
+
+TEST(OnnxLoop, UnevenChunksAddUp) {
+  chunking("float32[0, C]")
+      .op("ai.onnx.Concat", {"done", "chunk"}, "more")
+      .attr("axis", 0)
+      .yields({"going", "more"})
+      .gives("float32[T, C]")
+      .needs_nothing()
+      .in_doubt(false);
+  chunking("()")
+      .op("ai.onnx.SequenceInsert", {"done", "chunk"}, "more")
+      .yields({"going", "more"})
+      .op("ai.onnx.ConcatFromSequence", "all")
+      .attr("axis", 0)
+      .gives("float32[T, C]")
+      .needs_nothing()
+      .in_doubt(false);
+}
+
+// Turn i adds i rows, which no fixed step describes.
+GraphCase triangular(const char* count) {
+  return OpCase("ai.onnx.Loop", {count, "none", "float32[0]"})
+      .region("body", {"i", "going", "rows"})
+      .op("ai.onnx.Range", {"int64[] = {0}", "i", "int64[] = {1}"}, "steps")
+      .op("ai.onnx.Cast", "steps", "fresh")
+      .attr("to", 1)
+      .op("ai.onnx.Concat", {"rows", "fresh"}, "grown")
+      .attr("axis", 0)
+      .yields({"going", "grown"});
+}
+
+TEST(OnnxLoop, WithoutAClosedFormAConstantCountIsFollowedOrLeftOpen) {
+  triangular("int64[] = {100}").gives("float32[4950]").in_doubt(false);
+  triangular("int64[] = {100000}").gives("float32[?]").in_doubt(true);
+  triangular("int64[] = {T}").gives("float32[?]");
+}
+
+TEST(OnnxSequence, ItsLastChunkMayBeShorter) {
+  const GraphCase chunks = GraphCase().op("ai.onnx.SplitToSequence", {"float32[T, 3]", "int64[] = {4}"}, "chunks");
+  GraphCase(chunks).op("ai.onnx.ConcatFromSequence", "chunks").attr("axis", 0).gives("float32[T, 3]").needs_nothing();
+  GraphCase(chunks)
+      .op("ai.onnx.ConcatFromSequence", "chunks")
+      .attr("axis", 0)
+      .attr("new_axis", 1)
+      .gives("float32[(T + 3) // 4, min(T, 4), 3]")
+      .needs_only("T <= 4 or T % 4 == 0");
+  GraphCase(chunks).op("ai.onnx.SequenceAt", {"chunks", "int64[] = {-1}"}).gives("float32[(T - 1) % 4 + 1, 3]");
+  OpCase("ai.onnx.ConcatFromSequence", "n x float32[?, ?]").attr("axis", 0).in_doubt(true);
+}
+
 GraphCase summing(const testing::Texts& operands) {
   return OpCase("ai.onnx.Scan", operands)
       .attr("num_scan_inputs", 2)
@@ -78,6 +186,7 @@ TEST(OnnxScan, SlicesAndStacksAlongItsAxes) {
       .attr("scan_output_axes", {1})
       .gives({"float32[C]", "float32[D, T]"});
   summing({"float32[C]", "float32[T, D]", "float32[T]"}).needs_only("C == D or D == 1");
+  summing({"float32[C]", "float32[T, C]", "float32[T, D]"}).dim("T=0..").needs_only("T >= 1");
   summing({"float32[C]"}).fails("num_scan_inputs");
 }
 

@@ -354,6 +354,25 @@ struct symshape_host {
    * number were in it, and no request that puts it outside gets a firm answer from the formulas. It is 0 where ordinary
    * sizes would. */
   symshape_outcome (*guard)(symshape_op* op, symshape_dim number, int64_t lower, int64_t upper, int32_t* taken);
+
+  /* Whether a requirement of this op's latest pass over a region, apart from its guard, mentions `counter`, which is
+   * from make_unknown. */
+  symshape_outcome (*region_needs_mention)(symshape_op* op, symshape_dim counter, int32_t* found);
+  /* As make_pattern_list, for a list such as a tensor's chunks: it also keeps narrower patterns for its last item and
+   * for the others. */
+  symshape_outcome (*make_uneven_list)(symshape_op* op, symshape_dim length, const symshape_value* pattern,
+                                       const symshape_value* others, const symshape_value* last, symshape_value* list);
+  /* Those two, of a list without a count. Where it keeps none, both are its pattern. */
+  symshape_outcome (*get_list_ends)(symshape_op* op, const symshape_value* list, symshape_value* others,
+                                    symshape_value* last);
+  /* For the next infer_region only: its argument at `position` is this very tensor, so it keeps where the elements come
+   * from. That is true of a loop's single turn, and not of a pass that stands for many. */
+  symshape_outcome (*derive_argument)(symshape_op* op, int64_t position, const symshape_source* argument);
+  /* Where the elements of the latest pass's yield come from; 0 if nothing was stated. */
+  symshape_outcome (*get_yield_derivation)(symshape_op* op, int64_t position, uint64_t* derivation);
+  /* Where the condition fails, the rule cannot tell whether the op runs or what it gives, as where runtimes differ.
+   * `what` follows the op's name in a report: "may give an empty image". */
+  symshape_outcome (*doubt_unless)(symshape_op* op, symshape_cond condition, const char* what);
 };
 
 /* A pack exports one of these, as `symshape_pack_descriptor`, and nothing else. */

@@ -95,6 +95,35 @@ def nested(g: OnnxCase, op: str) -> None:
     (branch if op == "If" else loop)(g, x, other, 0)
 
 
+@generator("Loop")
+def chunked(g: OnnxCase, op: str) -> None:
+    """Each turn takes rows by its number, or the last turn's rows, and adds them to a tensor or a sequence."""
+    width, step = g.dim(), g.integer(1, 4)
+    x, table = g.input([g.size(1, 13), width]), g.input([g.size(4, 15), width])
+    rows = g.node("Gather", g.node("Shape", x), 0)
+    count = g.node("Div", g.node("Add", rows, g.integer(0, step)), step) if g.flag(0.8) else g.constant(g.choice(3, 70))
+    listed = g.flag()
+
+    def body(turn: str, going: str, done: str, previous: str) -> list[str]:
+        start = g.node("Mul", turn, [step])
+        chunk = g.one_of(
+            lambda: g.node("Slice", g.choice(x, table), start, g.node("Add", start, [step + g.integer(0, 1)])),
+            lambda: g.node("Slice", x, start, g.node("Add", start, [step])),
+            lambda: g.node("Gather", table, g.node(g.choice("Add", "Sub"), start, [g.integer(0, 2)])),
+            lambda: g.node("Slice", x, [0], start),
+        )
+        if g.flag(0.2):
+            chunk = g.node("Add", chunk, g.constant([[1.0]] * step))
+        added = g.choice(chunk, chunk, previous)
+        more = g.node("SequenceInsert", done, added) if listed else g.node("Concat", done, added, axis=0)
+        return [going, more, chunk, *([chunk] if stacks else [])]
+
+    stacks, initial = g.flag(0.2), g.node("SequenceEmpty") if listed else table
+    results = g.multi(2 + stacks, op, count, None, initial, x, body=subgraph(g, [INT64, BOOL, None, None], body))
+    if listed:
+        g.node("ConcatFromSequence", results[0], axis=g.choice(0, 0, 1), new_axis=g.flag(0.2))
+
+
 @generator("Scan")
 def scan(g: OnnxCase, op: str) -> None:
     state, length, axis = g.shape(0, 2), g.dim(), g.integer(0, 2)

@@ -65,13 +65,15 @@ def try_case(job: Job, settings: Settings, announce_run: Callable[[int], None]) 
 
     runs = []
     for index, (draw, shapes) in enumerate(_sizes_to_try(case, settings)):
-        if index not in job.fatal_runs:
+        if index in job.fatal_runs:
+            runs.append(Run(shapes, "the runtime aborted"))
+        else:
             announce_run(index)
             runs.append(_run(case, model, draw, shapes))
     announce_run(-1)
     accepted = sum(not isinstance(run.result, str) for run in runs)
     if not accepted:  # the cause may have nothing to do with sizes, so there is nothing to compare
-        return Outcome(why_unrun=str(runs[0].result) if runs else "the runtime aborted")
+        return Outcome(why_unrun=str(runs[0].result))
 
     outcome = Outcome(accepted, len(runs) - accepted, ops={step.op for step in model.steps})
     kept = settings.folder / (name + model.path.suffix)

@@ -64,6 +64,10 @@ class Op {
     const symshape_source& source = indices;
     detail::call_host(&symshape_host::require_indices, &source, least.raw(), greatest.raw(), unchecked.raw());
   }
+  // Elsewhere the rule cannot tell whether the op runs, or what it gives. `what` follows the op's name in a report.
+  void doubt_unless(Cond condition, const char* what) {
+    if (condition.raw().handle != 1) detail::call_host(&symshape_host::doubt_unless, condition.raw(), what);
+  }
   // The op cannot run, whatever the sizes.
   [[noreturn]] void reject(const std::string& message) { detail::reject(message); }
 
@@ -103,6 +107,26 @@ class Op {
                                                                  raw.size(), raw.data(), static_cast<uint32_t>(pass));
     return {result.can_run != 0, List<Value>::from(result.yields, result.yields + result.yield_count),
             Cond(result.needs)};
+  }
+
+  // Likewise, for a pass whose arguments are the very tensors given, as in one turn of a loop. They and the yields keep
+  // their derivations.
+  RegionResult infer_turn(int64_t index, Cond guard, const List<Value>& arguments, Pass pass = Pass::add) {
+    for (int64_t position = 0; position < arguments.size(); ++position) {
+      const symshape_source& source = arguments[position];
+      detail::call_host(&symshape_host::derive_argument, position, &source);
+    }
+    RegionResult result = infer_region(index, guard, arguments, pass);
+    for (int64_t position = 0; position < result.yields.size(); ++position) {
+      result.yields[position].source_.derivation =
+          detail::ask_host<uint64_t>(&symshape_host::get_yield_derivation, position);
+    }
+    return result;
+  }
+
+  // Whether the latest pass requires anything of an unknown_size() that numbers a loop's turns.
+  [[nodiscard]] bool region_needs_mention(Dim counter) const {
+    return detail::ask_host<int32_t>(&symshape_host::region_needs_mention, counter.raw()) != 0;
   }
 
  private:

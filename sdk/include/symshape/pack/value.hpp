@@ -114,6 +114,10 @@ class Value {
   static Value pattern_list(Dim length, const Value& pattern) {
     return make(&symshape_host::make_pattern_list, length.raw(), &pattern.raw_);
   }
+  // Likewise, with narrower patterns for the last item and for the others.
+  static Value uneven_list(Dim length, const Value& pattern, const Value& others, const Value& last) {
+    return make(&symshape_host::make_uneven_list, length.raw(), &pattern.raw_, &others.raw_, &last.raw_);
+  }
   static Value absent() { return make(&symshape_host::make_blank, SYMSHAPE_VALUE_ABSENT); }
   static Value unknown() { return make(&symshape_host::make_blank, SYMSHAPE_VALUE_UNKNOWN); }
 
@@ -236,8 +240,17 @@ class Value {
     if (has_items()) leave_open();
     return is_list() ? item(0) : *this;
   }
+  // What all its items but the last fit, and what that one does.
+  [[nodiscard]] std::pair<Value, Value> end_patterns() const {
+    const Value all = pattern();
+    std::pair ends{all, all};
+    if (is_list()) detail::call_host(&symshape_host::get_list_ends, &raw_, &ends.first.raw_, &ends.second.raw_);
+    return ends;
+  }
 
  private:
+  friend class Op;
+
   template <class Function, class... Arguments>
   static Value make(Function symshape_host::*function, Arguments... arguments) {
     return Value(detail::ask_host<symshape_value>(function, arguments...));
