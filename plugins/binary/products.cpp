@@ -2,6 +2,7 @@
 #include "common/complex.hpp"
 #include "common/expect.hpp"
 #include "common/paddle.hpp"
+#include "common/small_tensors.hpp"
 #include "symshape/rules/axes.hpp"
 #include "symshape/rules/matmul.hpp"
 #include "symshape/rules/reshape.hpp"
@@ -41,7 +42,10 @@ void matmul(Op& op) {
   const Value x = op.input(0), y = op.input(1);
   const DType dtype = product_dtype(x.dtype(), y.dtype());
   if (!x.has_rank() || !y.has_rank()) op.set_output(0, Value::unranked(dtype));
-  op.set_output(0, transposed_product(op, x, y), dtype);
+  const Shape shape = transposed_product(op, x, y);
+  const bool is_plain = x.has_elements() && dtype == x.dtype() && !op.attr("transpose_x").flag(false) &&
+                        !op.attr("transpose_y").flag(false);
+  op.set_output(0, is_plain ? small_tensors::matrix_product(x, y, shape) : Value::tensor(shape, dtype));
 }
 
 void matmul_grad(Op& op) {

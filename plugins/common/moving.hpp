@@ -197,6 +197,26 @@ inline Value padded(const Value& x, const Shape& before, const Shape& after, con
   });
 }
 
+// Likewise, where new places repeat the border, mirror the axis or wrap around it.
+enum class Border { edge, reflect, wrap };
+
+inline Value padded(const Value& x, const Shape& before, const Shape& after, Border border) {
+  const Shape input = x.with_rank(before.size());
+  const Shape shape = padded(x.like(), before, after, Element()).shape();
+  return moved(x, shape, [&](Integers position) {
+    for (int64_t axis = 0; axis < position.size(); ++axis) {
+      // A negative pad crops the axis first.
+      const Dim first = -min(before[axis], 0), last = input[axis] - 1 + min(after[axis], 0);
+      const Dim place = position[axis] - before[axis], length = max(last - first + 1, 1);
+      const Dim source = border == Border::edge      ? max(min(place, last), first)
+                         : border == Border::reflect ? min(max(place, 2 * first - place), 2 * last - place)
+                                                     : first + (place - first) % length;
+      position[axis] = source.constant().value_or(kNowhere);
+    }
+    return position;
+  });
+}
+
 // x with `sizes`, which ends as x's shape does, but is wider where that is 1: Paddle's one-way broadcasting.
 inline Value expanded_to(Op& op, const Value& x, const Shape& sizes, Cond unchecked = false) {
   if (!x.has_rank()) return Value::tensor(sizes, x.dtype());

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <algorithm>
+#include <cmath>
 #include <optional>
 
 #include "common/comparison.hpp"
@@ -229,12 +230,14 @@ void unary(Op& op) {
 
 inline void logarithm(Op& op) { op.set_output(0, op.input(0).like().derived(By::log, {op.input(0)})); }
 
-inline void triangle(Op& op) {
-  same_shape(op);
-  op.require(op.input(0).rank() >= 2, "the input must have rank at least 2");
+// A test of floats, such as isnan, which gives `of_numbers` for those that are known to be finite.
+template <bool of_numbers>
+void predicate(Op& op) {
+  const auto test = [](const Element& x) {
+    return x.integer() || std::isfinite(x.constant().value_or(NAN)) ? Element(Dim(of_numbers ? 1 : 0)) : Element();
+  };
+  op.set_output(0, map(op.input(0), DType::boolean, test));
 }
-
-inline void predicate(Op& op) { op.set_output(0, op.input(0).like(DType::boolean)); }
 
 inline void logical_not(Op& op) {
   const auto invert = [](const Element& element) { return numeric::logical_not(element, DType::boolean); };

@@ -4,6 +4,7 @@
 #include <optional>
 
 #include "common/moving.hpp"
+#include "common/small_tensors.hpp"
 
 namespace symshape::moving {
 
@@ -101,10 +102,16 @@ inline void set_values_and_indices(Op& op, const Value& values) {
   op.set_optional_output(1, values.like(DType::int64));
 }
 
-// Likewise, where they have `shape` and are taken from x's `axis`.
-inline void set_values_and_indices(Op& op, const Value& x, const Shape& shape, int64_t axis) {
-  op.set_optional_output(0, Value::tensor(shape, x.dtype()).derived(By::pick, {x}));
-  op.set_optional_output(1, positions_on(Value::tensor(shape, DType::int64), x, shape.empty() ? 1 : x.shape()[axis]));
+// Likewise, where they are `count` of those along x's `axis`, in this order if one is promised.
+inline void set_values_and_indices(Op& op, const Value& x, int64_t axis, Dim count,
+                                   std::optional<small_tensors::Order> order) {
+  if (x.rank() == 0) return set_values_and_indices(op, x);
+  const auto result = [&](DType dtype, auto pick) {
+    return small_tensors::ordered(order ? x : x.like(), axis, count, order.value_or(small_tensors::Order()), dtype,
+                                  pick);
+  };
+  op.set_optional_output(0, result(x.dtype(), small_tensors::number_of_rank).derived(By::pick, {x}));
+  op.set_optional_output(1, positions_on(result(DType::int64, small_tensors::place_of_rank), x, x.shape()[axis]));
 }
 
 }  // namespace symshape::moving

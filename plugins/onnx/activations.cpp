@@ -1,5 +1,6 @@
 // Functions that keep their input's shape and whose values never become sizes, with ONNX Runtime's fusions of them.
 #include "common/pointwise.hpp"
+#include "common/small_tensors.hpp"
 #include "onnx/operands.hpp"
 #include "symshape/rules/axes.hpp"
 
@@ -12,8 +13,9 @@ void softmax(Op& op) {
 }
 
 void trilu(Op& op) {
-  if (op.input(1).present()) onnx::scalar_input(op, 1, "k must have one element");
-  pointwise::triangle(op);
+  const Element offset = op.input(1).present() ? onnx::scalar_input(op, 1, "k must have one element") : Dim(0);
+  small_tensors::set_triangle(op, offset.integer() ? *offset.integer() : unknown_integer(),
+                              op.attr("upper").flag(true));
 }
 
 void image_scaler(Op& op) {
@@ -117,7 +119,7 @@ void add_rules(Registry& registry) {
   registry.add({"com.microsoft.BiasSoftmax", "com.microsoft.Gelu", "com.microsoft.QuickGelu", "com.microsoft.SampleOp",
                 "com.microsoft.ScaledSiLU"},
                pointwise::same_shape);
-  registry.add({"ai.onnx.IsInf", "ai.onnx.IsNaN"}, pointwise::predicate);
+  registry.add({"ai.onnx.IsInf", "ai.onnx.IsNaN"}, pointwise::predicate<false>);
   registry.add({"ai.onnx.Hardmax", "ai.onnx.LogSoftmax", "ai.onnx.Softmax"}, softmax);
   registry.add({"ai.onnx.GeGLU", "ai.onnx.SwiGLU", "com.microsoft.SwiGLU"}, pointwise::gated_unit);
   registry.add({"ai.onnx.Trilu", "com.microsoft.Trilu"}, trilu);

@@ -41,7 +41,7 @@ Value pad_by(Op& op, const Value& x, const Shape& pads, const Element& constant)
   op.require(mode == "reflect" || mode == "edge" || mode == "wrap", "mode must be constant, reflect, edge or wrap");
   if (mode == "wrap") op.require(!is_empty(shape), "an empty tensor cannot be padded in wrap mode");
   for (const int64_t axis : axes) require_source(op, shape, axis, before[axis], after[axis], mode == "reflect");
-  return padded(x.like(), before, after, {});
+  return padded(x, before, after, mode == "edge" ? Border::edge : mode == "wrap" ? Border::wrap : Border::reflect);
 }
 
 Value pad_from_inputs(Op& op, const Value& x) {

@@ -1,5 +1,7 @@
 // Ops that read or write a tensor through indices.
 #include "common/indexing.hpp"
+#include "common/small_tensors.hpp"
+#include "onnx/operands.hpp"
 
 #include <cmath>
 
@@ -98,15 +100,17 @@ void one_hot(Op& op) {
   const Value values = op.input(2);
   op.set_output(0, Value::unranked(values.dtype()));
   op.require(values.with_rank(1)[0] == 2, "values must hold an off value and an on value");
-  const Element given = op.input(1).scalar();
+  const Element given = onnx::scalar_input(op, 1, "depth must be one number");
   Dim depth = given.integer() ? given.value() : unknown_size();
   if (given.kind() == Element::Kind::real && std::abs(*given.constant()) < kSliceEnd) {
     depth = static_cast<int64_t>(*given.constant());
   }
   op.require(depth > 0, "depth must be positive");
-  Shape shape = op.input(0).shape();
-  shape.insert(normalize_axis(op, op.attr("axis").integer(-1), shape.size() + 1), depth);
-  op.set_output(0, shape, values.dtype());
+  const int64_t axis = normalize_axis(op, op.attr("axis").integer(-1), op.input(0).rank() + 1);
+  const Grid marks(values);
+  const Value marked =
+      small_tensors::one_hot(op.input(0), axis, depth, values.dtype(), marks.at_flat(0), marks.at_flat(1));
+  op.set_output(0, marked.derived(By::pick, {values}));
 }
 
 // An index that is out of range picks row 0 here, so none is refused.

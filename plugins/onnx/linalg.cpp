@@ -5,6 +5,7 @@
 #include "common/einsum.hpp"
 #include "common/expect.hpp"
 #include "common/matrices.hpp"
+#include "common/small_tensors.hpp"
 #include "onnx/operands.hpp"
 #include "symshape/rules/matmul.hpp"
 
@@ -14,7 +15,7 @@ namespace {
 void matmul(Op& op) {
   const Value a = op.input(0), b = op.input(1);
   if (!a.has_rank() || !b.has_rank()) op.set_output(0, Value::unranked(a.dtype()));
-  op.set_output(0, matmul_shape(op, a.shape(), b.shape()), a.dtype());
+  op.set_output(0, small_tensors::matrix_product(a, b, matmul_shape(op, a.shape(), b.shape())));
 }
 
 void set_gemm_output(Op& op, const Shape& a, DType dtype) {

@@ -1,6 +1,7 @@
 // Totals and norms over axes, and running totals along one.
 #include "common/reduction.hpp"
 #include "common/selection.hpp"
+#include "common/small_tensors.hpp"
 #include "onnx/operands.hpp"
 
 namespace symshape::onnx_reductions {
@@ -38,7 +39,11 @@ void arg_extreme(Op& op) {
   const int64_t axis = normalize_axis(op, op.attr("axis").integer(0), x.size());
   op.require(x[axis] >= 1 || product(x.without(axis)) == 0, "the axis must not be empty");
   const Value result = Value::tensor(reduce_axes(op, x, {axis}, onnx::is_one(op, "keepdims", true)), DType::int64);
-  op.set_output(0, moving::positions_on(result, op.input(0), x[axis]));
+  const small_tensors::Order order{op.name().ends_with("Max"), op.attr("select_last_index").flag(false)
+                                                                   ? small_tensors::Ties::later
+                                                                   : small_tensors::Ties::earlier};
+  op.set_output(
+      0, moving::positions_on(small_tensors::arg_extreme(op.input(0), axis, order, result), op.input(0), x[axis]));
 }
 
 template <Fold fold>

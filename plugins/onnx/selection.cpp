@@ -14,7 +14,8 @@ void top_k(Op& op) {
   const int64_t axis = normalize_axis(op, op.attr("axis").integer(-1), shape.size());
   const Dim k = op.version() < 10 ? op.attr("k").integer() : onnx::vector_input(op, 1).integer();
   op.require(k >= 0 && k <= shape[axis], "k must not be negative or larger than the axis");
-  set_values_and_indices(op, x, shape.with(axis, k), axis);
+  const small_tensors::Order order{onnx::is_one(op, "largest", true)};
+  set_values_and_indices(op, x, axis, k, onnx::is_one(op, "sorted", true) ? std::optional(order) : std::nullopt);
 }
 
 // ONNX Runtime treats a scalar as a vector of one, where the standard gives it no coordinates.

@@ -19,7 +19,7 @@ void construct(Op& op) {
   const List<Value> items = op.inputs();
   op.require(!items.empty(), "it needs at least one tensor");
   for (const Value& item : items) require_item_type(op, item, items[0].dtype());
-  op.set_output(0, Value::list(items));
+  op.set_output(0, moving::listed(items));
 }
 
 void length(Op& op) { op.set_output(0, Value::tensor({}, DType::int64, {op.input(0).length()})); }
@@ -59,36 +59,40 @@ void concat(Op& op) {
 }
 
 // Pieces of one size, of which the last may be smaller.
-Value even_pieces(const Shape& shape, int64_t axis, Dim size, DType dtype, bool keep_axis) {
-  const auto piece = [&](Dim extent) {
-    return Value::tensor(keep_axis ? shape.with(axis, extent) : shape.without(axis), dtype);
-  };
-  const Dim count = ceil_div(shape[axis], size);
-  const Value last = piece(shape[axis] - size * (count - 1));
+Value even_pieces(const Value& x, int64_t axis, Dim size, bool keep_axis) {
+  const Shape shape = x.shape();
+  const Dim count = ceil_div(shape[axis], size), last = shape[axis] - size * (count - 1);
   const Bounds bounds = count.bounds();
-  if (bounds.lower != bounds.upper || bounds.upper > flow::kMaxListedItems)
-    return flow::Join::list_of(count, {piece(size), last});
-  List<Value> pieces = List<Value>::filled(bounds.upper, piece(size));
-  if (!pieces.empty()) pieces[-1] = last;
-  return Value::list(pieces, dtype);
+  if (bounds.lower != bounds.upper || bounds.upper > flow::kMaxListedItems) {
+    const auto piece = [&](Dim extent) {
+      return moving::filled_as(x, keep_axis ? shape.with(axis, extent) : shape.without(axis));
+    };
+    return flow::Join::list_of(count, {piece(size), piece(last)});
+  }
+  Shape sizes = Shape::filled(bounds.upper, size);
+  if (!sizes.empty()) sizes[-1] = last;
+  List<Value> pieces = moving::pieces(x, axis, sizes);
+  for (Value& piece : pieces) piece = keep_axis ? piece : moving::reshaped(piece, shape.without(axis));
+  return moving::listed(pieces, x.dtype());
 }
 
-Value listed_pieces(Op& op, const Shape& shape, int64_t axis, const Value& split, DType dtype) {
+Value listed_pieces(Op& op, const Value& x, int64_t axis, const Value& split) {
+  const Shape shape = x.shape();
   const Dim count = split.with_rank(1)[0];
+  constexpr const char* kWhole = "the pieces must add up to the axis";
   if (!split.small_size()) {
     const std::optional<Dim> size = split.fill().value_or(Element()).integer();
-    op.require((size ? count * *size : unknown_size()) == shape[axis], "the pieces must add up to the axis");
-    return Value::pattern_list(count, Value::tensor(shape.with(axis, size.value_or(SYMSHAPE_VARIES)), dtype));
+    op.require((size ? count * *size : unknown_size()) == shape[axis], kWhole);
+    return Value::pattern_list(count, Value::tensor(shape.with(axis, size.value_or(SYMSHAPE_VARIES)), x.dtype()));
   }
-  List<Value> pieces;
+  const Shape sizes = split.integers();
   Dim total = 0;
-  for (const Dim size : split.integers()) {
+  for (const Dim size : sizes) {
     op.require(size >= 0, "no piece may have a negative size");
     total += size;
-    pieces.push_back(Value::tensor(shape.with(axis, size), dtype));
   }
-  op.require(total == shape[axis], "the pieces must add up to the axis");
-  return Value::list(pieces, dtype);
+  op.require(total == shape[axis], kWhole);
+  return moving::listed(moving::pieces(x, axis, sizes), x.dtype());
 }
 
 void split(Op& op) {
@@ -97,8 +101,7 @@ void split(Op& op) {
     return op.set_output(0, Value::pattern_list(unknown_size(), Value::unranked(x.dtype())));
   }
   const int64_t axis = normalize_axis(op, op.attr("axis").integer(0), x.rank());
-  if (split.present() && split.rank() != 0)
-    return op.set_output(0, listed_pieces(op, x.shape(), axis, split, x.dtype()));
+  if (split.present() && split.rank() != 0) return op.set_output(0, listed_pieces(op, x, axis, split));
   const Dim size = split.present() ? split.integer() : 1;
   op.require(size > 0, "split must be positive");
   // The standard ignores keepdims once there is a split. ONNX Runtime does so only for a list of sizes.
@@ -106,7 +109,7 @@ void split(Op& op) {
   if (!keep_axis)
     op.require(size == 1 || x.shape()[axis] == 1 || product(x.shape()) == 0,
                "to drop the axis, each piece must be 1 long");
-  op.set_output(0, even_pieces(x.shape(), axis, size, x.dtype(), keep_axis));
+  op.set_output(0, even_pieces(x, axis, size, keep_axis));
 }
 
 void optional(Op& op) { op.set_output(0, op.input(0)); }

@@ -2,6 +2,7 @@
 #include "common/paddle.hpp"
 #include "common/paddle_numbers.hpp"
 #include "common/pointwise.hpp"
+#include "common/small_tensors.hpp"
 
 namespace symshape::unary_activations {
 namespace {
@@ -55,6 +56,11 @@ void shard_index(Op& op) {
   op.require(op.input(0).with_rank_at_least(2)[-1] == 1, "the last size must be 1");
 }
 
+template <bool upper>
+void triangle(Op& op) {
+  small_tensors::set_triangle(op, op.attr("diagonal").integer(0), upper);
+}
+
 }  // namespace
 
 void add_rules(Registry& registry) {
@@ -70,10 +76,12 @@ void add_rules(Registry& registry) {
                          "stanh",      "swish",        "tanh_shrink"},
               pointwise::same_shape);
   paddle::add_with_twins(registry, {"exp", "expm1", "log", "log10", "log1p", "log2"}, exponential_or_logarithm);
-  paddle::add(registry, {"isfinite", "isfinite_sr", "isinf", "isinf_sr", "isnan", "isnan_sr"}, pointwise::predicate);
+  paddle::add(registry, {"isfinite", "isfinite_sr"}, pointwise::predicate<true>);
+  paddle::add(registry, {"isinf", "isinf_sr", "isnan", "isnan_sr"}, pointwise::predicate<false>);
   paddle::add_with_twins(registry, {"softmax", "renorm"}, along_axis);
   paddle::add(registry, {"log_softmax", "gumbel_softmax"}, along_axis);
-  paddle::add_with_twins(registry, {"tril", "triu"}, pointwise::triangle);
+  paddle::add_with_twins(registry, {"tril"}, triangle<false>);
+  paddle::add_with_twins(registry, {"triu"}, triangle<true>);
   paddle::add(registry, {"prelu"}, prelu);
   paddle::add(registry, {"rrelu"}, rrelu);
   paddle::add(registry, {"fused_softmax_mask_upper_triangle"}, softmax_upper_triangle);

@@ -1,6 +1,7 @@
 // Ops that repeat a tensor or pad it.
 #include "common/indexing.hpp"
 #include "common/paddle.hpp"
+#include "common/small_tensors.hpp"
 
 namespace symshape::unary_growing {
 namespace {
@@ -71,7 +72,7 @@ void one_hot(Op& op) {
   op.set_output(0, Value::unranked(DType::float32));
   const Dim classes = op.input(1).integer();
   require_indices(op, 0, {classes}, false, Negatives::refused);
-  op.set_output(0, op.input(0).shape() + Shape{classes}, DType::float32);
+  op.set_output(0, small_tensors::one_hot(op.input(0), op.input(0).rank(), classes, DType::float32, Dim(0), Dim(1)));
 }
 
 }  // namespace

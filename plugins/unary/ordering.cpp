@@ -49,7 +49,10 @@ int64_t sorted_axis(Op& op, const Value& x) {
 
 void argsort(Op& op) {
   set_values_and_indices(op, op.input(0));
-  set_values_and_indices(op, op.input(0), op.input(0).shape(), sorted_axis(op, op.input(0)));
+  const Value x = op.input(0);
+  const int64_t axis = sorted_axis(op, x);
+  const small_tensors::Order order{op.attr("descending").flag(false), small_tensors::Ties::either};
+  set_values_and_indices(op, x, axis, x.rank() == 0 ? 1 : x.shape()[axis], order);
 }
 
 void topk(Op& op) {
@@ -60,7 +63,8 @@ void topk(Op& op) {
   const Shape shape = x.shape();
   const Dim k = op.input(1).integer();
   require_unless(op, is_empty(shape), k <= shape[axis], "k must not be larger than the axis");
-  set_values_and_indices(op, x, shape.with(axis, k), axis);
+  const small_tensors::Order order{op.attr("largest").flag(true), small_tensors::Ties::either};
+  set_values_and_indices(op, x, axis, k, op.attr("sorted").flag(true) ? std::optional(order) : std::nullopt);
 }
 
 void nonzero(Op& op) {

@@ -4,6 +4,7 @@
 #include "common/paddle_numbers.hpp"
 #include "common/reduction.hpp"
 #include "common/selection.hpp"
+#include "common/small_tensors.hpp"
 
 namespace symshape::unary_reductions {
 namespace {
@@ -84,17 +85,19 @@ void p_norm(Op& op) {
 
 void arg_extreme(Op& op) {
   const Value x = op.input(0).like(paddle::dtype_or(op, DType::int64));
-  const auto set = [&](const Value& result, std::optional<Dim> size) {
-    op.set_output(0, size ? moving::positions_on(result, op.input(0), *size) : result);
+  const auto set = [&](const Value& result, const Value& source, int64_t axis) {
+    const Value places = small_tensors::arg_extreme(source, axis, {op.name().ends_with("max")}, result);
+    op.set_output(0, moving::positions_on(places, op.input(0), source.shape()[axis]));
   };
-  if (op.attr("flatten").flag(false)) return set(over_axes(op, Fold::other, x, {}), pointwise::element_count(x));
-  if (x.has_rank() && x.rank() == 0 && keeps_axes(op)) return set(Value::tensor({1}, x.dtype()), 1);
+  const auto flat = [&] { return moving::reshaped(op.input(0), {pointwise::element_count(x)}); };
+  if (op.attr("flatten").flag(false)) return set(over_axes(op, Fold::other, x, {}), flat(), 0);
+  if (x.has_rank() && x.rank() == 0 && keeps_axes(op)) return set(Value::tensor({1}, x.dtype()), flat(), 0);
   const bool is_named = op.input(1).present();
   const std::optional<Integers> axes =
       is_named ? reduction::constant_axes(op.input(1)) : Integers{op.attr("axis").integer()};
   const Value result = is_named ? over_named_axes(op, Fold::other, x) : over_axes(op, Fold::other, x, *axes);
   const bool has_axis = x.has_rank() && x.rank() > 0 && axes && axes->size() == 1;
-  set(result, has_axis ? std::optional(x.shape()[(*axes)[0]]) : std::nullopt);
+  has_axis ? set(result, op.input(0), normalize_axis(op, (*axes)[0], x.rank())) : op.set_output(0, result);
 }
 
 void pick_over(Op& op, const Integers& axes) {

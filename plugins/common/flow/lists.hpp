@@ -3,6 +3,7 @@
 #pragma once
 
 #include "common/flow/join.hpp"
+#include "common/moving.hpp"
 #include "symshape/rules/axes.hpp"
 #include "symshape/rules/concat.hpp"
 
@@ -79,7 +80,8 @@ inline void concatenate_items(Op& op, const Value& list, int64_t axis, bool stac
   List<Shape> parts;
   if (list.has_items()) {
     for (const Value& item : list.items()) parts.push_back(part(item));
-    return op.set_output(0, concatenate(op, parts, axis), list.dtype());
+    const Shape shape = concatenate(op, parts, axis);
+    return op.set_output(0, moving::joined(moving::items_of(list), shape, normalize_axis(op, axis, shape.size())));
   }
   // All the items but the last make one part.
   const auto [others, last_pattern] = Join::ends_of(list);

@@ -20,7 +20,7 @@ TEST(Roll, ShiftsElements) {
 }
 
 TEST(Sorting, GivesValuesAndIndices) {
-  OpCase("pd_op.argsort", "int64[2] = {A, B}").gives({"int64[2] = {?, ?}", "int64[2]"});
+  OpCase("pd_op.argsort", "int64[2] = {A, B}").gives({"int64[2] = {min(A, B), max(A, B)}", "int64[2]"});
   OpCase("pd_op.argsort", "float32[A]").attr("axis", 1).outputs(2).fails("out of range");
   OpCase("pd_op.topk", {"float32[A, B]", "int32[] = {K}"})
       .attr("axis", 0)
@@ -50,6 +50,13 @@ TEST(Unique, SharesOneCount) {
       .attr("return_counts", 1)
       .gives({"int64[A, k]", "int32[B]", "int32[k]"})
       .bounds("k", "1", "B");
+}
+
+TEST(Ordering, FollowsTheElementsOfAShape) {
+  OpCase("pd_op.argsort", "int64[3] = {2, 0, 1}").gives({"int64[3] = {0, 1, 2}", "int64[3] = {1, 2, 0}"});
+  OpCase("pd_op.argsort", "int64[2] = {H, W}").gives({"int64[2] = {min(H, W), max(H, W)}", "int64[2] = {?, ?}"});
+  OpCase("pd_op.argmax", {"int64[2] = {H, W}", "int64[1] = {0}"}).gives("int64[] = {0 if H >= W else 1}");
+  OpCase("pd_op.one_hot", {"int64[1] = {1}", "int64[] = {3}"}).gives("float32[1, 3] = {0, 1, 0}");
 }
 
 }  // namespace
