@@ -3,7 +3,7 @@ find_package(CLI11 REQUIRED)
 find_package(nlohmann_json REQUIRED)
 find_package(spdlog REQUIRED)
 
-file(GLOB sources CONFIGURE_DEPENDS readers/*.cpp readers/*/*.cpp annotate/*.cpp engine/*.cpp reports/*.cpp
+file(GLOB sources CONFIGURE_DEPENDS readers/*.cpp readers/*/*.cpp rewrite/*.cpp rewrite/*/*.cpp engine/*.cpp reports/*.cpp
      scaffold/*.cpp)
 add_library(symshape_host STATIC ${sources})
 target_link_libraries(symshape_host PUBLIC symshape_core nlohmann_json::nlohmann_json PRIVATE Boost::headers ${CMAKE_DL_LIBS})

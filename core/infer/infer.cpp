@@ -109,7 +109,11 @@ std::unique_ptr<const Analysis> analyse(std::shared_ptr<const Graph> graph, std:
   // A later op may have ruled out the sizes that an earlier one was in doubt about.
   std::erase_if(analysis->doubts,
                 [&](const Doubt& doubt) { return context.solver().decide(doubt.unless) == Truth::proved; });
-  analysis->contract = derive_contract(*analysis);
+  if (options.for_rewriting) {
+    analysis->first_found = analysis->values;
+  } else {
+    analysis->contract = derive_contract(*analysis);
+  }
 
   // Later ops have taught the solver more than it knew when a value was made. What they ask of data is left out, since
   // a value is computed, and needs its buffer, before such a condition fails.

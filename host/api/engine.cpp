@@ -1,4 +1,4 @@
-// The C API's engines and models, and inference.
+// The C API's engines and models, and what takes an engine's rules: inference and simplifying.
 #include <chrono>
 #include <mutex>
 
@@ -8,6 +8,8 @@
 #include "host/api/option_list.hpp"
 #include "host/engine/model_source.hpp"
 #include "host/engine/pack_loader.hpp"
+#include "host/rewrite/editor.hpp"
+#include "host/rewrite/simplify/simplify.hpp"
 
 using namespace symshape;
 using api::guarded;
@@ -41,6 +43,9 @@ core::Options inference_options(const api::OptionList& given) {
   chosen.values = given.contents();
   chosen.ignore_declared = given.flag("ignore-declared");
   chosen.separate_names = given.flag("separate-names");
+  chosen.equal_names = given.flag("equal-names");
+  if (chosen.equal_names && chosen.separate_names)
+    api::refuse_argument("give --equal-names or --separate-names, not both");
   return chosen;
 }
 
@@ -49,7 +54,8 @@ void make_analysis(const symshape_engine* engine, const symshape_model* model,
   non_null(engine, "engine");
   non_null(model, "model");
   non_null(analysis, "analysis");
-  const api::OptionList given(settings, {"dim", "assume", "value", "ignore-declared", "separate-names", "verbose"});
+  const api::OptionList given(
+      settings, {"dim", "assume", "value", "ignore-declared", "separate-names", "equal-names", "verbose"});
   const core::Options chosen = inference_options(given);
   const core::Trace trace = given.flag("verbose") ? trace_to_logger(*engine) : core::Trace();
   log_warnings(*engine, model->graph->warnings);
@@ -62,6 +68,23 @@ void make_analysis(const symshape_engine* engine, const symshape_model* model,
 
   log_warnings(*engine, result->warnings);
   *analysis = new symshape_analysis{std::move(result), timings};
+}
+
+// `model` is the graph of the file at `path`, or of bytes in memory if that is empty.
+template <class Apply>
+void simplify(const symshape_engine& engine, const core::Graph& model, const std::string& path,
+              std::span<const symshape_setting> settings, symshape_node_counts* counts, Apply apply) {
+  const api::OptionList given(settings, {"dim", "assume", "value", "input", "equal-names"});
+  const host::onnx::SimplifyRequest request{inference_options(given), given.shapes("input"), path};
+  if (model.format != core::Format::onnx) api::refuse_argument("only an ONNX model can be simplified");
+  host::onnx::Simplified result;
+  apply([&](std::string_view outline) {
+    const std::shared_lock lock(engine.rules_mutex);
+    result = host::onnx::simplify(outline, model, engine.rules, request);
+    return std::move(result.outline);
+  });
+  log_warnings(engine, result.warnings);
+  *counts = {model.nodes.size(), result.nodes};
 }
 
 template <class Read>
@@ -130,3 +153,30 @@ symshape_status symshape_infer_with(const symshape_engine* engine, const symshap
 }
 
 void symshape_analysis_free(symshape_analysis* analysis) { delete analysis; }
+
+symshape_status symshape_simplify_file(const symshape_engine* engine, const char* model_path, const char* output_path,
+                                       const symshape_setting* settings, size_t setting_count,
+                                       symshape_node_counts* counts) {
+  return guarded([&] {
+    non_null(engine, "engine");
+    non_null(output_path, "output_path");
+    non_null(counts, "counts");
+    const std::span given = api::array(settings, setting_count, "settings");
+    const std::string path = host::find_model_file(non_null(model_path, "model_path"));
+    simplify(*engine, *host::read_model_file(path), path, given, counts,
+             [&](const host::onnx::Edit& edit) { host::onnx::edit_file(path, output_path, edit); });
+  });
+}
+
+symshape_status symshape_simplify_bytes(const symshape_engine* engine, const void* bytes, size_t size,
+                                        const symshape_setting* settings, size_t setting_count, symshape_writer writer,
+                                        void* context, symshape_node_counts* counts) {
+  return api::written(writer, context, [&](host::Output& out) {
+    non_null(engine, "engine");
+    non_null(counts, "counts");
+    const std::span given = api::array(settings, setting_count, "settings");
+    const std::string_view model = api::byte_view(bytes, size);
+    simplify(*engine, *host::read_model_bytes(model), "", given, counts,
+             [&](const host::onnx::Edit& edit) { out << host::onnx::edit_bytes(model, edit); });
+  });
+}

@@ -1,5 +1,4 @@
 // The C API's reports, and the files that it writes.
-#include "host/annotate/annotate.hpp"
 #include "host/api/boundary.hpp"
 #include "host/api/handles.hpp"
 #include "host/api/option_list.hpp"
@@ -8,6 +7,7 @@
 #include "host/reports/infer_report.hpp"
 #include "host/reports/ops_report.hpp"
 #include "host/reports/page.hpp"
+#include "host/rewrite/annotate.hpp"
 #include "host/scaffold/new_pack.hpp"
 
 using namespace symshape;
@@ -79,15 +79,16 @@ symshape_status symshape_report_ranges(const symshape_analysis* analysis, const 
 symshape_status symshape_annotate_file(const symshape_analysis* analysis, const char* model_path,
                                        const char* output_path) {
   return api::guarded([&] {
-    host::annotate_file(host::find_model_file(non_null(model_path, "model_path")), core_of(analysis),
-                        non_null(output_path, "output_path"));
+    const host::onnx::Edit edit = host::onnx::annotation(core_of(analysis));
+    host::onnx::edit_file(host::find_model_file(non_null(model_path, "model_path")),
+                          non_null(output_path, "output_path"), edit);
   });
 }
 
 symshape_status symshape_annotate_bytes(const symshape_analysis* analysis, const void* bytes, size_t size,
                                         symshape_writer writer, void* context) {
   return written(writer, context, [&](host::Output& out) {
-    out << host::annotate_bytes(api::byte_view(bytes, size), core_of(analysis));
+    out << host::onnx::edit_bytes(api::byte_view(bytes, size), host::onnx::annotation(core_of(analysis)));
   });
 }
 

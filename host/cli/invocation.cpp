@@ -31,13 +31,17 @@ void add_packs(CLI::App& command, Invocation& call) {
       ->allow_extra_args(false);
 }
 
-void add_model(CLI::App& command, Invocation& call, const char* names = "MODEL",
-               const char* help = "An ONNX or Paddle PIR file, or a folder that holds one") {
-  command.add_option(names, call.model, help)->type_name("PATH")->required();
+void add_statements(CLI::App& command, Invocation& call) {
   pass_option(command, call.inference, "dim", "NAME=N|LO..HI|LO..",
               "The values of an input size; NAME is a symbol or INPUT[AXIS], and may be a glob");
   pass_option(command, call.inference, "assume", "CONDITION", "A relation between sizes: 'past + seq <= 4096'");
   pass_option(command, call.inference, "value", "INPUT=N,N...", "The contents of a small input");
+}
+
+void add_model(CLI::App& command, Invocation& call, const char* names = "MODEL",
+               const char* help = "An ONNX or Paddle PIR file, or a folder that holds one") {
+  command.add_option(names, call.model, help)->type_name("PATH")->required();
+  add_statements(command, call);
   pass_flag(command, call.inference, "ignore-declared", "Use the declared shapes of inputs and weights only");
   pass_flag(command, call.inference, "separate-names", "Do not take input sizes with the same name to be equal");
   pass_flag(command, call.inference, "verbose", "Trace inference op by op on stderr");
@@ -78,11 +82,25 @@ void define_ranges(CLI::App& command, Invocation& call) {
   pass_flag(command, call.report, "all", "List every value in the text report");
 }
 
-void define_annotate(CLI::App& command, Invocation& call) {
-  add_model(command, call, "MODEL,--input", "An ONNX file; give it either as MODEL or with --input");
+void add_rewriting(CLI::App& command, Invocation& call) {
+  pass_flag(command, call.inference, "equal-names", "Input sizes with the same name are always equal");
   command.add_option("-o,--output", call.output, "The file to write, which may be the model's own")
       ->type_name("PATH")
       ->required();
+}
+
+void define_annotate(CLI::App& command, Invocation& call) {
+  add_model(command, call, "MODEL,--input", "An ONNX file; give it either as MODEL or with --input");
+  add_rewriting(command, call);
+}
+
+void define_simplify(CLI::App& command, Invocation& call) {
+  command.add_option("MODEL", call.model, "An ONNX file, or a folder that holds one")->type_name("PATH")->required();
+  add_rewriting(command, call);
+  pass_option(command, call.inference, "input", "NAME=N,N...",
+              "Fix an input's shape: x=1x3x224x224; NAME may be a glob");
+  add_statements(command, call);
+  add_packs(command, call);
 }
 
 void define_ops(CLI::App& command, Invocation& call) {
@@ -112,6 +130,7 @@ constexpr CommandRow kCommands[] = {
     {Command::explain, "explain", "Show how a value's shape came about", define_explain},
     {Command::ranges, "ranges", "Give the least and greatest shapes, and the peak memory", define_ranges},
     {Command::annotate, "annotate", "Write the shapes into an ONNX model", define_annotate},
+    {Command::simplify, "simplify", "Rebuild an ONNX model's size arithmetic with few nodes", define_simplify},
     {Command::ops, "ops", "List the ops that have a rule, with their packs", define_ops},
     {Command::new_pack, "new-pack", "Start a pack of rules for your own ops", define_new_pack},
 };

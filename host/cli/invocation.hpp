@@ -9,14 +9,14 @@
 
 namespace symshape::cli {
 
-enum class Command { infer, check, diff, explain, ranges, annotate, ops, new_pack };
+enum class Command { infer, check, diff, explain, ranges, annotate, simplify, ops, new_pack };
 
 struct Invocation {
   Command command = Command::infer;
   std::string model;
   std::string new_model;  // of diff
   std::string value;      // to explain
-  std::string output;     // of annotate and new-pack
+  std::string output;     // of annotate, simplify and new-pack
   std::vector<std::string> packs;
   Options inference;
   Options report;

@@ -3,6 +3,7 @@
 #include <cerrno>
 #include <csignal>
 #include <cstdio>
+#include <filesystem>
 #include <nlohmann/json.hpp>
 #include <optional>
 #include <system_error>
@@ -73,6 +74,14 @@ Answer diff(const Invocation& call, const Engine& engine) {
                                     {"new-name", call.new_model.c_str(), 0, nullptr, nullptr}});
 }
 
+void simplify(const Invocation& call, const Engine& engine) {
+  const symshape_node_counts nodes = engine.simplify_file(call.model, call.output, chosen(call.inference, false, {}));
+  // The model itself may have gone to stdout.
+  std::error_code no_such_file;
+  if (std::filesystem::equivalent(call.output, "/dev/stdout", no_such_file) || call.output == "/dev/stdout") return;
+  write_to_stdout("nodes: " + std::to_string(nodes.before) + " before, " + std::to_string(nodes.after) + " after\n");
+}
+
 ExitStatus run(const Invocation& call) {
   // The warning for an op without a rule would tell the user of new-pack to run it.
   const symshape_logger logger = call.command == Command::new_pack ? nullptr : log_from_library;
@@ -87,6 +96,7 @@ ExitStatus run(const Invocation& call) {
     case Command::explain: analysis().report_explain(call.value, write_to_stdout, call.report); break;
     case Command::ranges: analysis().report_ranges(write_to_stdout, call.report); break;
     case Command::annotate: analysis().annotate_file(call.model, call.output); break;
+    case Command::simplify: simplify(call, engine); break;
     case Command::ops: engine.report_ops(write_to_stdout, call.report); break;
     case Command::new_pack: start_pack(call, engine); break;
   }

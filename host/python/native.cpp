@@ -156,12 +156,17 @@ nb::object object_of(const symshape_entry_info& entry) {
   }
 }
 
+Engine engine_with(const std::vector<nb::bytes>& packs, symshape_logger logger = nullptr, void* context = nullptr) {
+  Engine engine(SYMSHAPE_PACKS_BUILT_IN | SYMSHAPE_PACKS_FROM_ENVIRONMENT, logger, context);
+  for (const nb::bytes& pack : packs) engine.load_packs(c_string(pack));
+  return engine;
+}
+
 Analysis infer(const nb::bytes& source, bool is_path, const std::vector<nb::bytes>& packs, const SettingRows& given) {
   const Settings settings = settings_of(given);
   const std::string path = is_path ? c_string(source) : "";
   const std::string_view bytes = view_of(source);
-  Engine engine;
-  for (const nb::bytes& pack : packs) engine.load_packs(c_string(pack));
+  const Engine engine = engine_with(packs);
   return without_gil(
       [&] { return engine.infer_with(is_path ? Model::from_path(path) : Model::from_bytes(bytes), settings); });
 }
@@ -206,6 +211,24 @@ void annotate_file(const Analysis& analysis, const nb::bytes& model, const nb::b
   without_gil([&] { analysis.annotate_file(from, to); });
 }
 
+// Gives the model, which is empty if it went to a file, and the warnings.
+nb::tuple simplify(const nb::bytes& source, const std::optional<nb::bytes>& output, const std::vector<nb::bytes>& packs,
+                   const SettingRows& given) {
+  const Settings settings = settings_of(given);
+  const std::string from = output ? c_string(source) : "", to = output ? c_string(*output) : "";
+  const std::string_view bytes = view_of(source);
+  std::vector<std::string> warnings;
+  const auto keep = [](void* context, int32_t /*level*/, const char* message) {
+    static_cast<std::vector<std::string>*>(context)->emplace_back(message);
+  };
+  const Engine engine = engine_with(packs, keep, &warnings);
+  const nb::bytes model = written([&](const Writer& writer) {
+    return output ? engine.simplify_file(from, to, settings) : engine.simplify_bytes(bytes, writer, settings);
+  });
+  return nb::make_tuple(model,
+                        list_of(std::ssize(warnings), [&](int64_t i) { return text_or_none(warnings[i].c_str()); }));
+}
+
 const char* exception_name(symshape_status status) {
   switch (status) {
     case SYMSHAPE_CANNOT_RUN: return "CannotRunError";
@@ -233,6 +256,7 @@ void define(nb::module_& module) {
   nb::register_exception_translator(raise_in_python, nb::module_::import_("symshape._errors").release().ptr());
   module.def("version", symshape_version);
   module.def("infer", infer);
+  module.def("simplify", simplify, nb::arg(), nb::arg().none(), nb::arg(), nb::arg());
   nb::class_<Analysis>(module, "Analysis")
       .def("inputs", rows<&Counts::input_count, &Analysis::input>)
       .def("outputs", rows<&Counts::output_count, &Analysis::output>)

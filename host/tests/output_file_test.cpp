@@ -1,4 +1,4 @@
-#include "host/annotate/output_file.hpp"
+#include "host/rewrite/output_file.hpp"
 
 #include <fcntl.h>
 #include <gtest/gtest.h>

@@ -196,3 +196,6 @@ AT(symshape_entry_info, items, 40);
 
 AT(symshape_answer_info, verdict, 0);
 AT(symshape_answer_info, entries, 8);
+
+AT(symshape_node_counts, before, 0);
+AT(symshape_node_counts, after, 8);

@@ -1,10 +1,5 @@
 // Annotation through the public API. Each result is compared byte for byte.
 #include <gtest/gtest.h>
-#include <unistd.h>
-
-#include <filesystem>
-#include <fstream>
-#include <sstream>
 
 #include "host/tests/onnx_writer.hpp"
 #include "symshape/symshape.hpp"
@@ -27,6 +22,8 @@ void expect_annotation(const Bytes& before, const Bytes& after, const Options& o
   EXPECT_EQ(annotated(before, options), after);
   EXPECT_EQ(annotated(after, options), after) << "a second pass changed it";
 }
+
+bool has(const Bytes& bytes, const Bytes& part) { return bytes.find(part) != Bytes::npos; }
 
 Bytes join(const Names& operands, const std::string& result) {
   return node("Concat", operands, {result}, int_attribute("axis", 0));
@@ -68,9 +65,132 @@ TEST(Annotate, NoFormulaTakesANameThatAnOpWithoutARuleKeeps) {
   expect_annotation(model(graph), model(graph + value_info("y", tensor_type({"(2*N)"}))));
 }
 
-TEST(Annotate, FollowsTheOptionsAndLeavesTheInputs) {
-  const Bytes graph = input("x", tensor_type({"N"})) + join({"x", "x"}, "y");
-  expect_annotation(model(graph + output("y")), model(graph + output("y", tensor_type({"16"}))), {{"dim", "N=8"}});
+TEST(Annotate, AStatedSizeIsWrittenIntoTheInputsToo) {
+  const auto with = [](const std::string& size, const Bytes& type) {
+    return model(input("x", tensor_type({size, "M"})) + join({"x", "x"}, "y") + output("y", type));
+  };
+  for (const Options& options : {Options{{"dim", "N=8"}}, Options{{"assume", "2*N == 16"}}}) {
+    EXPECT_EQ(annotated(with("N", ""), options), with("8", tensor_type({"16", "M"})));
+  }
+}
+
+TEST(Annotate, ASizeMayBeZeroUnlessThatIsStated) {
+  const Bytes graph = input("x", tensor_type({"N"})) + initializer(int64_vector("zero", {0})) +
+                      initializer(int64_vector("one", {1})) + node("Slice", {"x", "zero", "one"}, {"y"});
+  expect_annotation(model(graph), model(graph + value_info("y", tensor_type({"min(N, 1)"}))));
+  expect_annotation(model(graph), model(graph + value_info("y", tensor_type({"1"}))), {{"dim", "N=1.."}});
+}
+
+TEST(Annotate, SizesOfOneNameMayDifferUnlessThatIsStatedOrRequired) {
+  const Bytes inputs = input("a", tensor_type({"N"})) + input("b", tensor_type({"N"}));
+  const auto with = [&](const std::string& op, const Bytes& type) {
+    return model(inputs + node(op, {"a", "b"}, {"y"}) + output("y", type));
+  };
+  Options equal_names;
+  equal_names.add(Option("equal-names"));
+  expect_annotation(with("Add", ""), with("Add", tensor_type({"broadcast(N, N_2)"})));
+  expect_annotation(with("Add", ""), with("Add", tensor_type({"N"})), equal_names);
+
+  const Bytes dot =
+      inputs + node("MatMul", {"a", "b"}, {"y"}) + node("Neg", {"b"}, {"z"}) + output("y", tensor_type({}));
+  expect_annotation(model(dot), model(dot + value_info("z", tensor_type({"N"}))));
+}
+
+TEST(Annotate, NothingRestsOnANodeThatTheOptimiserMayRemove) {
+  const Bytes graph = input("x", tensor_type({"2", "K"})) + initializer(tensor("w", SYMSHAPE_FLOAT32, {4, 5})) +
+                      node("MatMul", {"x", "w"}, {"p"}) + node("Shape", {"p"}, {"s"}) + node("Neg", {"x"}, {"y"}) +
+                      output("s") + output("y");
+  EXPECT_TRUE(has(annotated(model(graph)), output("y", tensor_type({"2", "K"}))));
+  EXPECT_TRUE(has(annotated(model(graph + output("p"))), output("y", tensor_type({"2", "4"}))));
+}
+
+TEST(Annotate, ADefaultMayBeReplacedAndAnOptionalLeftOut) {
+  const Bytes repeats = input("n", tensor_type({"1"}, SYMSHAPE_INT64)) + initializer(int64_vector("n", {2}));
+  const Bytes tiled = model(input("x", tensor_type({"3"})) + repeats + node("Tile", {"x", "n"}, {"y"}) + output("y"));
+  EXPECT_TRUE(has(annotated(tiled), output("y", tensor_type({"3*n"}))));
+  EXPECT_TRUE(has(annotated(tiled, {{"value", "n=2"}}), output("y", tensor_type({"6"}))));
+
+  const Bytes optional = input("o", optional_type(tensor_type({"3"}))) + node("OptionalHasElement", {"o"}, {"h"}) +
+                         node("Cast", {"h"}, {"k"}, int_attribute("to", SYMSHAPE_INT64)) +
+                         initializer(int64_vector("one", {1})) + node("Mul", {"k", "one"}, {"s"}) +
+                         node("ConstantOfShape", {"s"}, {"y"}) + output("y");
+  EXPECT_TRUE(has(annotated(model(optional)), output("y", tensor_type({"u0"}))));
+}
+
+TEST(Annotate, OfAnOpWithoutARuleOnlyTheDeclaredDtypeCounts) {
+  const Bytes graph = input("x", tensor_type({"N"})) + node("Odd", {"x"}, {"a"}) + node("Neg", {"a"}, {"y"}) +
+                      value_info("a", tensor_type({"7"}));
+  expect_annotation(model(graph), model(graph + value_info("y", unranked_type(SYMSHAPE_FLOAT32))));
+}
+
+TEST(Annotate, NoSizeIsTakenToFitInt32) {
+  const Bytes graph = input("x", tensor_type({"N"})) + node("Shape", {"x"}, {"s"}) +
+                      node("Cast", {"s"}, {"narrow"}, int_attribute("to", SYMSHAPE_INT32)) +
+                      node("Mul", {"narrow", "narrow"}, {"square"}) +
+                      node("Cast", {"square"}, {"wide"}, int_attribute("to", SYMSHAPE_INT64)) +
+                      node("ConstantOfShape", {"wide"}, {"y"}) + output("y");
+  EXPECT_FALSE(has(annotated(model(graph)), output("y", tensor_type({"N*N"}))));
+  EXPECT_TRUE(has(annotated(model(graph), {{"dim", "N=0..1000"}}), output("y", tensor_type({"N*N"}))));
+}
+
+TEST(Annotate, ABranchThatIsNeverTakenStillLoads) {
+  const auto with_dead = [](const Bytes& dead) {
+    const Bytes never = initializer(tensor("never", SYMSHAPE_BOOL, {}, number_field(5, 0)));
+    return annotated(
+        model(input("x", tensor_type({"N", "64"})) + never + initializer(int64_vector("axis", {1})) +
+              node("Neg", {"x"}, {"t"}) + node("Abs", {"x"}, {"other"}) +
+              node("If", {"never"}, {"y"}, branches(dead + output("a"), node("Neg", {"t"}, {"b"}) + output("b"))) +
+              output("y")));
+  };
+  EXPECT_TRUE(has(with_dead(node("Neg", {"t"}, {"a"})), value_info("t", tensor_type({"N", "64"}))));
+  const Bytes squeezed = with_dead(node("Squeeze", {"t", "axis"}, {"a"}));
+  EXPECT_TRUE(has(squeezed, value_info("t", tensor_type({"N", "(64)"}))));
+  EXPECT_TRUE(has(squeezed, value_info("other", tensor_type({"N", "64"}))));
+  EXPECT_TRUE(has(with_dead(node("Transpose", {"t"}, {"a"}, ints_attribute("perm", {0, 2, 1}))),
+                  value_info("t", unranked_type(SYMSHAPE_FLOAT32))));
+}
+
+TEST(Annotate, ALoopOfNoTurnsGivesTheSameEmptyResult) {
+  const auto with = [](const Bytes& turns, const Bytes& item) {
+    const Bytes body = input("i", tensor_type({"1"}, SYMSHAPE_INT64)) + input("c", tensor_type({}, SYMSHAPE_BOOL)) +
+                       node("Neg", {"x"}, {"item"}) + output("c") + output("item", item);
+    return annotated(model(input("x", tensor_type({"3"})) + turns +
+                           node("Loop", {"n", ""}, {"y"}, graph_attribute("body", body)) + output("y")));
+  };
+  const Bytes any_turns = input("n", tensor_type({}, SYMSHAPE_INT64));
+  EXPECT_TRUE(has(with(any_turns, ""), output("item", unranked_type(SYMSHAPE_FLOAT32))));
+  EXPECT_TRUE(has(with(any_turns, tensor_type({""})), output("item", tensor_type({"(3)"}))));
+  EXPECT_TRUE(has(with(any_turns, tensor_type({"3"})), output("item", tensor_type({"3"}))));
+  const Bytes two_turns = with(initializer(int64_vector("n", {2})), "");
+  EXPECT_TRUE(has(two_turns, output("item", tensor_type({"3"}))));
+  EXPECT_TRUE(has(two_turns, input("i", tensor_type({"1"}, SYMSHAPE_INT64))));
+}
+
+TEST(Annotate, NoNameLetsTheOptimiserPutAMinusOneBesideAnEmptyAxis) {
+  const auto entry = [](const std::string& axis) {
+    return initializer(tensor("i" + axis, SYMSHAPE_INT64, {}, number_field(7, std::stoi(axis)))) +
+           node("Gather", {"s", "i" + axis}, {"g" + axis}) +
+           node("Unsqueeze", {"g" + axis}, {"e" + axis}, ints_attribute("axes", {0}));
+  };
+  const Bytes graph = input("x", tensor_type({"N", "2", "2"})) + node("Neg", {"x"}, {"t"}) +
+                      node("Flatten", {"x"}, {"flat"}) + node("Shape", {"flat"}, {"s"}) + entry("0") + entry("1") +
+                      join({"e0", "e1"}, "target") + node("Reshape", {"t", "target"}, {"y"}) + output("y");
+  EXPECT_TRUE(has(annotated(model(graph, 12)), value_info("t", tensor_type({"(N) + 0*1", "2", "2"}))));
+  EXPECT_TRUE(has(annotated(model(graph, 12), {{"dim", "N=1.."}}), value_info("t", tensor_type({"N", "2", "2"}))));
+}
+
+TEST(Annotate, AnEmptyOperandOfAConcatMayHaveOtherSizes) {
+  const Bytes graph = input("x", tensor_type({"N", "4"})) + input("none", tensor_type({"0", "7"})) +
+                      node("Neg", {"none"}, {"t"}) + input("z", tensor_type({"1", "4"})) + join({"z", "t", "x"}, "y") +
+                      output("y");
+  EXPECT_TRUE(has(annotated(model(graph)), value_info("t", tensor_type({"(0)", "(7)"}))));
+}
+
+TEST(Annotate, KeepsGroupsAndMergesParts) {
+  const Bytes first = input("x", tensor_type({"N"})) + group(99, field(1, "kept")), second = node("Neg", {"x"}, {"y"});
+  const Bytes head = number_field(1, 8) + opset("", 18);
+  expect_annotation(head + field(7, first) + field(7, second),
+                    head + field(7, first + second + value_info("y", tensor_type({"N"}))));
 }
 
 TEST(Annotate, WritesIntoEachSubgraphUnderItsOwnNames) {
@@ -88,9 +208,9 @@ TEST(Annotate, WritesIntoEachSubgraphUnderItsOwnNames) {
 }
 
 TEST(Annotate, ASequenceGetsWhatItsItemsShare) {
-  const Bytes graph = input("x", tensor_type({"N", "2"})) + input("y", tensor_type({"N", "3"})) +
-                      node("SequenceConstruct", {"x", "y"}, {"s"});
-  expect_annotation(model(graph), model(graph + value_info("s", sequence_type(tensor_type({"N", ""})))));
+  const Bytes graph = input("x", tensor_type({"N", "2"})) + join({"x", "x"}, "y") +
+                      value_info("y", tensor_type({"2*N", "2"})) + node("SequenceConstruct", {"x", "y"}, {"s"});
+  expect_annotation(model(graph), model(graph + value_info("s", sequence_type(tensor_type({"", "2"})))));
 }
 
 TEST(Annotate, AnOptionalIsNeverDeclaredATensor) {
@@ -117,21 +237,6 @@ TEST(Annotate, RefusesAnotherModel) {
   Bytes result;
   EXPECT_THROW(analyse(with("Neg")).annotate_bytes(with("Shape"), append_to(result)), Error);
   EXPECT_EQ(result, "");
-}
-
-TEST(Annotate, AFileMayReplaceItself) {
-  Bytes weights(9 << 20, 0);  // several writes long
-  for (size_t i = 0; i < weights.size(); i += 4093) weights[i] = static_cast<char>(i);
-  const Bytes bytes = model(initializer(tensor("w", SYMSHAPE_INT8, {std::ssize(weights)}, field(9, weights))) +
-                            node("Neg", {"w"}, {"y"}) + output("y"));
-  const std::string path = ::testing::TempDir() + "symshape_annotate_" + std::to_string(getpid());
-  std::ofstream(path) << bytes;
-  analyse(bytes).annotate_file(path, path);
-  std::ostringstream written;
-  written << std::ifstream(path).rdbuf();
-  std::filesystem::remove(path);
-  EXPECT_TRUE(written.str() == annotated(bytes));
-  EXPECT_GT(written.str().size(), bytes.size());
 }
 
 }  // namespace

@@ -114,6 +114,10 @@ TEST_F(Misuse, NullsInReports) {
                        &verdict);
   expect_nulls_refused(__LINE__, symshape_report_explain, analysis.raw(), "y", &format, 1, discard, nullptr);
   expect_nulls_refused(__LINE__, symshape_report_ranges, analysis.raw(), &format, 1, discard, nullptr);
+  symshape_node_counts counts{};
+  const symshape_setting setting{"equal-names", nullptr, 0, nullptr, nullptr};
+  expect_nulls_refused(__LINE__, symshape_simplify_file, engine.raw(), "in.onnx", "out.onnx", &setting, size_t{1},
+                       &counts);
   expect_nulls_refused(__LINE__, symshape_annotate_file, analysis.raw(), "in.onnx", "out.onnx");
   expect_nulls_refused(__LINE__, symshape_annotate_bytes, analysis.raw(), bytes.data(), bytes.size(), discard, nullptr);
 

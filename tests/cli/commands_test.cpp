@@ -82,6 +82,14 @@ TEST_F(Cli, AnnotatesWithEitherSpellingOfItsPaths) {
   EXPECT_EQ(read("a.onnx"), read("halve.onnx"));
 }
 
+TEST_F(Cli, SimplifiesAndPrintsTheNodeCounts) {
+  write("same.onnx", model(input("x", tensor_type({"N"})) + node("Shape", {"x"}, {"s"}) +
+                           node("Expand", {"x", "s"}, {"e"}) + node("Neg", {"e"}, {"y"}) + output("y")));
+  EXPECT_EQ(output_of("symshape simplify same.onnx -o a.onnx --input x=5"), "nodes: 3 before, 1 after\n");
+  EXPECT_PRED2(contains, read("a.onnx"), output("y", tensor_type({"5"})));
+  EXPECT_EQ(output_of("symshape simplify same.onnx -o /dev/stdout --dim N=5 | cat"), read("a.onnx"));
+}
+
 TEST_F(Cli, WarnsOfAnOpWithoutARuleOnStderrOnly) {
   write("mystery.onnx", sample_model(sample_node("Mystery", {}, "y") + output("y", tensor_type({"2"}))));
   const Ran ran = shell("symshape infer mystery.onnx");

@@ -34,6 +34,9 @@ def parse_options() -> argparse.Namespace:
     parser.add_argument(
         "--empty-runs", type=int, default=8, help="more of them with a size of 0 (default: %(default)s)"
     )
+    parser.add_argument(
+        "--rewrite", choices=["annotate", "simplify"], help="compare each ONNX model with this command's result"
+    )
     parser.add_argument("--seed", type=int, default=0)
     parser.add_argument("--show", nargs="*", default=[*FAULTS, *SHORTFALLS], help="the kinds of finding to print")
     parser.add_argument("--examples", type=int, default=1, help="to print for each op and kind, the shortest first")
@@ -67,6 +70,8 @@ def print_checked(checked: set[str], engine: Path) -> None:
 def main() -> int:
     options = parse_options()
     generators = find_generators(options.families, options.op or ["*"])
+    if options.rewrite:
+        generators = [generator for generator in generators if generator.family.startswith("onnx")]
     if not generators:
         print("no generator matches", file=sys.stderr)
         return 2
@@ -79,7 +84,13 @@ def main() -> int:
     totals: Counter[str] = Counter()
     checked: set[str] = set()
     settings = Settings(
-        options.engine, options.folder, options.seed, options.runs, options.empty_runs, options.keep_all
+        options.engine,
+        options.folder,
+        options.seed,
+        options.runs,
+        options.empty_runs,
+        options.keep_all,
+        options.rewrite,
     )
     results = try_jobs(jobs, settings)
     for generator, group in itertools.groupby(results, key=lambda result: result[0].generator):

@@ -3,7 +3,7 @@
 #include <random>
 #include <vector>
 
-#include "host/annotate/fields.hpp"
+#include "host/rewrite/fields.hpp"
 #include "tests/fuzz/target.hpp"
 
 extern "C" size_t LLVMFuzzerMutate(uint8_t* data, size_t size, size_t max_size);

@@ -117,6 +117,19 @@ def test_annotates_a_proto_bytes_or_a_file(tmp_path: Path) -> None:
         symshape.annotate(path)  # type: ignore[call-overload]
 
 
+def test_simplifies_a_proto_or_a_file(tmp_path: Path) -> None:
+    model = model_of("(float[n] x, float[n] w) => (float[?] y) { s = Shape (w) e = Expand (x, s) y = Neg (e) }")
+    assert len(symshape.simplify(model).graph.node) == 3
+    assert [node.op_type for node in symshape.simplify(model, equal_names=True).graph.node] == ["Neg"]
+
+    path = tmp_path / "model.onnx"
+    onnx.save(model, path)
+    symshape.simplify(path, path, inputs={"*": [5]})
+    assert onnx.load(path).graph.output[0].type.tensor_type.shape.dim[0].dim_value == 5
+    with pytest.warns(symshape.ModelWarning, match="no rule"):
+        symshape.simplify(model_of("(float[n] x) => (float[?] y) { y = Odd (x) }"))
+
+
 @pytest.mark.parametrize(
     ("model", "settings", "error", "text"),
     [

@@ -138,7 +138,7 @@ symshape_status symshape_builder_finish(symshape_builder* builder, symshape_mode
 
 typedef struct symshape_analysis symshape_analysis;
 
-/* Options: "dim", "assume", "value", "ignore-declared", "separate-names" and "verbose".
+/* Options: "dim", "assume", "value", "ignore-declared", "separate-names", "equal-names" and "verbose".
  * Warnings go to the engine's logger. */
 symshape_status symshape_infer(const symshape_engine* engine, const symshape_model* model,
                                const symshape_option* options, size_t option_count, symshape_analysis** analysis);
@@ -297,7 +297,9 @@ symshape_status symshape_report_ranges(const symshape_analysis* analysis, const 
 
 /* ---- Annotation: the ONNX model that was analysed, with dtypes and shapes written into it ---- */
 
-/* `output_path` may be `model_path`. A failure or an interrupt leaves the old file there whole. */
+/* Both infer again, and write only what holds at every size where the model runs, within what the analysis's options
+ * state. `output_path` may be `model_path`. A failure or an interrupt leaves the old file there whole. External data is
+ * copied to beside an output in another folder. */
 symshape_status symshape_annotate_file(const symshape_analysis* analysis, const char* model_path,
                                        const char* output_path);
 symshape_status symshape_annotate_bytes(const symshape_analysis* analysis, const void* bytes, size_t size,
@@ -398,6 +400,24 @@ typedef int (*symshape_interrupt)(void* context);
 
 /* For the later calls on this thread. NULL, the default, is for none. */
 void symshape_set_interrupt(symshape_interrupt should_stop, void* context);
+
+/* ---- Simplifying: an ONNX model with its size arithmetic rebuilt from its formulas, and annotated ---- */
+
+/* In all of a model's graphs, with the calls of functions expanded. */
+typedef struct symshape_node_counts {
+  size_t before;
+  size_t after;
+} symshape_node_counts;
+
+/* Settings: "dim", "assume", "value" and "equal-names" narrow the sizes at which the result must do what the model
+ * does, and "input" fixes an input's shape. Files are written as by symshape_annotate_file. Warnings go to the engine's
+ * logger. */
+symshape_status symshape_simplify_file(const symshape_engine* engine, const char* model_path, const char* output_path,
+                                       const symshape_setting* settings, size_t setting_count,
+                                       symshape_node_counts* counts);
+symshape_status symshape_simplify_bytes(const symshape_engine* engine, const void* bytes, size_t size,
+                                        const symshape_setting* settings, size_t setting_count, symshape_writer writer,
+                                        void* context, symshape_node_counts* counts);
 
 #pragma GCC visibility pop
 #ifdef __cplusplus

@@ -338,6 +338,20 @@ class Engine : public detail::Handle<symshape_engine, symshape_engine_free> {
     return Analysis(detail::result_of<symshape_analysis*>(symshape_infer_with, raw(), model.raw(), settings.data(),
                                                           settings.size()));
   }
+  symshape_node_counts simplify_file(const std::string& model_path, const std::string& output_path,
+                                     const Settings& settings = {}) const {
+    return detail::result_of<symshape_node_counts>(symshape_simplify_file, raw(), model_path.c_str(),
+                                                   output_path.c_str(), settings.data(), settings.size());
+  }
+  symshape_node_counts simplify_bytes(std::string_view model, const Writer& writer,
+                                      const Settings& settings = {}) const {
+    symshape_node_counts counts{};
+    detail::with_writer(writer, [&](symshape_writer write, void* context) {
+      return symshape_simplify_bytes(raw(), model.data(), model.size(), settings.data(), settings.size(), write,
+                                     context, &counts);
+    });
+    return counts;
+  }
   void report_ops(const Writer& writer, const Options& options = {}) const {
     detail::report(symshape_report_ops, options, writer, raw());
   }

@@ -1,4 +1,4 @@
-"""Symbolic shape inference for Paddle and ONNX models. Start with `infer` or `annotate`."""
+"""Symbolic shape inference for Paddle and ONNX models. Start with `infer`, `annotate` or `simplify`."""
 
 from symshape._analysis import Analysis
 from symshape._errors import (
@@ -11,7 +11,7 @@ from symshape._errors import (
     ModelWarning,
     PackError,
 )
-from symshape._inference import annotate, infer
+from symshape._inference import annotate, infer, simplify
 from symshape._native import version as _version
 from symshape._records import CheckReport, Condition, DiffReport, Report, Symbol, Value
 
@@ -35,6 +35,7 @@ __all__ = [
     "Value",
     "annotate",
     "infer",
+    "simplify",
 ]
 
 # Tracebacks and pickles then use the public names.

@@ -1,21 +1,41 @@
-"""The two entry points."""
+"""The entry points."""
 
 from __future__ import annotations
 
 import os
 import warnings
-from collections.abc import Iterable
-from typing import TYPE_CHECKING, Any, Protocol, TypeAlias, TypedDict, TypeVar, overload, runtime_checkable
+from collections.abc import Iterable, Mapping
+from typing import (
+    TYPE_CHECKING,
+    Any,
+    Protocol,
+    SupportsIndex,
+    TypeAlias,
+    TypedDict,
+    TypeVar,
+    overload,
+    runtime_checkable,
+)
 
 from symshape import _native
 from symshape._analysis import WARNING, Analysis, notes
 from symshape._errors import ArgumentError, ModelWarning
-from symshape._options import Contents, Dims, assume_settings, contents_setting, flags, range_settings
+from symshape._options import (
+    Contents,
+    Dims,
+    Setting,
+    assume_settings,
+    contents_setting,
+    flags,
+    range_settings,
+    shape_settings,
+)
 
 if TYPE_CHECKING:
     from typing_extensions import Unpack
 
 Path: TypeAlias = str | os.PathLike[str]
+Shapes: TypeAlias = Mapping[str, Iterable[SupportsIndex]]
 
 
 @runtime_checkable
@@ -29,11 +49,15 @@ class ModelProto(Protocol):
 InMemory = TypeVar("InMemory", bound=bytes | ModelProto)
 
 
-class Settings(TypedDict, total=False):
+class Statements(TypedDict, total=False):
     dims: Dims | None
     assume: str | Iterable[str]
     values: Contents | None
     packs: Path | Iterable[Path]
+    equal_names: bool
+
+
+class Settings(Statements, total=False):
     ignore_declared: bool
     separate_names: bool
 
@@ -49,6 +73,7 @@ def infer(model: Path | bytes | ModelProto, **settings: Unpack[Settings]) -> Ana
     packs: more packs to load, or folders of them. A pack is native code with the process's rights.
     ignore_declared: never use the file's shapes for the results of ops without a rule.
     separate_names: do not take input dimensions with the same name to be equal.
+    equal_names: state that they are equal, so that a rewritten model may rely on it.
     """
     return Analysis(_analyse(_source(model), **settings))
 
@@ -62,23 +87,59 @@ def annotate(
 ) -> bytes | ModelProto | None:
     """Writes dtypes and shapes into an ONNX model. The settings are those of `infer`.
 
+    It writes only what holds at every size where the model runs, 0 included, unless the settings narrow that.
+
     An onnx.ModelProto or bytes gives a new one of the same type. A file is written to `output`, which may be the same
     file, and its weights are never loaded.
     """
-    source = _source(model)
-    if isinstance(source, bytes) != (output is None):
-        raise ArgumentError("a model that is given by its path needs an output, and no other takes one")
+    source = _source_for(model, output)
     native = _analyse(source, **settings)
     if not isinstance(source, bytes):
         assert output is not None
         native.annotate_file(os.fsencode(source), os.fsencode(output))
         return None
-    annotated = native.annotate_bytes(source)
+    return _like(model, native.annotate_bytes(source))
+
+
+@overload
+def simplify(model: InMemory, *, inputs: Shapes | None = None, **settings: Unpack[Statements]) -> InMemory: ...
+@overload
+def simplify(model: Path, output: Path, *, inputs: Shapes | None = None, **settings: Unpack[Statements]) -> None: ...
+def simplify(
+    model: Path | bytes | ModelProto,
+    output: Path | None = None,
+    *,
+    inputs: Shapes | None = None,
+    **settings: Unpack[Statements],
+) -> bytes | ModelProto | None:
+    """Rebuilds an ONNX model's size arithmetic with few nodes, removes the ops that do nothing, and annotates it.
+
+    The result does what the model does at every size, unless the settings narrow that. It is given as by `annotate`.
+
+    inputs: shapes to fix inputs at, as in {"x": (1, 3, 224, 224)}. A key may be a glob.
+    """
+    source = os.fsencode(_source_for(model, output))
+    packs, options = _statements(**settings)
+    target = None if output is None else os.fsencode(output)
+    simplified, messages = _native.simplify(source, target, packs, options + shape_settings(inputs or {}))
+    for message in messages:
+        warnings.warn(message, ModelWarning, stacklevel=2)
+    return _like(model, simplified) if output is None else None
+
+
+def _like(model: Path | bytes | ModelProto, rewritten: bytes) -> bytes | ModelProto:
     if not isinstance(model, ModelProto):
-        return annotated
+        return rewritten
     result = type(model)()
-    result.ParseFromString(annotated)
+    result.ParseFromString(rewritten)
     return result
+
+
+def _source_for(model: Path | bytes | ModelProto, output: Path | None) -> Path | bytes:
+    source = _source(model)
+    if isinstance(source, bytes) != (output is None):
+        raise ArgumentError("a model that is given by its path needs an output, and no other takes one")
+    return source
 
 
 def _source(model: Path | bytes | ModelProto) -> Path | bytes:
@@ -89,21 +150,27 @@ def _source(model: Path | bytes | ModelProto) -> Path | bytes:
     raise TypeError(f"a model is a path, bytes or an onnx.ModelProto, not {type(model).__name__}")
 
 
-def _analyse(
-    source: Path | bytes,
+def _statements(
     *,
     dims: Dims | None = None,
     assume: str | Iterable[str] = (),
     values: Contents | None = None,
     packs: Path | Iterable[Path] = (),
-    ignore_declared: bool = False,
-    separate_names: bool = False,
-) -> _native.Analysis:
+    equal_names: bool = False,
+) -> tuple[list[bytes], list[Setting]]:
+    """The packs' paths, and the rest."""
     options = range_settings("dim", dims or {})
     options += [contents_setting(name, contents) for name, contents in (values or {}).items()]
     options += assume_settings(assume)
+    options += flags({"equal-names": equal_names})
+    return [os.fsencode(pack) for pack in ([packs] if isinstance(packs, str | os.PathLike) else packs)], options
+
+
+def _analyse(
+    source: Path | bytes, *, ignore_declared: bool = False, separate_names: bool = False, **stated: Unpack[Statements]
+) -> _native.Analysis:
+    pack_paths, options = _statements(**stated)
     options += flags({"ignore-declared": ignore_declared, "separate-names": separate_names})
-    pack_paths = [os.fsencode(pack) for pack in ([packs] if isinstance(packs, str | os.PathLike) else packs)]
     native = _native.infer(os.fsencode(source), not isinstance(source, bytes), pack_paths, options)
     for warning in notes(native, WARNING):
         warnings.warn(warning, ModelWarning, stacklevel=3)

@@ -17,21 +17,6 @@ struct KnownOpsets {
 };
 constexpr KnownOpsets kKnownOpsets[] = {{kDefaultDomain, 7, 29}, {"ai.onnx.ml", 1, 5}};
 
-std::string_view full_domain(std::string_view domain) { return domain.empty() ? kDefaultDomain : domain; }
-
-void read_opset(std::string_view bytes, Opsets& opsets) {
-  std::string_view domain;
-  int64_t version = 0;
-  for (Message message(bytes); message.next();) {
-    switch (message.tag_and_type()) {
-      case OpsetProto::domain: domain = get_bytes(message); break;
-      case OpsetProto::version: version = message.get_int64(); break;
-      default: message.skip();
-    }
-  }
-  opsets[full_domain(domain)] = version;
-}
-
 void warn_of_unknown_opset(std::string_view domain, int64_t version, std::vector<std::string>& warnings) {
   for (const KnownOpsets& known : kKnownOpsets) {
     if (domain != known.domain || (version >= known.oldest && version <= known.newest)) continue;
@@ -44,7 +29,18 @@ void warn_of_unknown_opset(std::string_view domain, int64_t version, std::vector
 
 }  // namespace
 
-void Callees::add_opset(std::string_view bytes) { read_opset(bytes, opsets_); }
+std::string_view full_domain(std::string_view domain) { return domain.empty() ? kDefaultDomain : domain; }
+
+Opsets read_opsets(std::string_view bytes, uint32_t key) {
+  Opsets opsets;
+  for (Message owner(bytes); owner.next_with(key);) {
+    const std::string_view opset = get_bytes(owner);
+    int64_t version = 0;
+    for (Message message(opset); message.next_with(OpsetProto::version);) version = message.get_int64();
+    opsets[full_domain(find_bytes(opset, OpsetProto::domain))] = version;
+  }
+  return opsets;
+}
 
 void Callees::add_function(std::string_view bytes) {
   SourceFunction& function = functions_.emplace_back();
@@ -54,12 +50,12 @@ void Callees::add_function(std::string_view bytes) {
       case FunctionProto::name: name.op_type = get_bytes(message); break;
       case FunctionProto::domain: name.domain = get_bytes(message); break;
       case FunctionProto::overload: name.overload = get_bytes(message); break;
-      case FunctionProto::opset_import: read_opset(get_bytes(message), function.opsets); break;
       default: message.skip();
     }
   }
   name.domain = full_domain(name.domain);
   function.bytes = bytes;
+  function.opsets = read_opsets(bytes, FunctionProto::opset_import);
   function.name = graph_.arena.copy(name.op_type);
   if (!function_ids_.emplace(name, functions_.size() - 1).second) {
     malformed("the function " + core::in_quotes(name.op_type) + " is defined twice");

@@ -26,12 +26,16 @@ struct Callee {
   bool is_function;
 };
 
+// "ai.onnx" for the empty domain.
+std::string_view full_domain(std::string_view domain);
+// Those that a model or a function imports, in its fields with this key.
+Opsets read_opsets(std::string_view bytes, uint32_t key);
+
 class Callees {
  public:
-  explicit Callees(core::Graph& graph) : graph_(graph) {}
+  Callees(core::Graph& graph, Opsets opsets) : graph_(graph), opsets_(std::move(opsets)) {}
 
-  // These take an OperatorSetIdProto of the model and a FunctionProto. All come before the first find.
-  void add_opset(std::string_view bytes);
+  // Takes a FunctionProto. All come before the first find.
   void add_function(std::string_view bytes);
 
   Callee find(OwnerId owner, const OpName& name);

@@ -13,7 +13,6 @@ namespace {
 struct ModelFields {
   int64_t ir_version = 0;
   std::vector<std::string_view> graphs;
-  std::vector<std::string_view> opsets;
   std::vector<std::string_view> functions;
 };
 
@@ -25,7 +24,6 @@ ModelFields split_model(std::string_view bytes) {
       switch (message.tag_and_type()) {
         case ModelProto::ir_version: model.ir_version = message.get_int64(); break;
         case ModelProto::graph: model.graphs.push_back(get_bytes(message)); break;
-        case ModelProto::opset_import: model.opsets.push_back(get_bytes(message)); break;
         case ModelProto::function: model.functions.push_back(get_bytes(message)); break;
         default: message.skip();
       }
@@ -44,8 +42,7 @@ std::unique_ptr<core::Graph> read_model(std::string_view bytes, const std::strin
   auto graph = std::make_unique<core::Graph>();
   graph->format = core::Format::onnx;
   const ModelFields model = split_model(bytes);
-  Callees callees(*graph);
-  for (const std::string_view opset : model.opsets) callees.add_opset(opset);
+  Callees callees(*graph, read_opsets(bytes, ModelProto::opset_import));
   for (const std::string_view function : model.functions) callees.add_function(function);
   Parser parser(*graph, callees, path);
   const SourceGraph& main = parser.parse_main(model.graphs[0]);

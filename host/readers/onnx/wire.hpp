@@ -23,11 +23,15 @@ struct OpsetProto {
 struct FunctionProto {
   static constexpr uint32_t name = bytes_key(1), input = bytes_key(4), output = bytes_key(5), node = bytes_key(7),
                             opset_import = bytes_key(9), domain = bytes_key(10), default_attribute = bytes_key(11),
-                            value_info = bytes_key(12), overload = bytes_key(13);
+                            overload = bytes_key(13);
 };
 struct GraphProto {
   static constexpr uint32_t node = bytes_key(1), initializer = bytes_key(5), input = bytes_key(11),
-                            output = bytes_key(12), value_info = bytes_key(13), sparse_initializer = bytes_key(15);
+                            output = bytes_key(12), value_info = bytes_key(13), quantization_annotation = bytes_key(14),
+                            sparse_initializer = bytes_key(15);
+};
+struct TensorAnnotationProto {
+  static constexpr uint32_t parameter = bytes_key(2);
 };
 struct NodeProto {
   static constexpr uint32_t input = bytes_key(1), output = bytes_key(2), name = bytes_key(3), op_type = bytes_key(4),
@@ -66,7 +70,8 @@ struct DimProto {
 };
 struct TensorProto {
   static constexpr uint32_t dims = varint_key(1), dtype = varint_key(2), segment = bytes_key(3), name = bytes_key(8),
-                            raw_data = bytes_key(9), external_data = bytes_key(13), data_location = varint_key(14);
+                            string_data = bytes_key(6), raw_data = bytes_key(9), external_data = bytes_key(13),
+                            data_location = varint_key(14);
   // Field numbers.
   static constexpr uint32_t float_data = 4, int32_data = 5, int64_data = 7, double_data = 10, uint64_data = 11;
 };

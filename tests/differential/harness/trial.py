@@ -24,6 +24,7 @@ class Settings:
     runs: int
     empty_runs: int
     keep_all: bool
+    rewrite: str | None = None  # the command whose result is compared with the model, in place of `infer`
 
 
 @dataclass
@@ -44,6 +45,7 @@ class Outcome:
 
 @dataclass
 class Run:
+    draw: int
     inputs: dict[str, Shape]
     result: dict[str, Observed] | str  # or the runtime's error
 
@@ -78,7 +80,11 @@ def try_case(job: Job, settings: Settings, announce_run: Callable[[int], None]) 
     outcome = Outcome(accepted, len(runs) - accepted, ops={step.op for step in model.steps})
     kept = settings.folder / (name + model.path.suffix)
     runs.sort(key=lambda run: sum(math.prod(shape) for shape in run.inputs.values()))
-    for run, finding in _compare(case, model, runs, settings.engine):
+    if settings.rewrite:
+        findings = _compare_rewritten(case, model, runs, settings.engine, settings.rewrite)
+    else:
+        findings = _compare(case, model, runs, settings.engine)
+    for run, finding in findings:
         if finding.kind not in outcome.reproductions:
             lines = [finding.message, *_describe(case, model, run, finding), f"model: {kept}"]
             lines.append(f"again: {generator.family} --op {generator.op} --seed {settings.seed} --case {job.number}")
@@ -119,9 +125,9 @@ def _sizes_to_try(case: Case, settings: Settings) -> Iterator[tuple[int, dict[st
 def _run(case: Case, model: Model, draw: int, shapes: dict[str, Shape]) -> Run:
     arrays = {each.name: each.array(shapes[each.name], draw) for each in case.inputs}
     try:
-        return Run(shapes, model.run(arrays))
+        return Run(draw, shapes, model.run(arrays))
     except Exception as error:  # noqa: BLE001 - the frameworks raise every kind
-        return Run(shapes, _one_line(error))
+        return Run(draw, shapes, _one_line(error))
 
 
 def _compare(case: Case, model: Model, runs: list[Run], engine: Path) -> Iterator[tuple[Run, Finding]]:
@@ -160,6 +166,16 @@ def _compare_report(command: list[str], ranges: list[str], runs: list[Run]) -> I
                 yield from ((run, finding) for finding in judge_run(report, run.inputs, run.result))
     except (subprocess.TimeoutExpired, SyntaxError, ValueError) as error:
         yield good_run or runs[0], Finding("failed", repr(error))
+
+
+def _compare_rewritten(
+    case: Case, model: Model, runs: list[Run], engine: Path, command: str
+) -> Iterator[tuple[Run, Finding]]:
+    rewrites = importlib.import_module("harness.rewrites")  # Paddle's cases need no ONNX Runtime
+    rewrites.as_exported(case, model.path)
+    requests = [{each.name: each.array(run.inputs[each.name], run.draw) for each in case.inputs} for run in runs]
+    for index, harm in rewrites.harms(command, engine, model.path, requests):
+        yield runs[index], Finding("wrong", harm)
 
 
 def _describe(case: Case, model: Model, run: Run, finding: Finding) -> Iterator[str]:

@@ -11,6 +11,13 @@
 
 namespace symshape::host::onnx {
 
+// The number in a varint field.
+inline int64_t number_in(const Field& field) {
+  Message message(field.whole);
+  message.next();
+  return message.get_int64();
+}
+
 // The message with `fields` in place of all that have one of these keys: where the first stood, or else at the end.
 inline std::string replace_fields(std::string_view message, std::initializer_list<uint32_t> keys,
                                   std::string_view fields) {

@@ -1,4 +1,4 @@
-#include "host/annotate/output_file.hpp"
+#include "host/rewrite/output_file.hpp"
 
 #include <fcntl.h>
 #include <sys/stat.h>
@@ -12,6 +12,7 @@
 #include <utility>
 
 #include "core/base/error.hpp"
+#include "core/base/interrupt.hpp"
 #include "core/base/text.hpp"
 
 namespace symshape::host {
@@ -88,6 +89,7 @@ void OutputFile::commit() {
 }
 
 void OutputFile::stop_if_interrupted() const {
+  core::stop_if_asked();
   if (signals_.any_arrived()) fail(EINTR);
 }
 

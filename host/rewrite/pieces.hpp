@@ -1,11 +1,12 @@
 // A file in the making, as views of the old file and of new bytes, so that weights are never copied into memory.
 #pragma once
 
+#include <string>
 #include <string_view>
 #include <vector>
 
 #include "core/base/arena.hpp"
-#include "host/annotate/fields.hpp"
+#include "host/rewrite/fields.hpp"
 
 namespace symshape::host::onnx {
 
@@ -13,6 +14,12 @@ class Pieces {
  public:
   [[nodiscard]] const std::vector<std::string_view>& views() const { return views_; }
   [[nodiscard]] size_t size() const { return size_; }
+  [[nodiscard]] std::string joined() const {
+    std::string bytes;
+    bytes.reserve(size_);
+    for (const std::string_view view : views_) bytes += view;
+    return bytes;
+  }
 
   // `bytes` must outlive this.
   void keep(std::string_view bytes) {
@@ -25,14 +32,20 @@ class Pieces {
   }
   void add(std::string_view bytes) { keep(arena_.copy(bytes)); }
 
-  // A length-delimited field, whose contents `fill` adds.
+  // A length-delimited field, with the contents that `fill` adds in place of its own.
   template <class Fill>
-  void add_field(uint32_t key, Fill fill) {
+  void edit_field(const Field& field, Fill fill) {
     const size_t header = views_.size();
     const size_t start = size_;
     views_.emplace_back();
     fill();
-    views_[header] = arena_.copy(key_and_number(key, size_ - start));
+    if (views_.size() == header + 2 && views_.back().data() == field.contents.data() &&
+        views_.back().size() == field.contents.size()) {  // unchanged, so it joins its neighbours
+      views_.resize(header);
+      size_ = start;
+      return keep(field.whole);
+    }
+    views_[header] = arena_.copy(key_and_number(field.key, size_ - start));
     size_ += views_[header].size();
   }
 

@@ -27,6 +27,8 @@ class HeldSignals {
 // All of these throw core::Error.
 class OutputFile {
  public:
+  static constexpr size_t kChunk = size_t{4} << 20U;  // a good size for one write
+
   explicit OutputFile(std::string path);
   ~OutputFile();
   OutputFile(const OutputFile&) = delete;
@@ -34,9 +36,9 @@ class OutputFile {
 
   void write(std::string_view bytes);
   void commit();
+  void stop_if_interrupted() const;
 
  private:
-  void stop_if_interrupted() const;
   [[noreturn]] void fail(int error) const;
 
   HeldSignals signals_;
