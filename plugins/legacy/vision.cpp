@@ -26,6 +26,15 @@ void density_prior_box(Op& op) {
   set_boxes_and_variances(op, (op.attr("flatten_to_2d").flag(false) ? Shape{product(grid)} : grid) + Shape{4});
 }
 
+// Decodes a box for each class, and then picks that of the best class.
+void box_decoder_and_assign(Op& op) {
+  const Shape priors = op.input(0).with_rank(2), targets = op.input(2).with_rank(2), scores = op.input(3).with_rank(2);
+  op.require(priors[1] == 4 && targets[1] == 4 * scores[1], "each class must have a box of 4 coordinates");
+  op.require(targets[0] == priors[0] && scores[0] == priors[0], "there must be targets and scores for each prior box");
+  op.set_output(0, targets, op.input(0).dtype());
+  op.set_optional_output(1, priors, op.input(0).dtype());
+}
+
 void iou_similarity(Op& op) {
   const Shape x = op.input(0).with_rank(2), y = op.input(1).with_rank(2);
   op.require(x[1] == 4 && y[1] == 4, "a box must have 4 coordinates");
@@ -61,6 +70,7 @@ void spp(Op& op) {
 void add_rules(Registry& registry) {
   registry.add("pd_legacy.anchor_generator", anchor_generator);
   registry.add("pd_legacy.density_prior_box", density_prior_box);
+  registry.add("pd_legacy.box_decoder_and_assign", box_decoder_and_assign);
   registry.add("pd_legacy.iou_similarity", iou_similarity);
   registry.add("pd_legacy.multiclass_nms", multiclass_nms);
   registry.add("pd_legacy.polygon_box_transform", polygon_box_transform);

@@ -58,7 +58,9 @@ void reduce_unless_all(Op& op) {
 }
 
 void sum(Op& op) {
-  const DType dtype = paddle::dtype_or(op, paddle::sum_dtype(op.input(0).dtype()));
+  const DType own = op.input(0).dtype(), wide = paddle::sum_dtype(own);
+  const bool widens = wide != own && !(paddle::written_before_3(op) && paddle::written_before(op, 2, 3));
+  const DType dtype = paddle::dtype_or(op, widens ? wide : own);
   op.set_output(0, over_named_axes(op, Fold::sum, pointwise::cast(op.input(0), dtype)));
 }
 

@@ -282,6 +282,7 @@ constexpr Row kRenamedOps[] = {
     {"gru", "Input H0 Weight Bias", "_ _ _ Hidden",
      "~BatchGate ~BatchHidden ~BatchResetHiddenPrev ~is_reverse ~origin_mode ~*activation"},
     {"gru_unit", "Input HiddenPrev Weight Bias", "Gate ResetHiddenPrev Hidden", "~origin_mode ~*activation"},
+    {"sequence_concat>concat", "X[] 0", "Out"},
     {"sequence_pool", "X", "Out", "pooltype ~MaxIndex ~pad_value"},
     {"sequence_conv", "X PaddingData Filter", "Out",
      "context_length=contextLength context_stride=contextStride ~contextStart ~paddingTrainable"},
@@ -332,7 +333,9 @@ constexpr Row kRenamedOps[] = {
 constexpr Row kOwnOps[] = {
     {"pow>same_shape", "X", "Out", "~FactorTensor ~factor"},
     {"polygon_box_transform", "Input", "Output"},
-    {"sequence_softmax>same_shape", "X", "Out"},
+    {"sequence_softmax>same_shape", "X", "Out", "~data_format"},
+    {"sequence_expand sequence_expand_as>sequence_expand", "X Y", "Out", "~ref_level"},
+    {"sequence_unpad", "X Length", "Out"},
     {"sequence_reverse>same_shape", "X", "Y"},
     {"minus", "X Y", "Out"},
     {"matmul", "X Y", "Out!", "transpose_X transpose_Y head_number==1 ~alpha"},
@@ -353,6 +356,7 @@ constexpr Row kOwnOps[] = {
     {"anchor_generator", "Input", "Anchors Variances", "anchor_sizes aspect_ratios ~offset ~stride ~variances"},
     {"density_prior_box", "Input Image", "Boxes Variances",
      "densities fixed_sizes fixed_ratios flatten_to_2d ~clip ~offset ~step_h ~step_w ~variances"},
+    {"box_decoder_and_assign", "PriorBox PriorBoxVar TargetBox BoxScore", "DecodeBox OutputAssignBox", "~box_clip"},
     {"iou_similarity", "X Y", "Out", "~box_normalized"},
     {"multiclass_nms", "BBoxes Scores", "Out", "nms_top_k keep_top_k ~background_label ~nms_eta ~normalized"},
 };

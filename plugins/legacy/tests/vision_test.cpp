@@ -25,6 +25,9 @@ TEST(MulticlassNms, GivesOneNumberWhereItKeepsNothing) {
 }
 
 TEST(Vision, ComparesBoxesAndPoolsPyramids) {
+  OpCase("pd_legacy.box_decoder_and_assign", {"float32[N, 4]", "float32[4]", "float32[M, K]", "float32[N, C]"})
+      .gives({"float32[N, 4*C]", "float32[N, 4]"})
+      .needs_only("M == N and K == 4*C");
   OpCase("pd_legacy.iou_similarity", {"float32[N, 4]", "float32[M, 4]"}).gives("float32[N, M]");
   OpCase("pd_legacy.polygon_box_transform", {"float32[N, C, H, W]"})
       .gives("float32[N, C, H, W]")

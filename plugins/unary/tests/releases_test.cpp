@@ -37,6 +37,12 @@ TEST(Paddle2, AssignsDownThroughTheFirstElement) {
       .gives("int64[3] = {C, B, A}");
 }
 
+TEST(Paddle2, WidensSumsOnlyFromItsThirdRelease) {
+  OpCase sum("pd_op.sum", {"int32[N]", "int64[0]"});
+  sum.attr("paddle_before_3", 1).attr("paddle_release", 2'002'000).gives("int32[]");
+  sum.attr("paddle_release", 2'003'000).gives("int64[]");
+}
+
 TEST(Paddle2, ScattersJustOneUpdateForEachIndex) {
   OpCase("pd_op.scatter", {"float32[4, 2]", "int64[N] = {0}", "float32[M, 2]"})
       .attr("paddle_before_3", 1)

@@ -382,6 +382,13 @@ OTHERS: dict[str, Callable[[LegacyCase], Arguments]] = {
         "TargetBox": g.input([g.dim(), n, 4]),
         "code_type": "decode_center_size",
     },
+    "box_decoder_and_assign": lambda g: {
+        "PriorBox": g.input([n := g.dim(), 4]),
+        "PriorBoxVar": g.input([4]),
+        "TargetBox": g.input([n, g.size(8, 8)]),
+        "BoxScore": g.input([n, 2]),
+    },
+    "sequence_unpad": lambda g: {"X": g.input([n := g.dim(), *g.shape(1, 2)]), "Length": g.input([n], "int64", low=1)},
     "iou_similarity": lambda g: {"X": g.input([g.dim(), 4]), "Y": g.input([g.dim(), 4])},
     "nms": lambda g: {"Boxes": g.input([g.dim(), 4])},
     "multiclass_nms": detections,
