@@ -1,4 +1,5 @@
 // The C API's queries on an analysis.
+#include "core/queries/formula_value.hpp"
 #include "host/api/boundary.hpp"
 #include "host/api/handles.hpp"
 
@@ -61,4 +62,16 @@ symshape_status symshape_analysis_note(const symshape_analysis* analysis, size_t
 
 symshape_status symshape_analysis_works(const symshape_analysis* analysis, const symshape_condition_info** family) {
   return query(analysis, family, [&](Records& records) { return records.works(); });
+}
+
+symshape_status symshape_evaluate(const char* formula, const char* const* names, const int64_t* sizes, size_t count,
+                                  int64_t* value, int32_t* is_condition) {
+  return guarded([&] {
+    std::map<std::string_view, int64_t> given;
+    for (size_t i = 0; i < count; ++i)
+      given[non_null(non_null(names, "names")[i], "a name")] = non_null(sizes, "sizes")[i];
+    const symshape::core::FormulaValue result = symshape::core::formula_value(non_null(formula, "formula"), given);
+    *non_null(value, "value") = result.number;
+    if (is_condition != nullptr) *is_condition = result.is_condition ? 1 : 0;
+  });
 }

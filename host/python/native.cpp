@@ -229,6 +229,16 @@ nb::tuple simplify(const nb::bytes& source, const std::optional<nb::bytes>& outp
                         list_of(std::ssize(warnings), [&](int64_t i) { return text_or_none(warnings[i].c_str()); }));
 }
 
+nb::object evaluate(const nb::bytes& formula, const std::vector<nb::bytes>& names, const std::vector<int64_t>& sizes) {
+  std::vector<const char*> texts;
+  for (const nb::bytes& name : names) texts.push_back(c_string(name));
+  int64_t value = 0;
+  int32_t is_condition = 0;
+  detail::throw_unless_ok(
+      symshape_evaluate(c_string(formula), texts.data(), sizes.data(), texts.size(), &value, &is_condition));
+  return is_condition != 0 ? nb::object(nb::bool_(value != 0)) : nb::int_(value);
+}
+
 const char* exception_name(symshape_status status) {
   switch (status) {
     case SYMSHAPE_CANNOT_RUN: return "CannotRunError";
@@ -257,6 +267,7 @@ void define(nb::module_& module) {
   module.def("version", symshape_version);
   module.def("infer", infer);
   module.def("simplify", simplify, nb::arg(), nb::arg().none(), nb::arg(), nb::arg());
+  module.def("evaluate", evaluate);
   nb::class_<Analysis>(module, "Analysis")
       .def("inputs", rows<&Counts::input_count, &Analysis::input>)
       .def("outputs", rows<&Counts::output_count, &Analysis::output>)

@@ -293,6 +293,14 @@ def test_inference_releases_the_gil(tmp_path: Path) -> None:
     assert not analysis.missing_rules
 
 
+def test_evaluate_gives_sizes_and_truths() -> None:
+    assert symshape.evaluate("floor(f32(h*f32(64*f32(1 / min(h, w)))))", {"h": np.int64(41), "w": 41}) == 63
+    assert symshape.evaluate(3, {}) == 3
+    assert symshape.evaluate("h % 4 in (0, 3)", {"h": 7}) is True
+    with pytest.raises(symshape.ArgumentError, match="needs a size for 'w'"):
+        symshape.evaluate("h*w", {"h": 7})
+
+
 def test_the_command_keeps_its_exit_status() -> None:
     command = [sys.executable, "-m", "symshape", "check", str(PYRAMID), "--input", "image=1,3,50,64"]
     assert subprocess.run(command, check=False, capture_output=True).returncode == 1

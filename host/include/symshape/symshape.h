@@ -419,6 +419,13 @@ symshape_status symshape_simplify_bytes(const symshape_engine* engine, const voi
                                         const symshape_setting* settings, size_t setting_count, symshape_writer writer,
                                         void* context, symshape_node_counts* counts);
 
+/* ---- Formulas ---- */
+
+/* Works out a size or a condition, as reports write them, with `sizes[i]` for `names[i]`. A condition gives 0 or 1, and
+ * sets `is_condition`, which may be NULL. One that has no value there, or needs another size, is a bad argument. */
+symshape_status symshape_evaluate(const char* formula, const char* const* names, const int64_t* sizes, size_t count,
+                                  int64_t* value, int32_t* is_condition);
+
 #pragma GCC visibility pop
 #ifdef __cplusplus
 }

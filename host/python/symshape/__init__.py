@@ -11,6 +11,7 @@ from symshape._errors import (
     ModelWarning,
     PackError,
 )
+from symshape._formulas import evaluate
 from symshape._inference import annotate, infer, simplify
 from symshape._native import version as _version
 from symshape._records import CheckReport, Condition, DiffReport, Report, Symbol, Value
@@ -34,6 +35,7 @@ __all__ = [
     "Symbol",
     "Value",
     "annotate",
+    "evaluate",
     "infer",
     "simplify",
 ]

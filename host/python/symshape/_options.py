@@ -44,11 +44,15 @@ def text_setting(option: str, text: str) -> Setting:
     return option, encoded(text), None, None
 
 
-def integer_setting(option: str, name: str, numbers: Iterable[SupportsIndex]) -> Setting:
+def int64s(name: str, numbers: Iterable[SupportsIndex]) -> list[int]:
     integers = [int(operator.index(number)) for number in numbers]
     if any(not -_NO_LIMIT - 1 <= integer <= _NO_LIMIT for integer in integers):
-        raise ArgumentError(f"the numbers for {name or option!r} must fit in 64 bits")
-    return option, encoded(name), integers, None
+        raise ArgumentError(f"the numbers for {name!r} must fit in 64 bits")
+    return integers
+
+
+def integer_setting(option: str, name: str, numbers: Iterable[SupportsIndex]) -> Setting:
+    return option, encoded(name), int64s(name or option, numbers), None
 
 
 def range_settings(option: str, dims: Dims) -> list[Setting]:
