@@ -56,11 +56,17 @@ inline constexpr size_t kMaxPairedSizes = 8;            // of a broadcast whose 
 inline constexpr int64_t kWalkSteps = 64 * kMaxPeriod;  // operators evaluated for a formula of one symbol
 inline constexpr size_t kMaxMemos = size_t{1} << 17;    // answers kept; others are worked out again
 
-// Linear arithmetic has one allowance for a whole solver, in coefficients visited. Each question adds to it, so a
-// hard one may spend what easy ones have left, and yet the total is linear in their number.
-inline constexpr int64_t kFirstLinearSteps = 1'000'000;
-inline constexpr int64_t kLinearStepsPerQuestion = 4'000;
-inline constexpr int64_t kMaxLinearSteps = 20'000'000;  // that can be saved up
+inline constexpr int64_t kExampleSteps = 180;  // operators of facts that are evaluated in search of a counterexample
+
+// Linear arithmetic's, with steps in coefficients visited. A question that is wholly linear draws on the solver's
+// savings, to which each question adds, so a hard one can go far and yet the total is linear in their number.
+inline constexpr int64_t kLinearStepsPerQuestion = 1'000;  // for its nonlinear parts and its cases
+inline constexpr size_t kMaxFactsWithCases =
+    24;                                          // that are used for one question: those with `or`, `!=`, min and so on
+inline constexpr size_t kFewFactsWithCases = 2;  // comparisons only, for a case, an open size or a symbol in many facts
+inline constexpr int64_t kFirstLinearSteps = 1'000'000;  // saved at the start
+inline constexpr int64_t kLinearStepsSaved = 2'000;      // by each question
+inline constexpr int64_t kMaxLinearSteps = 20'000'000;   // that can be saved up
 inline constexpr size_t kNearbyFacts =
     16;  // are tried first, and alone if the question has a symbol that is in no fact
 

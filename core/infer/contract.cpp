@@ -148,6 +148,9 @@ class ContractBuilder {
     for (Clause& clause : clauses_) {
       const std::vector<SymbolId> symbols = algebra_.symbols_in(clause.condition);
       const bool stands_alone = std::all_of(symbols.begin(), symbols.end(), [&](SymbolId id) { return uses[id] == 1; });
+      // The others hardly imply a clause that has a size of its own.
+      const bool has_own_size = std::any_of(symbols.begin(), symbols.end(), [&](SymbolId id) { return uses[id] == 1; });
+      if (has_own_size && !stands_alone) clause.limit.reset();
       clause.advice = advice_for(analysis_, solver_, clause, stands_alone);
     }
     contract_.clauses = std::move(clauses_);

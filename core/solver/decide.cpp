@@ -168,9 +168,10 @@ Cond Reasoner::simplify_junction(Cond junction) {
   if (const Cond merged = with_symbols_merged(junction); merged != junction) return simplify(merged);
   const bool is_all = algebra_.kind(junction) == Kind::all;
   const Cond together = is_all ? junction : algebra_.negate(junction);
-  const bool is_impossible = is_piecewise_linear(algebra_, junction)
-                                 ? refutes(together)
-                                 : suppositions_ == 0 && may_suppose() && !Supposition(*this, together).possible();
+  const bool is_linear = is_piecewise_linear(algebra_, junction);
+  const bool is_impossible =
+      (is_linear && refutes(together)) || ((!is_linear || algebra_.is_open(junction)) && suppositions_ == 0 &&
+                                           may_suppose() && !Supposition(*this, together).possible());
   if (!is_impossible) return junction;
   return is_all ? kFalse : kTrue;
 }

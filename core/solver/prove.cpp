@@ -1,6 +1,5 @@
 // A bounded search for a proof that a formula is not negative. Failing to find one means nothing.
 #include <algorithm>
-#include <functional>
 
 #include "core/algebra/exact.hpp"
 #include "core/solver/linear_problem.hpp"
@@ -12,9 +11,11 @@ bool Reasoner::is_nonnegative(Expr e, int depth) {
   const Interval range = bounds(e);
   if (range.lower >= 0) return true;
   if (range.upper < 0 || depth == 0 || !spend()) return false;
-  if (example(e, 0).upper < 0 || example(e, kLargeExample).upper < 0) return false;
+  if (seems_possible(e, {INT64_MIN, -1})) return false;
   try {
-    const auto by_refutation = [&] { return refutes(algebra_.is_nonnegative(algebra_.sum(-1, {{Term{e, -1}}}))); };
+    const auto by_refutation = [&] {
+      return refutes_linearly(algebra_.is_nonnegative(algebra_.sum(-1, {{Term{e, -1}}})));
+    };
     if (is_piecewise_linear(algebra_, e)) return by_refutation();
     return by_shifting(e) || by_choices(e, depth - 1) || by_relations(e, depth - 1) ||
            by_relaxing_floor(e, depth - 1) || (depth == kMaxProofDepth && facts_.has_ranges() && by_refutation());
@@ -22,38 +23,6 @@ bool Reasoner::is_nonnegative(Expr e, int depth) {
     ran_out(Reason::large_numbers);
     return false;
   }
-}
-
-// Where no fact ties the symbols together, any members of their domains make an example. This takes the first from
-// `near` on, and gives all integers where it cannot tell.
-Interval Reasoner::example(Expr e, int64_t near) const {
-  const std::span<const Expr> operands = algebra_.operands(e);
-  const auto of_operand = [&](Expr operand) { return example(operand, near); };
-  switch (algebra_.kind(e)) {
-    case Kind::symbol: {
-      const SymbolId id = algebra_.sole_symbol(e);
-      if (!is_free(id)) return {};
-      return point_at(facts_.domain(id).first_from(near).value_or(facts_.domain(id).hull().upper));
-    }
-    case Kind::constant:
-    case Kind::sum: {
-      Interval total = point_at(algebra_.value(e));
-      for (size_t i = 0; i < operands.size(); ++i) {
-        total = total + of_operand(operands[i]) * point_at(algebra_.coefficients(e)[i]);
-      }
-      return total;
-    }
-    case Kind::product: return folded(operands, std::multiplies(), of_operand);
-    case Kind::floor_div: return floor_div(of_operand(operands[0]), of_operand(operands[1]));
-    case Kind::min: return folded(operands, least, of_operand);
-    case Kind::max: return folded(operands, greatest, of_operand);
-    case Kind::broadcast:
-    case Kind::select:
-    case Kind::rounded:
-    case SYMSHAPE_REAL_KINDS:
-    case SYMSHAPE_CONDITION_KINDS: return {};
-  }
-  unreachable_kind();
 }
 
 // With each atom counted from its least value, a polynomial with no negative coefficient is not negative.

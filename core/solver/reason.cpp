@@ -15,8 +15,7 @@ std::string describe(Reason reason) {
       return "the solver compares at most " + std::to_string(kMaxComparedOperands) +
              " operands of a min, max or broadcast";
     case Reason::linear_steps: return "the solver used up its steps of linear arithmetic";
-    case Reason::nearby_facts:
-      return "the solver tried only the " + std::to_string(kNearbyFacts) + " nearest conditions";
+    case Reason::nearby_facts: return "the solver tried only the nearest of the other conditions";
     case Reason::large_numbers: return "a coefficient in the solver's working outgrew 64 bits";
   }
   return "both outcomes are possible";

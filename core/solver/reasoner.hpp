@@ -18,6 +18,7 @@
 //   one_symbol.cpp  Exact answers for one symbol, by walking the linear pieces of each residue class.
 //   simplify.cpp    Rewriting from the leaves up, with decide.cpp for conditions, rewrite.cpp for equations and
 //                   divisibility, identities.cpp for sums of min and max, and fit.cpp for sums of floors.
+//   example.cpp     A few plain sizes, which mostly show that there is nothing to prove.
 //   refute.cpp      Linear arithmetic over the integers (linear_problem.hpp, omega.hpp). Given the steps, it is
 //   complete
 //                   for sums, floors by constants, min, max, broadcast and choices, under facts of the same kind.
@@ -45,7 +46,6 @@
 #include <vector>
 
 #include "core/algebra/polynomial.hpp"
-#include "core/base/interrupt.hpp"
 #include "core/base/limits.hpp"
 #include "core/solver/facts.hpp"
 #include "core/solver/omega.hpp"
@@ -63,9 +63,9 @@ class Reasoner {
   // Each question from outside gets the same allowance of search.
   void begin_question() {
     assert(depth_ == 0 && assume_depth_ == 0 && suppositions_ == 0);
-    stop_if_asked();
     steps_ = kSearchSteps;
-    has_linear_steps_ = false;
+    share_.steps = kLinearStepsPerQuestion;
+    has_saved_steps_ = false;
     limit_reached_.reset();
   }
   [[nodiscard]] std::optional<Reason> limit_reached() const { return limit_reached_; }
@@ -77,8 +77,6 @@ class Reasoner {
   Reason why_unproved(Cond condition);
 
  private:
-  static constexpr int64_t kLargeExample = 1'000;
-
   // Counts one level of recursion for as long as it lives.
   class Level {
    public:
@@ -207,14 +205,18 @@ class Reasoner {
   Interval bounds_of_broadcast(Expr broadcast);
 
   // refute.cpp
+  // Facts with cases are weighed only for a question about the inputs, and not again in each case of its proof.
+  [[nodiscard]] bool is_thorough_on(Expr e) const { return suppositions_ == 0 && !algebra_.is_open(e); }
+  // Whether an example shows that linear arithmetic would not rule these values out.
+  [[nodiscard]] bool seems_possible(Expr e, Interval wanted) const;
   bool refutes(Cond goal);
+  bool refutes_linearly(Cond goal);
   // Nothing if the goal cannot hold.
   std::optional<Reason> why_unrefuted(Cond goal);
-  std::optional<Reason> by_linear_arithmetic(Cond goal);
+  std::optional<Reason> by_linear_arithmetic(Cond goal, omega::Allowance& allowance, bool is_thorough);
 
   // prove.cpp
   bool is_nonnegative(Expr e, int depth = kMaxProofDepth);
-  [[nodiscard]] Interval example(Expr e, int64_t near) const;
   bool by_shifting(Expr e);
   bool by_choices(Expr e, int depth);
   bool by_relaxing_floor(Expr e, int depth);
@@ -225,8 +227,9 @@ class Reasoner {
   Facts facts_;
   std::array<std::vector<Memo>, kMaxNestedCases + 1> memos_;  // apart, so that a supposition overwrites none
   int steps_ = kSearchSteps;
-  omega::Allowance allowance_{kFirstLinearSteps};
-  bool has_linear_steps_ = false;  // whether this question has added its share
+  omega::Allowance share_{kLinearStepsPerQuestion};
+  omega::Allowance saved_{kFirstLinearSteps};
+  bool has_saved_steps_ = false;  // whether this question has added to saved_
   std::optional<Reason> limit_reached_;
   int depth_ = 0;
   int assume_depth_ = 0;

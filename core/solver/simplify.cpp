@@ -3,6 +3,7 @@
 #include <cassert>
 #include <utility>
 
+#include "core/base/interrupt.hpp"
 #include "core/base/limits.hpp"
 #include "core/solver/reasoner.hpp"
 
@@ -46,6 +47,7 @@ Expr Reasoner::simplify(Expr e) {
     ran_out(Reason::depth);
     return e;
   }
+  if (depth_ == 0) stop_if_asked();
   const Level level(depth_);
   const auto remember = [&, epoch = facts_.epoch()](Expr answer) {
     assert(facts_.epoch() == epoch && "a question leaves the facts as they were");

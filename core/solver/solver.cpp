@@ -21,11 +21,13 @@ bool Solver::confine(Expr symbol, std::optional<Expr> lower, std::optional<Expr>
 }
 
 bool Solver::assume(Cond condition) {
+  if (condition == kTrue) return true;
   parts_->begin_question();
   return parts_->assume(condition);
 }
 
 Expr Solver::simplify(Expr e) {
+  if (parts_->algebra().sole_symbol(e) == Algebra::kNoSymbol) return e;  // as most are
   parts_->begin_question();
   return parts_->simplify(e);
 }
@@ -48,7 +50,8 @@ Reason Solver::why_undecided(Cond condition) {
 }
 
 std::optional<Reason> Solver::limit_on_simplifying(Expr e) {
-  simplify(e);
+  parts_->begin_question();
+  parts_->simplify(e);
   return parts_->limit_reached();
 }
 

@@ -100,6 +100,42 @@ def growing_loops(count: int) -> Graph:
     return nested_loops(count, "Concat")
 
 
+def constant(name: str, *numbers: int) -> bytes:
+    return node("Constant", [], name, value_ints=list(numbers))
+
+
+def best_of_each_class(count: int) -> Graph:
+    """A detector's last step: a long sum of sizes that depend on data, of which a hundred are kept."""
+    classes = range(count // 2 - 2)
+
+    def nodes() -> Iterator[bytes]:
+        for i in classes:
+            yield node("Cast", ["scores"], f"good{i}", to=BOOL)
+            yield node("Compress", ["boxes", f"good{i}"], f"kept{i}", axis=0)
+        yield node("Concat", [f"kept{i}" for i in classes], "all", axis=0)
+        yield from (constant("start", 0), constant("end", 100), node("Slice", ["all", "start", "end"], "out"))
+
+    return [tensor("boxes", ["n", 4]), tensor("scores", ["n"])], nodes()
+
+
+def sliced_experts(count: int) -> Graph:
+    """Two layers whose experts each slice their tokens at prefix sums of counts that depend on data."""
+    experts = range(count // 6 - 1)
+
+    def nodes() -> Iterator[bytes]:
+        for before, after in ("x", "hidden"), ("hidden", "out"):
+            yield constant(f"{after}_end0", 0)
+            for i in experts:
+                start, end = f"{after}_end{i}", f"{after}_end{i + 1}"
+                yield node("ReduceSum", ["chosen"], f"{after}_count{i}")
+                yield node("Add", [start, f"{after}_count{i}"], end)
+                yield node("Slice", [before, start, end], f"{after}_part{i}")
+            yield node("Concat", [f"{after}_part{i}" for i in experts], f"{after}_all", axis=0)
+            yield node("Add", [before, f"{after}_all"], after)
+
+    return [tensor("x", ["tokens", 8]), tensor("chosen", ["tokens"], INT64)], nodes()
+
+
 def ranges_of_caches(count: int) -> Graph:
     """Each cache has names of its own, and the mask ties them all together."""
     layers = count // 100
@@ -134,9 +170,8 @@ def measure(program: Path, model: Path) -> tuple[float, float]:
 
 def main() -> None:
     makers: list[Callable[[int], Graph]] = [deep_chain, wide_fan_in, thousand_symbols, stacked_windows]
-    kinds = {
-        kind.__name__: kind for kind in (*makers, nested_loops, growing_loops, ranges_of_caches, ranges_of_filters)
-    }
+    makers += [nested_loops, growing_loops, best_of_each_class, sliced_experts, ranges_of_caches, ranges_of_filters]
+    kinds = {kind.__name__: kind for kind in makers}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--program", type=Path, default=Path(__file__).parents[2] / "build/bin/symshape")
     parser.add_argument("--ops", type=int, nargs="+", default=[10_000, 100_000, 1_000_000])
