@@ -40,6 +40,7 @@ void warn_of_long_formula(Analysis& analysis, Solver& solver) {
 }  // namespace
 
 void warn_of_solver_limits(Analysis& analysis, Solver& solver) {
+  if (analysis.options.for_rewriting) return;  // its solver gives up early by choice
   warn_of_kept_condition(analysis);
   warn_of_long_formula(analysis, solver);
 }

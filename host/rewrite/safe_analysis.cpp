@@ -7,6 +7,7 @@
 #include <unordered_map>
 #include <utility>
 
+#include "core/base/text.hpp"
 #include "core/infer/infer.hpp"
 #include "core/infer/walk.hpp"
 #include "host/readers/onnx/wire.hpp"
@@ -101,6 +102,21 @@ struct ChosenRules final : core::RuleSource {
   std::shared_ptr<const core::Rules> rules;
 };
 
+// The file's constants were made for the size that it fixes, and a runtime holds the input to it.
+void refuse_freed_sizes(const core::Analysis& analysis) {
+  const core::Graph& graph = *analysis.graph;
+  for (size_t input = 0; input < graph.inputs.size(); ++input) {
+    const std::span<const core::Expr> dims = analysis.inputs[input]->dims;
+    for (size_t axis = 0; axis < dims.size(); ++axis) {
+      const int64_t size = graph.values[graph.inputs[input].value].declared->dims[axis].size;
+      if (size < 0 || analysis.algebra.as_constant(dims[axis]) == size) continue;
+      throw core::Error(core::Fault::bad_argument, "the model fixes axis " + std::to_string(axis) + " of " +
+                                                       core::in_quotes(graph.inputs[input].name) + " at " +
+                                                       std::to_string(size) + ", which rewriting does not change");
+    }
+  }
+}
+
 // A runtime checks a declared dtype as it loads a model, but never a declared shape.
 void forget_declared_shapes(core::Graph& graph, const core::Rules& rules) {
   for (const core::Node& node : graph.nodes) {
@@ -181,6 +197,7 @@ SafeAnalysis infer_safely(std::shared_ptr<const core::Graph> graph, std::shared_
   SafeAnalysis safe{nullptr, std::move(rules), nodes_that_compute_outputs(*wider)};
   safe.analysis =
       infer_with(std::move(wider), std::make_shared<CautiousRules>(safe.rules, safe.computes_output), options);
+  refuse_freed_sizes(*safe.analysis);
   return safe;
 }
 

@@ -53,7 +53,8 @@ TEST(OnnxGraph, AnInitializerIsAnInputOnlyIfACallerCouldChangeItsShape) {
   ASSERT_EQ(recent->inputs.size(), 1);
   EXPECT_EQ(spell(recent->values[recent->inputs[0].value].declared), "int64[N]");
   EXPECT_EQ(recent->constants.size(), 1);
-  EXPECT_EQ(recent->warnings, Names{"inputs that have an initializer are assumed to keep its contents: 'fixed'"});
+  EXPECT_EQ(recent->warnings,
+            Names{"inputs that have an initializer are assumed to keep its contents, except when rewriting: 'fixed'"});
 
   const auto old = read(model(graph, 8, 3));
   EXPECT_TRUE(old->inputs.empty());

@@ -94,7 +94,8 @@ std::vector<core::Port> Linker::define_inputs_and_initializers(const SourceGraph
   }
   if (!assumed.empty()) {
     graph_.warnings.push_back(
-        "inputs that have an initializer are assumed to keep its contents: " + core::in_quotes(names_[assumed[0]]) +
+        "inputs that have an initializer are assumed to keep its contents, except when rewriting: " +
+        core::in_quotes(names_[assumed[0]]) +
         (assumed.size() > 1 ? " and " + std::to_string(assumed.size() - 1) + " more" : ""));
   }
 

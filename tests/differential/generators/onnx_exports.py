@@ -28,11 +28,11 @@ class Export:
             "Gather", self.g.node("Shape", x if self.g.flag(0.7) else self.g.choice(*self.tensors)), axis
         )
 
-    def vector(self, *entries: str | int) -> str:
+    def vector(self, *entries: object) -> str:
         parts = [self.with_axes("Unsqueeze", entry, [0]) if isinstance(entry, str) else [entry] for entry in entries]
         return self.g.node("Concat", *parts, axis=0)
 
-    def view(self, x: str, *entries: str | int) -> str:
+    def view(self, x: str, *entries: object) -> str:
         allowzero = self.g.flag() if self.g.opset >= 14 else None
         return self.g.node("Reshape", x, self.vector(*entries), allowzero=allowzero)
 
