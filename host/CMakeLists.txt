@@ -32,5 +32,7 @@ set_target_properties(symshape_cli PROPERTIES OUTPUT_NAME symshape)
 
 if(SYMSHAPE_TESTS)
   add_gtest(host_tests SOURCES tests/*.cpp LIBRARIES symshape_host)
+  target_compile_definitions(host_tests PRIVATE BUILT_IN_PACKS="${PROJECT_BINARY_DIR}/${SYMSHAPE_PACK_DIR}")
+  add_dependencies(host_tests symshape_packs)
   add_subdirectory(examples)
 endif()

@@ -3,6 +3,7 @@
 
 #include "core/abi/host_table.hpp"
 #include "core/abi/op_call.hpp"
+#include "core/infer/declared.hpp"
 #include "core/infer/element_bounds.hpp"
 #include "core/infer/indices.hpp"
 
@@ -102,6 +103,7 @@ bool is_well_formed(const Analysis& analysis, const Derivation& stated) {
     case Way::modulo:
     case Way::min:
     case Way::max: return takes(2, 0) && all_from(0, has_dtype);
+    case Way::attribute:
     case Way::list:
     case Way::extremes:
     case Way::input:
@@ -114,11 +116,21 @@ symshape_outcome derive(symshape_op* op, const symshape_value* result, int32_t w
                         const symshape_source* sources, int64_t number_count, const symshape_dim* numbers,
                         uint64_t* derivation) {
   return with_op(op, [&] {
-    if (way < 0 || way > SYMSHAPE_BY_SELECT) op->misuse("passed the unknown way " + std::to_string(way));
+    if (way < 0 || way > SYMSHAPE_BY_ATTRIBUTE) op->misuse("passed the unknown way " + std::to_string(way));
     uint64_t& handle = op->given(derivation);
     Derivation stated{.way = static_cast<Way>(way), .value = op->from(result)};
     if (!is_worth_deriving(*op, *stated.value, way, op->given(sources, source_count))) {
       handle = 0;
+      return;
+    }
+    if (stated.way == Way::attribute) {
+      const std::span<const Attribute> all = op->node().attributes;
+      const auto found = std::ranges::find(all, int32_t{SYMSHAPE_ATTRIBUTE_VALUE}, &Attribute::kind);
+      const bool is_it =
+          found != all.end() && declared_value(op->context(), found->value, op->site().node) == stated.value;
+      handle = is_it && stated.value->has_rank
+                   ? op->to_handle(op->walk().provenance().stored(stated.value, found->value))
+                   : 0;
       return;
     }
     stated.sources = op->converted<DerivationId>(

@@ -202,7 +202,8 @@ symshape_outcome doubt_unless(symshape_op* op, symshape_cond test, const char* w
     const Cond unless = context.solver().simplify(op->from(test));
     const std::string text = printable(&op->given(what));
     const Cause cause = depends_on_data(context.analysis(), unless) ? Cause::data : Cause::lost;
-    if (unless != kTrue) context.doubt(op->site(), cause, context.analysis().arena.copy(text), unless);
+    if (unless == kTrue) return;
+    context.analysis().doubts.push_back({op->site().node, cause, context.analysis().arena.copy(text), unless, true});
   });
 }
 

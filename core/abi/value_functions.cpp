@@ -5,6 +5,7 @@
 #include "core/abi/host_table.hpp"
 #include "core/abi/op_call.hpp"
 #include "core/base/limits.hpp"
+#include "core/infer/cases.hpp"
 #include "core/infer/declared.hpp"
 
 namespace symshape::core {
@@ -159,6 +160,13 @@ symshape_outcome get_list_ends(symshape_op* op, const symshape_value* list, syms
   });
 }
 
+symshape_outcome make_either(symshape_op* op, symshape_cond condition, const symshape_value* if_true,
+                             const symshape_value* if_false, symshape_value* value) {
+  return with_op(op, [&] {
+    op->given(value) = op->to_value(*either(op->context(), op->from(condition), op->from(if_true), op->from(if_false)));
+  });
+}
+
 symshape_outcome make_blank(symshape_op* op, int32_t kind, symshape_value* value) {
   return with_op(op, [&] {
     if (kind != SYMSHAPE_VALUE_ABSENT && kind != SYMSHAPE_VALUE_UNKNOWN)
@@ -174,8 +182,7 @@ symshape_outcome set_output(symshape_op* op, int64_t index, const symshape_value
 symshape_outcome set_view(symshape_op* op, int64_t output, int64_t input) {
   return with_op(op, [&] {
     const ValueId view = op->output_id(output), viewed = op->input_id(input);
-    if (viewed == kNoValue) op->misuse("made a view of input " + std::to_string(input) + ", which is missing");
-    if (view != kNoValue) op->context().analysis().viewed[view] = viewed;
+    if (view != kNoValue && viewed != kNoValue) op->walk().add_view(view, viewed);
   });
 }
 
@@ -222,6 +229,7 @@ void add_value_functions(symshape_host& table) {
   table.make_tensor = make_tensor;
   table.make_list = make_list;
   table.make_pattern_list = make_pattern_list;
+  table.make_either = make_either;
   table.make_blank = make_blank;
   table.set_output = set_output;
   table.set_view = set_view;

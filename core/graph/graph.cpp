@@ -41,6 +41,7 @@ std::shared_ptr<Graph> copy_of(std::shared_ptr<const Graph> graph) {
   copy->inputs = graph->inputs;
   copy->defaults = graph->defaults;
   copy->outputs = graph->outputs;
+  copy->aliases = graph->aliases;
   copy->constants = graph->constants;
   copy->file_attributes = graph->file_attributes;
   copy->original = std::move(graph);

@@ -6,9 +6,11 @@
 
 #include <cstdint>
 #include <memory>
+#include <optional>
 #include <span>
 #include <string>
 #include <string_view>
+#include <utility>
 #include <vector>
 
 #include "core/base/arena.hpp"
@@ -29,6 +31,14 @@ struct DeclaredDim {
   std::string_view name{};  // as the file has it, placeholders too
 };
 
+// What is kept of an integer constant that is too long to track.
+struct ElementSummary {
+  int64_t least;
+  int64_t greatest;
+  int64_t first;
+  std::optional<int64_t> step;  // if each element is that much more than the one before
+};
+
 // A type as the file states it, with the contents of a small constant.
 struct DeclaredType {
   enum class Kind : uint8_t { unknown, tensor, list, pattern_list };
@@ -41,6 +51,7 @@ struct DeclaredType {
   // At most one of these is filled: with all the elements, or with the one that fills the tensor.
   std::span<const int64_t> integers{};
   std::span<const double> reals{};
+  const ElementSummary* summary = nullptr;
 };
 
 // As symshape_attribute, but with a declared type where that has a value.
@@ -71,6 +82,7 @@ struct Node {
   std::span<const ValueId> results{};
   std::span<const Attribute> attributes{};
   std::span<const RegionId> regions{};
+  std::span<const ValueId> overwrites{};  // values whose memory it writes, once it has read its operands
 };
 
 struct Region {
@@ -84,6 +96,7 @@ struct ValueSlot {
   std::string_view name{};
   const DeclaredType* declared = nullptr;  // may be wrong, except for inputs and constants
   NodeId producer = kNoNode;               // none for inputs, constants and region arguments
+  ValueId first_version = kNoValue;        // of the variable that an op wrote it to, if that had an earlier value
 };
 
 // An input or output, under the name that a runtime's caller uses.
@@ -118,6 +131,7 @@ struct Graph {
   std::vector<Port> inputs;
   std::vector<Default> defaults;
   std::vector<Port> outputs;
+  std::vector<std::pair<ValueId, ValueId>> aliases;  // that the format makes one memory; rules state views
   std::vector<ValueId> constants;     // weights and literals of every region; their declared types are trusted
   std::vector<std::string> warnings;  // from the reader
   std::vector<FileAttribute> file_attributes;
@@ -128,6 +142,10 @@ struct Graph {
   // Appends to the region, and makes the node its results' producer.
   NodeId add_node(RegionId region, const Node& node);
 };
+
+inline ValueId first_version(const Graph& graph, ValueId id) {
+  return graph.values[id].first_version != kNoValue ? graph.values[id].first_version : id;
+}
 
 // A graph to change, whose views still point into the original.
 std::shared_ptr<Graph> copy_of(std::shared_ptr<const Graph> graph);

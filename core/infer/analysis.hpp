@@ -77,6 +77,12 @@ struct Duty {
   Expr greatest;
 };
 
+// A result that is the bytes of an operand. One that is listed with several is the bytes of one of them.
+struct View {
+  ValueId result;
+  ValueId operand;
+};
+
 struct MissingRule {
   OpTypeId type;
   NodeId first;
@@ -111,8 +117,8 @@ struct Analysis {
   // What rules said besides shapes. Of a value in a loop, it is from the last pass.
   std::vector<Derivation> derivations;
   std::vector<DerivationId> derivation_of;  // by ValueId
-  std::vector<ValueId> viewed;              // by ValueId: the operand whose bytes it is, or kNoValue
-  std::vector<std::optional<Expr>> costs;   // by NodeId: multiply-accumulates in one run, where a rule stated them
+  std::vector<View> views;
+  std::vector<std::optional<Expr>> costs;  // by NodeId: multiply-accumulates in one run, where a rule stated them
 
   std::vector<Cond> premises;  // from Options::assumes
   std::vector<Guard> guards;   // past any of them, nothing below and no formula above is to be trusted

@@ -207,6 +207,10 @@ ShapeContext::Stamps& ShapeContext::stamps(const Value* value) {
 }
 
 const Value* ShapeContext::refresh(const Value* value) {
+  if (!value->cases.empty()) {
+    const Truth truth = solver_.decide(value->choice);
+    return truth == Truth::undecided ? value : refreshed(value->cases[truth == Truth::proved ? 0 : 1]);
+  }
   const auto changes = [&](Expr e) { return solver_.simplify(e) != e; };
   const bool is_stale =
       changes(value->length) || std::any_of(value->dims.begin(), value->dims.end(), changes) ||
@@ -269,7 +273,7 @@ const Value* ShapeContext::settled(const Site& site, const Value* value) {
 }
 
 const Value* ShapeContext::with_named_elements(NodeId origin, const Value* value) {
-  if (!value->has_rank || value->dims.size() > 1 || value->elements.size() == 1) return value;
+  if (!value->has_rank || !value->cases.empty() || value->dims.size() > 1 || value->elements.size() == 1) return value;
   const auto is_unknown = [](const Element& element) { return element.kind == SYMSHAPE_ELEMENT_UNKNOWN; };
   if (!value->elements.empty() && std::none_of(value->elements.begin(), value->elements.end(), is_unknown))
     return value;

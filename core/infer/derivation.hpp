@@ -44,6 +44,7 @@ enum class Way : uint8_t {
   max = SYMSHAPE_BY_MAX,
   less = SYMSHAPE_BY_LESS,
   select = SYMSHAPE_BY_SELECT,
+  attribute = SYMSHAPE_BY_ATTRIBUTE,
   // The host makes these.
   extremes,  // as `between`, and both bounds occur
   input,     // the model's input at index `input`

@@ -32,6 +32,7 @@ struct Doubt {
   Cause cause;
   std::string_view what;  // static or in the arena; completes "Gather #3 …"
   Cond unless = kFalse;   // where this holds there is no doubt. In a region it holds wherever the region does not run
+  bool voids_shapes = false;  // where it stands, the op's results may have other shapes than its rule gave
 };
 
 // One for each kind, the gravest first: "Gather #3 (and 2 more) has an index that depends on data". Safe to print.

@@ -84,6 +84,7 @@ ElementRange ElementBounds::follow(const Derivation& step, const Window& window)
   const symshape_dtype dtype = step.value->dtype;
   const bool is_whole = std::ranges::all_of(window, &Stride::whole);
   switch (step.way) {
+    case Way::attribute:
     case Way::list:
     case Way::item:
     case Way::as_known: return as_known(step, window);

@@ -39,12 +39,34 @@ void Provenance::note_input(ValueId id, uint32_t input) {
 }
 
 void Provenance::note_constant(ValueId id, const Value* value) {
-  has_data_[id] = value->elements.empty() && !is_empty_tensor(analysis_.algebra, *value);
+  const DeclaredType* declared = context_.graph().values[id].declared;
+  const bool is_summarised = declared != nullptr && declared->summary != nullptr;
+  has_data_[id] = value->elements.empty() && !is_summarised && !is_empty_tensor(analysis_.algebra, *value);
+  if (is_summarised) analysis_.derivation_of[id] = stored(value, declared);
+}
+
+DerivationId Provenance::stored(const Value* value, const DeclaredType* declared) {
+  if (declared->summary == nullptr) return add({.way = Way::between, .value = value});
+  Algebra& algebra = analysis_.algebra;
+  const auto [least, greatest, first, step] = *declared->summary;
+  const auto is_long = [&](Expr size) { return size != algebra.constant(1); };
+  if (step && std::ranges::count_if(value->dims, is_long) == 1) {
+    const int64_t axis = std::ranges::find_if(value->dims, is_long) - value->dims.begin();
+    const Expr numbers[] = {algebra.constant(axis), algebra.constant(first), algebra.constant(*step)};
+    return add({.way = Way::steps, .value = value, .numbers = numbers});
+  }
+  const Expr ends[] = {algebra.constant(least), algebra.constant(greatest)};
+  return add({.way = Way::extremes, .value = value, .numbers = ends});
 }
 
 void Provenance::note_argument(ValueId id, const Value* value, DerivationId stated, const Site& owner) {
   analysis_.derivation_of[id] = stated;
   note_result(id, value, reads_data(owner));
+}
+
+void Provenance::note_overwritten(ValueId id) {
+  analysis_.derivation_of[id] = kNoDerivation;
+  has_data_[id] = false;
 }
 
 void Provenance::note_result(ValueId id, const Value* value, bool reads_data) {

@@ -16,6 +16,7 @@ class Provenance {
   void note_input(ValueId id, uint32_t input);
   void note_constant(ValueId id, const Value* value);
   void note_argument(ValueId id, const Value* value, DerivationId stated, const Site& owner);
+  void note_overwritten(ValueId id);
   void note_result(ValueId id, const Value* value, bool reads_data);
 
   // Whether data has a say in the elements of some operand.
@@ -28,6 +29,8 @@ class Provenance {
   DerivationId add(Derivation derivation);
   // The value's own, which is made if its rule stated none.
   DerivationId derivation(ValueId id, const Value* value);
+  // From what the reader kept of a constant too long to track.
+  DerivationId stored(const Value* value, const DeclaredType* declared);
   // For a value that a rule made and said nothing about.
   DerivationId unexplained(const Value* value, const Site& site);
 

@@ -1,30 +1,23 @@
 // The walk's passes over branches and loop bodies.
 #include <algorithm>
-#include <utility>
 
 #include "core/base/limits.hpp"
+#include "core/base/restored.hpp"
 #include "core/infer/walk.hpp"
 
 namespace symshape::core {
-namespace {
-
-template <class T>
-class Restored {
- public:
-  Restored(T& variable, T value) : variable_(variable), old_(std::exchange(variable, value)) {}
-  ~Restored() { variable_ = old_; }
-  Restored(const Restored&) = delete;
-  Restored& operator=(const Restored&) = delete;
-
- private:
-  T& variable_;
-  T old_;
-};
-
-}  // namespace
 
 RegionOutcome Walk::infer_region(Site& site, Passes& passes, RegionId region, Cond guard,
                                  std::span<const Value* const> arguments, bool retry) {
+  for (;; retry = true) {
+    const uint64_t late_joins = aliases_.late_joins();
+    const RegionOutcome outcome = pass_over(site, passes, region, guard, arguments, retry);
+    if (aliases_.late_joins() == late_joins) return outcome;
+  }
+}
+
+RegionOutcome Walk::pass_over(Site& site, Passes& passes, RegionId region, Cond guard,
+                              std::span<const Value* const> arguments, bool retry) {
   const Region& body = graph_.regions[region];
   if (arguments.size() != body.arguments.size()) {
     context_.refuse(site, "its region takes " + std::to_string(body.arguments.size()) + " arguments, not " +
@@ -66,7 +59,7 @@ RegionOutcome Walk::infer_region(Site& site, Passes& passes, RegionId region, Co
     }
     for (const NodeId id : body.nodes) visit(id);
     for (size_t i = 0; i < yields.size(); ++i) {
-      yields[i] = body.yields[i] == kNoValue ? context_.absent() : current_[body.yields[i]];
+      yields[i] = body.yields[i] == kNoValue ? context_.absent() : read(body.yields[i]);
       site.assumed |= body.yields[i] != kNoValue && analysis_.assumed[body.yields[i]];
       passes.yields_data |= body.yields[i] != kNoValue && provenance_.has_data(body.yields[i]);
       passes.of_yields.push_back(body.yields[i] == kNoValue ? kNoDerivation : analysis_.derivation_of[body.yields[i]]);
@@ -83,14 +76,11 @@ RegionOutcome Walk::infer_region(Site& site, Passes& passes, RegionId region, Co
   site.assumed |= assumed_values_ != assumed_before;
   outcome.needs = guard_entries(passes, guard);
   passes.log_end = log.size();
-  for (Doubt& doubt : std::span(analysis_.doubts).subspan(passes.doubts_start)) {
-    doubt.unless = context_.algebra().either(context_.algebra().negate(guard), doubt.unless);
-  }
   passes.doubts_end = analysis_.doubts.size();
   return outcome;
 }
 
-// Puts a pass's entries under its guard, and gives what they ask of the inputs without it.
+// Puts a pass's entries and doubts under its guard, and gives what they ask of the inputs without it.
 Cond Walk::guard_entries(Passes& passes, Cond guard) {
   Algebra& algebra = context_.algebra();
   const Cond skipped = algebra.negate(guard);
@@ -105,6 +95,9 @@ Cond Walk::guard_entries(Passes& passes, Cond guard) {
       size += algebra.written_size(part);
     }
     entry.condition = algebra.either(skipped, own);
+  }
+  for (Doubt& doubt : std::span(analysis_.doubts).subspan(passes.doubts_start)) {
+    doubt.unless = algebra.either(skipped, doubt.unless);
   }
   return algebra.all(needs);
 }

@@ -14,6 +14,7 @@ bool same_element(const Element& a, const Element& b) {
 
 bool same_value(const Value& a, const Value& b) {
   return a.kind == b.kind && a.has_rank == b.has_rank && a.dtype == b.dtype && a.length == b.length &&
+         a.choice == b.choice && std::ranges::equal(a.cases, b.cases) &&
          std::equal(a.dims.begin(), a.dims.end(), b.dims.begin(), b.dims.end()) &&
          std::equal(a.elements.begin(), a.elements.end(), b.elements.begin(), b.elements.end(), same_element) &&
          std::equal(a.items.begin(), a.items.end(), b.items.begin(), b.items.end()) &&
@@ -63,6 +64,7 @@ const Value* ValueTable::intern(const Value& value) {
   for (const Expr dim : key.dims) hash = mix_hash(hash, dim.id);
   for (const Element& element : key.elements)
     hash = mix_hash(hash, element.value.id + std::bit_cast<uint64_t>(element.real));
+  for (const Value* each : key.cases) hash = mix_hash(hash, each->id);
   for (const Value* item : key.items) hash = mix_hash(hash, item->id);
   for (const Value* end : key.ends) hash = mix_hash(hash, end->id);
 
@@ -72,6 +74,7 @@ const Value* ValueTable::intern(const Value& value) {
     key.elements = arena_.copy(key.elements);
     key.items = arena_.copy(key.items);
     key.ends = arena_.copy(key.ends);
+    key.cases = arena_.copy(key.cases);
     key.nesting = 0;
     key.leaves = key.items.empty() ? 1 : 0;
     for (const Value* item : key.items) {

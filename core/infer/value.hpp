@@ -34,7 +34,10 @@ struct Value {
   std::span<const Element> elements{};    // none, all, or the one that fills the tensor
   std::span<const Value* const> items{};  // of a list, or the one pattern of a pattern list
   std::span<const Value* const> ends{};   // none, or narrower patterns for all items but the last, and for that one
-  uint64_t leaves = 0;                    // the tensors that writing it out takes; set by ValueTable
+  // A tensor whose rank depends on the sizes is its first case where `choice` holds, and elsewhere its second.
+  Cond choice{};
+  std::span<const Value* const> cases{};
+  uint64_t leaves = 0;  // the tensors that writing it out takes; set by ValueTable
 };
 
 class ValueTable {

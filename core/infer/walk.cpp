@@ -33,17 +33,18 @@ Walk::Walk(ShapeContext& context, NamedDims named_dims, Trace trace)
       call_tag_(first_call_tag()),
       current_(graph_.values.size(), context.unknown()),
       provenance_(context),
+      aliases_(graph_),
       visited_(graph_.nodes.size()),
       is_left_open_(graph_.nodes.size()),
       region_visited_(graph_.regions.size()),
       missing_index_(graph_.op_types.size()),
-      visits_left_(kSpareVisits + kVisitsPerNode * static_cast<int64_t>(graph_.nodes.size())) {}
-
-void Walk::run() {
+      visits_left_(kSpareVisits + kVisitsPerNode * static_cast<int64_t>(graph_.nodes.size())) {
   analysis_.values.resize(graph_.values.size());
   analysis_.assumed.resize(graph_.values.size());
-  analysis_.viewed.resize(graph_.values.size(), kNoValue);
   analysis_.costs.resize(graph_.nodes.size());
+}
+
+void Walk::run() {
   for (uint32_t input = 0; input < graph_.inputs.size(); ++input) {
     define(graph_.inputs[input].value, analysis_.inputs[input], false);
     provenance_.note_input(graph_.inputs[input].value, input);
@@ -58,7 +59,31 @@ void Walk::run() {
   }
 }
 
+const Value* Walk::result_from(const std::unordered_map<ValueId, const Value*>& operands, NodeId id, ValueId result) {
+  for (const auto& [operand, value] : operands) {
+    define(operand, value, false);
+    analysis_.derivation_of[operand] = kNoDerivation;
+  }
+  visit(id);
+  return current_[result];
+}
+
+void Walk::add_view(ValueId view, ValueId of) {
+  aliases_.join(view, of);
+  if (context_.region_depth == 0 || views_in_regions_.emplace(view, of).second) analysis_.views.push_back({view, of});
+}
+
+// Without its elements, if an op may have overwritten them through another name.
+const Value* Walk::read(ValueId id) {
+  const Value* value = current_[id];
+  if (!aliases_.is_stale(id)) return value;
+  provenance_.note_overwritten(id);
+  if (value->kind != Value::Kind::tensor) return context_.unknown();
+  return value->has_rank ? context_.tensor(value->dtype, value->dims) : context_.unranked(value->dtype);
+}
+
 void Walk::define(ValueId id, const Value* value, bool assumed) {
+  aliases_.note_definition(id);
   current_[id] = value;
   const Value*& recorded = analysis_.values[id];
   if (context_.region_depth > 0 && recorded != value) {
@@ -81,9 +106,10 @@ void Walk::visit(NodeId id) {
   Site site{id, operands, on_assumed_path_};
   for (size_t i = 0; i < operands.size(); ++i) {
     const ValueId operand = node.operands[i];
-    operands[i] = operand == kNoValue ? context_.absent() : context_.refreshed(current_[operand]);
+    operands[i] = operand == kNoValue ? context_.absent() : context_.refreshed(read(operand));
     if (assumed_values_ > 0 && operand != kNoValue && analysis_.assumed[operand]) site.assumed = true;
   }
+  aliases_.note_writes(node);
   --visits_left_;
   stop_if_asked();
   const size_t log_start = analysis_.requirements.size();
@@ -91,10 +117,7 @@ void Walk::visit(NodeId id) {
   const auto first_symbol = static_cast<SymbolId>(analysis_.symbols.size());
   Passes passes;
   if (!rules_.pack_of(node.type).empty()) {
-    apply_rule(site, results, passes);
-    if (std::ranges::any_of(operands, lacks_rank)) {
-      doubt_once(site, Cause::lost, "has an operand of unknown rank, so it may need more");
-    }
+    apply_by_cases(site, results, passes);
   } else {
     stand_in(id, !visited_[id], results);
     visited_[id] = true;
@@ -127,6 +150,9 @@ void Walk::apply_rule(Site& site, std::span<const Value*> results, Passes& passe
   try {
     if (rules_.apply(*this, site, results, passes)) {
       if (!graph_.nodes[site.node].regions.empty()) adopt_requirements(log_start);
+      if (std::ranges::any_of(site.operands, lacks_rank)) {
+        doubt_once(site, Cause::lost, "has an operand of unknown rank, so it may need more");
+      }
       return;
     }
   } catch (const OutOfPasses&) {
@@ -141,10 +167,13 @@ void Walk::apply_rule(Site& site, std::span<const Value*> results, Passes& passe
     context_.warn_of_large_formula(site.node);
     std::fill(results.begin(), results.end(), nullptr);
   } catch (const Refusal& refusal) {
-    // A region's own refusal names the cause better than "no branch can run".
-    if (!site.assumed && passes.first_refusal) context_.refuse(*passes.first_refusal);
-    if (!site.assumed) throw;
-    if (!is_left_open_[site.node]) {
+    const auto voids_always = [](const Doubt& doubt) { return doubt.voids_shapes && doubt.unless == kFalse; };
+    if (!site.assumed && std::ranges::none_of(analysis_.doubts, voids_always)) {
+      // A region's own refusal names the cause better than "no branch can run".
+      if (passes.first_refusal) context_.refuse(*passes.first_refusal);
+      throw;
+    }
+    if (site.assumed && !is_left_open_[site.node]) {
       analysis_.warnings.push_back(std::string("if the shapes that the file declares are right, ") + refusal.what());
     }
     std::fill(results.begin(), results.end(), nullptr);
@@ -178,9 +207,10 @@ void Walk::doubt_if_empty(const Site& site, ValueId id, const Value& value) {
     const Interval known = context_.solver().bounds(size);
     if (known.lower > 0 || known.upper < 0 || doubted_if_zero_.contains(size.id)) continue;
     if (context_.region_depth == 0) doubted_if_zero_.insert(size.id);
-    context_.doubt(site, std::max(cause_of(analysis_, size), algebra.is_open(size) ? Cause::data : Cause::lost),
-                   "may have an empty tensor, which its release of the runtime does not reliably handle",
-                   context_.solver().simplify(algebra.at_least(size, algebra.constant(1))));
+    const Cause cause = std::max(cause_of(analysis_, size), algebra.is_open(size) ? Cause::data : Cause::lost);
+    analysis_.doubts.push_back({site.node, cause,
+                                "may have an empty tensor, which its release of the runtime does not reliably handle",
+                                context_.solver().simplify(algebra.at_least(size, algebra.constant(1))), true});
   }
 }
 

@@ -2,10 +2,13 @@
 #pragma once
 
 #include <map>
+#include <set>
 #include <tuple>
+#include <unordered_map>
 #include <unordered_set>
 #include <vector>
 
+#include "core/infer/aliases.hpp"
 #include "core/infer/context.hpp"
 #include "core/infer/inputs.hpp"
 #include "core/infer/provenance.hpp"
@@ -45,6 +48,9 @@ class Walk {
   // Fills in Analysis::values, with a null for each value that was never reached.
   void run();
 
+  // What an op would give as this result, if it had these operands.
+  const Value* result_from(const std::unordered_map<ValueId, const Value*>& operands, NodeId id, ValueId result);
+
   // For the host side of the ABI.
   ShapeContext& context() { return context_; }
   // Never 0, and tells one call of a rule from the others, in this walk and in any other.
@@ -52,6 +58,7 @@ class Walk {
   // What is allocated here lasts until the current rule returns.
   Arena& scratch() { return scratch_; }
   Provenance& provenance() { return provenance_; }
+  void add_view(ValueId view, ValueId of);
   RegionOutcome infer_region(Site& site, Passes& passes, RegionId region, Cond guard,
                              std::span<const Value* const> arguments, bool retry);
 
@@ -62,11 +69,20 @@ class Walk {
   };
 
   void visit(NodeId id);
+  const Value* read(ValueId id);
+  // cases.cpp
+  void apply_by_cases(Site& site, std::span<const Value*> results, Passes& passes);
+  std::optional<Requirement> apply_in_case(Site& site, Cond choice, bool holds, std::span<const Value*> results,
+                                           Passes& passes);
+  std::span<const Value* const> operands_in_case(std::span<const Value* const> operands, Cond choice, bool holds);
+
   void apply_rule(Site& site, std::span<const Value*> results, Passes& passes);
   void stand_in(NodeId id, bool is_first_visit, std::span<const Value*> results);
   void leave_open(const Site& site, Cause cause);
   void doubt_once(const Site& site, Cause cause, std::string_view what);
   void doubt_if_empty(const Site& site, ValueId id, const Value& value);
+  RegionOutcome pass_over(Site& site, Passes& passes, RegionId region, Cond guard,
+                          std::span<const Value* const> arguments, bool retry);
   void adopt_requirements(size_t log_start);
   void forget_latest_pass(Passes& passes);
   Cond guard_entries(Passes& passes, Cond guard);
@@ -87,6 +103,9 @@ class Walk {
   // In a region, `current_` is what this pass found and Analysis::values is what holds in every pass.
   std::vector<const Value*> current_;
   Provenance provenance_;
+  Aliases aliases_;
+  std::set<std::pair<ValueId, ValueId>> views_in_regions_;  // each pass states them again
+  int case_depth_ = 0;
   std::vector<Recorded> trail_;
   std::map<std::tuple<NodeId, Expr, Expr>, Expr> join_symbols_;  // sizes that change alike share a symbol
 

@@ -37,6 +37,7 @@ Plan::Plan(const Analysis& analysis, std::span<const ValueId> chosen) {
   }
   std::set<std::pair<Cond, Cause>> distinct;
   for (const Doubt& doubt : analysis.doubts) {
+    if (doubt.voids_shapes) voiding_doubts_.push_back({compiler.add(doubt.unless), doubt.cause});
     if (distinct.emplace(doubt.unless, doubt.cause).second)
       doubts_.push_back({compiler.add(doubt.unless), doubt.cause});
   }
@@ -110,11 +111,16 @@ PlanError Plan::bind(const Tensor& tensor, InputView input, std::span<Interval> 
 PlanOutcome Plan::finish(std::span<Interval> cells) const {
   program_.run(cells);
   Interval* bytes = cells.data() + program_.cell_count();
-  for (const auto& [slot, range] : guards_) {
-    if (!is_past_guard(range, cells[slot])) continue;
+  const auto unsized = [&](PlanOutcome outcome) {
     for (const Slot size : slots_) cells[size] = {0, INT64_MAX};
     std::fill_n(bytes, values_.size(), Interval{0, INT64_MAX});
-    return {PlanError::none, Verdict::undecided, Cause::lost, true};
+    return outcome;
+  };
+  for (const auto& [slot, range] : guards_) {
+    if (is_past_guard(range, cells[slot])) return unsized({PlanError::none, Verdict::undecided, Cause::lost, true});
+  }
+  for (const auto& [slot, cause] : voiding_doubts_) {
+    if (cells[slot] == Interval{0, 0}) return unsized({PlanError::none, Verdict::undecided, cause, false, true});
   }
   Cause cause = Cause::none;
   bool overflowed = false;

@@ -33,6 +33,7 @@ struct PlanOutcome {
   Verdict verdict = Verdict::invalid;
   Cause cause = Cause::none;   // of an undecided verdict
   bool is_past_guard = false;  // the formulas do not hold here, so it is undecided and all sizes are unbounded
+  bool is_void = false;        // likewise, since a doubt stands that voids an op's shapes
   // Whether the scratch now holds the chosen values' sizes.
   [[nodiscard]] bool has_sizes() const { return error == PlanError::none && verdict != Verdict::invalid; }
 };
@@ -120,6 +121,7 @@ class Plan {
   std::vector<Slot> slots_;
   std::vector<Test> conditions_;
   std::vector<Test> doubts_;
+  std::vector<Test> voiding_doubts_;
   std::vector<GuardedCell> guards_;
   std::vector<Tensor> inputs_;
   std::vector<Tensor> values_;

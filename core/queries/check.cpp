@@ -90,7 +90,8 @@ void add_unstated_inputs(const Analysis& analysis, std::span<const Doubt> doubts
 std::vector<std::string> doubts_about(const Analysis& analysis, const Box& request) {
   std::vector<Doubt> doubts = analysis.doubts;
   for (const Requirement& entry : analysis.requirements) {
-    if (!entry.assumed) doubts.push_back(doubt_about(analysis, entry));
+    if (!entry.assumed && cause_of(analysis, entry.condition) != Cause::none)
+      doubts.push_back(doubt_about(analysis, entry));
   }
   for (const Cond premise : analysis.premises) doubts.push_back({kNoNode, Cause::data, "", premise});
   Evaluator all(analysis, analysis.algebra);
@@ -126,10 +127,11 @@ CheckResult check_by_formulas(const Analysis& analysis, std::span<const InputVie
 
   const RequestBinder request(analysis, plan, inputs);
   CheckResult result{.verdict = outcome.verdict, .cause = outcome.cause, .violations = request.violations()};
-  if (outcome.is_past_guard && breaks_premise(analysis, request.box())) result = {.verdict = Verdict::invalid};
+  const bool has_no_formulas = outcome.is_past_guard || outcome.is_void;
+  if (has_no_formulas && breaks_premise(analysis, request.box())) result = {.verdict = Verdict::invalid};
   if (result.verdict != Verdict::invalid) {
+    if (has_no_formulas) std::ranges::fill(outputs, &kUnsized);
     if (outcome.is_past_guard) {
-      std::ranges::fill(outputs, &kUnsized);
       result.doubts = {"the model's arithmetic on sizes wraps or rounds here, which the formulas do not follow"};
     } else if (outcome.verdict == Verdict::undecided) {
       result.doubts = doubts_about(analysis, request.box());

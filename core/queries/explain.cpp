@@ -1,44 +1,21 @@
 #include "core/queries/explain.hpp"
 
 #include <algorithm>
+#include <iterator>
 #include <set>
 #include <unordered_map>
 
 #include "core/base/error.hpp"
 #include "core/base/text.hpp"
+#include "core/infer/origins.hpp"
 
 namespace symshape::core {
 namespace {
 
-constexpr size_t kNoAxis = SIZE_MAX;
-
-// A size as it stands in one value: as a dimension, an element, or in a list's item.
-struct SizePlace {
-  ValueId value;
-  Expr size;
-  size_t axis;  // counted from the last, as broadcasting aligns them
-  bool is_element;
-};
-
-void collect_sizes(const Value& value, ValueId id, std::vector<SizePlace>& places) {
-  for (size_t i = 0; i < value.dims.size(); ++i)
-    places.push_back({id, value.dims[i], value.dims.size() - 1 - i, false});
-  for (const Element& element : value.elements) {
-    if (element.kind != SYMSHAPE_ELEMENT_UNKNOWN && element.kind != SYMSHAPE_ELEMENT_REAL) {
-      places.push_back({id, element.value, kNoAxis, true});
-    }
-  }
-  for (const Value* item : value.items) collect_sizes(*item, id, places);
-}
-
-// Walks from a value towards the inputs. The graph does not record which operand a size came from, so it goes by the
-// formulas: an operand that has the same one passed it on, and otherwise the op made it from those that share its
-// symbols.
+// Walks from a value towards the inputs, along each op's origins.
 class SizeTracer {
  public:
-  explicit SizeTracer(const Analysis& analysis)
-      : analysis_(analysis), graph_(*analysis.graph), is_weight_(graph_.values.size()) {
-    for (const ValueId id : graph_.constants) is_weight_[id] = true;
+  explicit SizeTracer(const Analysis& analysis) : analysis_(analysis), graph_(*analysis.graph), origins_(analysis) {
     for (NodeId node = 0; node < graph_.nodes.size(); ++node) {
       for (const RegionId region : graph_.nodes[node].regions) {
         for (const ValueId argument : graph_.regions[region].arguments) owners_.emplace(argument, node);
@@ -46,7 +23,7 @@ class SizeTracer {
     }
   }
 
-  [[nodiscard]] DimensionHistory history(SizePlace start) const {
+  DimensionHistory history(SizePlace start) {
     DimensionHistory history{start.size, {}, {}};
     for (const SymbolId symbol : analysis_.algebra.symbols_in(start.size)) {
       if (analysis_.symbols[symbol].role == Symbol::Role::open) history.open.push_back(symbol);
@@ -55,11 +32,13 @@ class SizeTracer {
     std::vector<SizePlace> places{start};
     std::set<Expr> followed{start.size};
     for (size_t next = 0; next < places.size(); ++next) {
-      const SizePlace place = first_appearance(places[next]);
+      SizePlace place = places[next];
+      std::vector<SizePlace> from = sources(place);
+      while (const SizePlace* same = passed_on(place, from)) from = sources(place = *same);
       SizeChange change{maker(place.value), place.value, place.size, {}};
-      for (const SizePlace source : sources(place)) {
-        change.from.push_back(source.size);
-        if (is_fixed(source.size) || followed.insert(source.size).second) places.push_back(source);
+      for (const SizePlace source : from) {
+        if (std::ranges::count(change.from, source.size) == 0) change.from.push_back(source.size);
+        if (followed.insert(source.size).second) places.push_back(source);
       }
       history.changes.push_back(std::move(change));
     }
@@ -104,60 +83,25 @@ class SizeTracer {
     return found;
   }
 
-  // Weights agree with an activation's sizes more often than they set them, so they are left out.
-  [[nodiscard]] std::vector<SizePlace> sizes_before(ValueId value) const {
-    std::vector<SizePlace> places;
-    for (const ValueId id : predecessors(value)) {
-      if (!is_weight_[id]) collect_sizes(*analysis_.values[id], id, places);
+  // The earliest source that the op left unchanged, if there is one.
+  [[nodiscard]] const SizePlace* passed_on(SizePlace place, std::span<const SizePlace> from) const {
+    const SizePlace* best = nullptr;
+    for (const SizePlace& source : from) {
+      if (source.size == place.size && (best == nullptr || position(source.value) < position(best->value)))
+        best = &source;
     }
-    return places;
+    return best;
   }
 
-  // Equal numbers are often chance, so a fixed size is followed only along its own axis or through a change of layout.
-  [[nodiscard]] bool passes_on(SizePlace earlier, SizePlace place, std::span<const SizePlace> all) const {
-    if (earlier.size != place.size) return false;
-    if (!is_fixed(place.size)) return true;
-    if (earlier.is_element || earlier.value != all[0].value) return false;
-    const auto same_size = [&](SizePlace other) {
-      return other.value == earlier.value && other.size == place.size && !other.is_element;
-    };
-    return earlier.axis == place.axis || std::ranges::count_if(all, same_size) == 1;
-  }
-
-  [[nodiscard]] SizePlace first_appearance(SizePlace place) const {
-    for (;;) {
-      const std::vector<SizePlace> before = sizes_before(place.value);
-      const SizePlace* best = nullptr;
-      for (const SizePlace& earlier : before) {
-        if (!passes_on(earlier, place, before)) continue;
-        const bool is_better = best == nullptr || position(earlier.value) < position(best->value) ||
-                               (earlier.value == best->value && earlier.axis == place.axis);
-        if (is_better) best = &earlier;
-      }
-      if (best == nullptr) return place;
-      place = *best;
-    }
-  }
-
-  // The same axis of the first operand, unless the size is simply that of a later one, as channels are of a weight.
-  [[nodiscard]] std::vector<SizePlace> fixed_source(SizePlace place, std::span<const SizePlace> before) const {
-    const auto same_axis = std::ranges::find(before, place.axis, &SizePlace::axis);
-    if (same_axis == before.end() || same_axis->value != before[0].value || !is_fixed(same_axis->size) ||
-        analysis_.values[same_axis->value]->dims.size() != analysis_.values[place.value]->dims.size()) {
-      return {};
-    }
+  std::vector<SizePlace> sources(SizePlace place) {
+    if (std::optional<std::vector<SizePlace>> known = origins_.of(place)) return *std::move(known);
+    if (is_fixed(place.size)) return {};
+    // A branch or loop has no one origin. Its symbols still come from somewhere: from a few of the sizes that it takes.
+    std::vector<SizePlace> before;
     for (const ValueId id : predecessors(place.value)) {
-      if (id != same_axis->value && std::ranges::count(analysis_.values[id]->dims, place.size) > 0) return {};
+      std::ranges::copy(places_in(analysis_.algebra, id, *analysis_.values[id]), std::back_inserter(before));
     }
-    return {*same_axis};
-  }
-
-  // A few of the operands' sizes that together account for this one's symbols.
-  [[nodiscard]] std::vector<SizePlace> sources(SizePlace place) const {
-    std::vector<SizePlace> before = sizes_before(place.value);
-    if (is_fixed(place.size)) return fixed_source(place, before);
-    // Elements that an op is given are sizes by intent.
-    std::ranges::stable_sort(before, {}, [&](SizePlace p) { return p.axis == place.axis ? 0 : p.is_element ? 1 : 2; });
+    if (const SizePlace* same = passed_on(place, before)) return {*same};
     std::vector<SymbolId> unexplained = analysis_.algebra.symbols_in(place.size);
     std::vector<SizePlace> found;
     for (const SizePlace earlier : before) {
@@ -170,7 +114,7 @@ class SizeTracer {
 
   const Analysis& analysis_;
   const Graph& graph_;
-  std::vector<bool> is_weight_;
+  Origins origins_;
   std::unordered_map<ValueId, NodeId> owners_;  // of regions' arguments
 };
 
@@ -195,13 +139,11 @@ ValueId find_value(const Graph& graph, std::string_view name) {
 Explanation explain(const Analysis& analysis, std::string_view name) {
   Explanation explanation{find_value(*analysis.graph, name), {}, {}};
   const Value& value = *analysis.values[explanation.value];
-  const SizeTracer tracer(analysis);
+  SizeTracer tracer(analysis);
   if (SizeTracer::lacks_rank(value)) explanation.rank_lost_at = tracer.rank_lost_at(explanation.value);
 
-  std::vector<SizePlace> places;
-  collect_sizes(value, explanation.value, places);
   std::set<Expr> listed;
-  for (const SizePlace place : places) {
+  for (const SizePlace place : places_in(analysis.algebra, explanation.value, value)) {
     if (place.is_element) continue;
     if (value.kind == Value::Kind::tensor) {
       explanation.dims.push_back(tracer.history(place));

@@ -53,15 +53,29 @@ ExitStatus report_verdict(const Answer& answer, const Invocation& call) {
   return answer.info().cause >= SYMSHAPE_CAUSE_NOT_FOLLOWED ? kCannotTell : kFine;
 }
 
+// A model that runs at no other size may still run on empty inputs.
+std::optional<Analysis> with_empty_inputs(const Invocation& call, const Engine& engine, const Model& model) try {
+  Settings settings = chosen(call.inference, false, {});
+  settings.insert(settings.begin(), {"dim", "*=0..", 0, nullptr, nullptr});
+  return engine.infer_with(model, settings);
+} catch (const Error&) {
+  return std::nullopt;
+}
+
 Answer check(const Invocation& call, const Engine& engine) {
   const Model model = Model::from_path(call.model);
   const Settings request = chosen(call.report, true, {"input"});
   try {
     return engine.infer(model, call.inference).check(request);
   } catch (const Error& error) {
+    if (error.status() != SYMSHAPE_CANNOT_RUN) throw;
+    if (!request.empty()) {
+      if (const std::optional<Analysis> from_zero = with_empty_inputs(call, engine, model))
+        return from_zero->check(request);
+    }
     // Where nothing in the ranges works there is no analysis of them, but there is still a smallest size that fails.
     const Settings ranges = chosen(call.inference, true, {"dim", "assume"});
-    if (error.status() != SYMSHAPE_CANNOT_RUN || ranges.empty() || !request.empty()) throw;
+    if (ranges.empty() || !request.empty()) throw;
     return engine.infer_with(model, chosen(call.inference, false, {"dim", "assume"})).check(ranges);
   }
 }

@@ -4,8 +4,13 @@
 #include <string>
 #include <vector>
 
+#include "core/abi/rule_table.hpp"
 #include "core/base/error.hpp"
 #include "core/base/limits.hpp"
+#include "core/infer/aliases.hpp"
+#include "core/infer/infer.hpp"
+#include "core/queries/explain.hpp"
+#include "host/engine/pack_loader.hpp"
 #include "host/readers/paddle/reader.hpp"
 
 namespace symshape::host::paddle_reader_test {
@@ -227,7 +232,7 @@ TEST(PaddleReader, BothNamesOfAnOverwrittenValueMeanItsLatestContents) {
 TEST(PaddleReader, KnowsWhichOperandAnOpOverwrites) {
   const std::pair<std::string, std::string> cases[] = {{"1.assign_out_", "%1, %3"}, {"1.where_", "%1, %3"},
                                                        {"1.array_pop", "%3, %2"},   {"1.batch_norm_", "%1, %2"},
-                                                       {"3.mine", "%1, %2"},        {"3.mine_", "?0, ?1"}};
+                                                       {"3.mine", "%1, %2"},        {"3.mine_", "%1, %2"}};
   for (const auto& [tag, operands] : cases) {
     const std::string text = listing({data(1), data(2), {tag, {1, 2}, {3}}, {"1.add", {1, 2}, {4}}});
     EXPECT_TRUE(text.ends_with("add(" + operands + "); ")) << text;
@@ -251,43 +256,76 @@ TEST(PaddleReader, AWhileCarriesWhatItsBodyOverwrites) {
             "%5 = array_length(?0); ");
 }
 
+// Whether, once all ops have run, a value's memory may have been written since it was made.
+bool ends_stale(const std::vector<Op>& ops, const std::string& value) {
+  const auto graph = read_paddle(program(ops));
+  core::Aliases aliases(*graph);
+  for (const core::NodeId id : graph->regions[core::kMainRegion].nodes) {
+    aliases.note_writes(graph->nodes[id]);
+    for (const core::ValueId result : graph->nodes[id].results) aliases.note_definition(result);
+  }
+  return aliases.is_stale(core::find_value(*graph, value));
+}
+
+TEST(PaddleReader, AnInPlaceCustomOpMayOverwriteAnyOperand) {
+  EXPECT_TRUE(ends_stale({data(1), data(2), {"3.mine_", {1, 2}, {3}}}, "%2"));
+  EXPECT_FALSE(ends_stale({data(1), data(2), {"3.mine_", {1, 2}, {3}}}, "%3"));
+  EXPECT_FALSE(ends_stale({data(1), data(2), {"3.mine", {1, 2}, {3}}}, "%2"));
+}
+
 TEST(PaddleReader, OverwritingABodysArgumentChangesTheInitialValuesElements) {
   const std::string body = region({-1, -2}, {{"1.increment_", {-1}, {6}}, {"2.yield", {6, -1, -2}}});
-  EXPECT_EQ(listing({data(1), data(2), data(3), {"1.while", {1, 2, 3}, {4, 5}, {body}}, {"1.add", {2, 3}, {7}}}),
-            "%4, %5 = while(%1, %2, %3) {%-1, %-2: %6 = increment_(%-1); yield %6, %6, %-2}; "
-            "?0 = forget_elements(%2); %7 = add(?0, %3); ");
+  const std::vector<Op> ops{data(1), data(2), data(3), {"1.while", {1, 2, 3}, {4, 5}, {body}}};
+  EXPECT_TRUE(ends_stale(ops, "%2"));
+  EXPECT_FALSE(ends_stale(ops, "%3"));
 }
 
 TEST(PaddleReader, AWhileChangesItsCondition) {
   const std::string body = region({}, {{"1.abs", {1}, {2}}, {"2.yield", {2}}});
-  EXPECT_EQ(
-      listing({data(1), {"1.while", {1}, {}, {body}}, {"1.abs", {1}, {3}}}),
-      " = while(%1) {: ?0 = forget_elements(%1); %2 = abs(?0); yield %2}; ?1 = forget_elements(%1); %3 = abs(?1); ");
+  EXPECT_TRUE(ends_stale({data(1), {"1.while", {1}, {}, {body}}}, "%1"));
+}
+
+// Whether an op still knows the elements that `value` had when it was made.
+bool is_read_as_made(const std::vector<Op>& ops, const std::string& value) {
+  static const core::RuleTable rules = [] {
+    core::RuleTable table;
+    load_packs(BUILT_IN_PACKS, table);
+    return table;
+  }();
+  const auto analysis = core::infer(read_paddle(program(ops)), rules, {});
+  const core::Value& read = *analysis->values[core::find_value(*analysis->graph, value)];
+  return !read.elements.empty() && analysis->algebra.as_constant(read.elements[0].value) == 7;
+}
+
+Op seven(int id) {
+  return {"1.full_int_array", {}, {id}, {}, {attribute("value", tagged("0.a_array", list({tagged("0.a_i64", "7")})))}};
 }
 
 TEST(PaddleReader, WritingAViewOrItsBaseChangesTheOthersElements) {
-  const auto after_writing = [](const std::string& view, int written) {
-    const std::string text = listing(
-        {data(1), {view, {1}, {2}}, {"1.relu_", {written}, {3}}, {"1.add", {1, 2}, {4}}, {"1.add", {1, 2}, {5}}});
-    return text.substr(text.find("; ", text.find("relu_")) + 2);
+  const auto survives = [](const std::string& copy, int written, int read) {
+    return is_read_as_made({seven(1), {copy, {1}, {2}}, {"1.abs_", {written}, {3}}, {"1.assign", {read}, {4}}}, "%4");
   };
-  EXPECT_EQ(after_writing("1.share_data", 2), "?0 = forget_elements(%1); %4 = add(?0, %3); %5 = add(?0, %3); ");
-  EXPECT_EQ(after_writing("1.view_shape", 1), "?0 = forget_elements(%2); %4 = add(%3, ?0); %5 = add(%3, ?0); ");
-  EXPECT_EQ(after_writing("1.reshape", 1), "%4 = add(%3, %2); %5 = add(%3, %2); ");
+  EXPECT_FALSE(survives("1.share_data", 2, 1));
+  EXPECT_FALSE(survives("1.share_data", 1, 2));
+  EXPECT_TRUE(survives("1.share_data", 1, 1));
+  EXPECT_TRUE(survives("1.assign", 1, 2));
 }
 
 TEST(PaddleReader, AnIfsResultIsTheMemoryThatABranchYields) {
-  const Op choice{"1.if", {1}, {3}, {region({}, {{"2.yield", {1}}}), region({}, {{"2.yield", {2}}})}};
-  const std::string text = listing({data(1), data(2), choice, {"1.relu_", {2}, {4}}, {"1.abs", {3}, {5}}});
-  EXPECT_TRUE(text.ends_with("%4 = relu_(%2); ?0 = forget_elements(%3); %5 = abs(?0); ")) << text;
+  const Op choice{"1.if", {1}, {3}, {region({}, {{"2.yield", {2}}}), region({}, {{"2.yield", {2}}})}};
+  EXPECT_TRUE(is_read_as_made({seven(1), seven(2), choice, {"1.assign", {3}, {5}}}, "%5"));
+  EXPECT_FALSE(is_read_as_made({seven(1), seven(2), choice, {"1.abs_", {2}, {4}}, {"1.assign", {3}, {5}}}, "%5"));
 }
 
 TEST(PaddleReader, ALoopsFirstOpSeesWhatItsLastWroteThroughAView) {
-  const std::string body =
-      region({}, {{"1.abs", {2}, {3}}, {"1.share_data", {2}, {4}}, {"1.relu_", {4}, {5}}, {"2.yield", {3}}});
-  EXPECT_EQ(listing({data(1), data(2), {"1.while", {1}, {}, {body}}}),
-            " = while(%1) {: ?0 = forget_elements(%2); %3 = abs(?0); ?1 = forget_elements(%2); %4 = share_data(?1); "
-            "%5 = relu_(%4); yield %3}; ");
+  const auto survives = [](const std::string& copy) {
+    const std::string body =
+        region({}, {{"1.assign", {2}, {3}}, {copy, {2}, {4}}, {"1.abs_", {4}, {5}}, {"2.yield", {6}}});
+    return is_read_as_made(
+        {data(1, tensor("[1]", "bool")), data(6, tensor("[1]", "bool")), seven(2), {"1.while", {1}, {}, {body}}}, "%3");
+  };
+  EXPECT_FALSE(survives("1.share_data"));
+  EXPECT_TRUE(survives("1.assign"));
 }
 
 TEST(PaddleReader, PushAndPopPassTheStackOn) {

@@ -97,7 +97,7 @@ axis 1   W                 input x
             "no value is named 'quater'; did you mean 'quarter'?");
 }
 
-TEST(ExplainReport, FollowsAFixedSizeUntilAnotherOperandSetsIt) {
+TEST(ExplainReport, FollowsAFixedSizeToTheOperandThatSetsIt) {
   toy::ToyModel model;
   model.input("x", {"8", "1"}).input("w", {"1", "5"}).op("shrink", {"x"}, "half").op("add", {"half", "w"}, "y");
   const auto analysis = model.infer();
@@ -105,7 +105,7 @@ TEST(ExplainReport, FollowsAFixedSizeUntilAnotherOperandSetsIt) {
 y  float32[4, 5]  from add #1 (net/y)
 axis 0   8  input x
          4  shrink #0 (net/half)
-axis 1   5  add #1 (net/y)
+axis 1   5  input w
 )~");
 }
 

@@ -167,4 +167,11 @@ void rule(Op& op) {
   op.set_output(0, result(op, x));
 }
 
+// Makes a rule of one whose result is the bytes of its first operand. That is so even if its shape stays open.
+template <Rule shape_rule>
+void view(Op& op) {
+  op.set_view(0, 0);
+  shape_rule(op);
+}
+
 }  // namespace symshape::moving

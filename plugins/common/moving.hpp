@@ -41,18 +41,26 @@ inline Value reshape_to(Op& op, const Value& x, Shape target, ZeroEntry zero) {
   return Value::tensor(target, x.dtype());
 }
 
-// Drops those of `axes` that have size 1. The rank stays open unless each is known to be 1 or not to be.
+// Drops those of `axes` that have size 1. Where that depends on the sizes, the result has both cases.
 inline Value without_ones(const Value& x, const Integers& axes) {
+  constexpr int64_t kMostUndecided = 3;
   const Shape shape = x.shape();
   Shape kept;
   kept.reserve(shape.size());
+  Integers undecided;  // places in `kept`
   for (int64_t axis = 0; axis < shape.size(); ++axis) {
     const Cond dropped = contains(axes, axis) ? shape[axis] == 1 : Cond(false);
     if (dropped.proved()) continue;
-    if (!dropped.refuted()) leave_open();
+    if (!dropped.refuted()) undecided.push_back(kept.size());
     kept.push_back(shape[axis]);
   }
-  return reshaped(x, kept);
+  if (undecided.size() > kMostUndecided) leave_open();
+  const auto by_cases = [&](const auto& self, const Shape& sizes, int64_t count) -> Value {
+    if (count == 0) return reshaped(x, sizes);
+    const int64_t place = undecided[count - 1];
+    return Value::either(sizes[place] == 1, self(self, sizes.without(place), count - 1), self(self, sizes, count - 1));
+  };
+  return by_cases(by_cases, kept, undecided.size());
 }
 
 inline Value transposed(Op& op, const Value& x, const Integers& permutation) {

@@ -38,6 +38,7 @@ Dim chosen_branch(Op& op, int64_t count) {
 
 void select_input(Op& op) {
   const List<Value> branches = op.inputs(1);
+  for (int64_t index = 1; index < op.input_count(); ++index) op.set_view(0, index);
   const Dim mask = chosen_branch(op, branches.size());
   Value chosen = branches[-1];
   for (int64_t index = branches.size() - 2; index >= 0; --index)
@@ -47,17 +48,12 @@ void select_input(Op& op) {
 
 // Only the chosen result is written, and only that one can be read.
 void select_output(Op& op) {
+  for (int64_t index = 0; index < op.output_count(); ++index) op.set_view(index, 1);
   chosen_branch(op, op.output_count());
   flow::set_outputs(op, List<Value>::filled(op.output_count(), op.input(1)));
 }
 
 void assertion(Op& op) { op.require(flow::condition_operand(op, op.input(0)), "the model asserts this"); }
-
-// The reader adds this op where a value's memory may have been written since it was made.
-void forget_elements(Op& op) {
-  const Value x = op.input(0);
-  op.set_output(0, x.is_tensor() ? x.like() : Value::unknown());
-}
 
 }  // namespace
 
@@ -68,7 +64,6 @@ void add_rules(Registry& registry) {
   paddle::add(registry, {"select_input"}, select_input);
   paddle::add(registry, {"select_output"}, select_output);
   paddle::add(registry, {"assert"}, assertion);
-  registry.add("cf.forget_elements", forget_elements);
 }
 
 }  // namespace symshape::control_flow_regions

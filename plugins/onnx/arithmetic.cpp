@@ -81,7 +81,8 @@ void clip(Op& op) {
 
 void add_rules(Registry& registry) {
   using pointwise::binary, pointwise::comparison, pointwise::unary;
-  registry.add({"ai.onnx.Identity", "ai.onnx.MemcpyFromHost", "ai.onnx.MemcpyToHost"}, identity);
+  registry.add({"ai.onnx.MemcpyFromHost", "ai.onnx.MemcpyToHost"}, identity);
+  registry.add("ai.onnx.Identity", moving::view<identity>);
   registry.add("ai.onnx.Cast", cast);
   registry.add("ai.onnx.CastLike", cast_like);
   registry.add("ai.onnx.BitCast", bit_cast);

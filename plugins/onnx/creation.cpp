@@ -10,7 +10,8 @@ namespace {
 
 void constant(Op& op) {
   for (const char* name : {"value", "sparse_value"}) {
-    if (const Attribute tensor = op.attr(name); tensor.present()) return op.set_output(0, tensor.value());
+    if (const Attribute tensor = op.attr(name); tensor.present())
+      return op.set_output(0, tensor.value().derived(By::attribute, {}));
   }
   struct Spelling {
     const char* one;

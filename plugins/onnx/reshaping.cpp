@@ -63,12 +63,12 @@ Value transpose(Op& op, const Value& x) {
 }  // namespace
 
 void add_rules(Registry& registry) {
-  registry.add("ai.onnx.Reshape", rule<reshape>);
-  registry.add("ai.onnx.Flatten", rule<flatten>);
-  registry.add("ai.onnx.Squeeze", rule<squeeze>);
-  registry.add("ai.onnx.Unsqueeze", rule<unsqueeze>);
+  registry.add("ai.onnx.Reshape", view<rule<reshape>>);
+  registry.add("ai.onnx.Flatten", view<rule<flatten>>);
+  registry.add("ai.onnx.Squeeze", view<rule<squeeze>>);
+  registry.add("ai.onnx.Unsqueeze", view<rule<unsqueeze>>);
   registry.add("ai.onnx.Transpose", rule<transpose>);
-  registry.add("com.microsoft.ExpandDims", rule<expand_dims>);
+  registry.add("com.microsoft.ExpandDims", view<rule<expand_dims>>);
 }
 
 }  // namespace symshape::onnx_reshaping

@@ -102,6 +102,7 @@ SLOT(38, get_list_ends);
 SLOT(39, derive_argument);
 SLOT(40, get_yield_derivation);
 SLOT(41, doubt_unless);
+SLOT(42, make_either);
 
 AT(symshape_pack, abi_version, 0);
 AT(symshape_pack, size, 4);

@@ -66,6 +66,19 @@ TEST(Plan, NeverSizesABufferFromAnAssumedShape) {
   EXPECT_EQ(scratch.buffers[0].bytes, -1);
 }
 
+TEST(Plan, JudgesASizeOfZeroUnlessARangeRulesItOut) {
+  const std::vector<int64_t> shape{0, 4};
+  const symshape_input request = request_of(shape);
+  const Plan plan(analyse(halving_bytes()));
+  Plan::Scratch scratch(plan);
+  EXPECT_EQ(plan.run(&request, 1, scratch), SYMSHAPE_VERDICT_VALID);
+  EXPECT_EQ(scratch.buffers[0].bytes, 0);
+
+  const Plan narrowed(analyse(halving_bytes(), {{"dim", "N=1.."}}));
+  Plan::Scratch other(narrowed);
+  EXPECT_EQ(narrowed.run(&request, 1, other), SYMSHAPE_VERDICT_INVALID);
+}
+
 TEST(Plan, RefusesAnUnknownValue) {
   EXPECT_EQ(Plan(analyse(halving_bytes()), {}).info().value_count, 0U);
   EXPECT_TRUE(refuses([] { Plan(analyse(halving_bytes()), {"z"}); }, "'z'"));

@@ -17,7 +17,9 @@ from collections import Counter
 from pathlib import Path
 from typing import Any
 
-from plans import Library, Plan
+sys.path.append(str(Path(__file__).resolve().parents[1] / "differential"))
+
+from harness.library import Library, Plan
 
 Json = Any
 Request = dict[str, list[int]]

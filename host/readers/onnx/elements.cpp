@@ -1,10 +1,12 @@
 #include "host/readers/onnx/elements.hpp"
 
+#include <algorithm>
 #include <bit>
 #include <cmath>
 #include <cstring>
 #include <limits>
 
+#include "core/base/checked.hpp"
 #include "core/base/limits.hpp"
 
 namespace symshape::host::onnx {
@@ -60,6 +62,27 @@ size_t element_limit(symshape_dtype dtype) {
   const symshape_dtype_traits traits = symshape_dtype_describe(dtype);
   if (traits.family == 'i' || traits.family == 'u' || traits.family == 'b') return core::kMaxElements;
   return traits.family == 'f' && std::has_single_bit(static_cast<unsigned>(traits.bits)) ? core::kMaxFloatElements : 0;
+}
+
+// Packed weights come as int32 too, and there are gigabytes of those.
+size_t summary_limit(symshape_dtype dtype) {
+  return dtype == SYMSHAPE_INT64 ? core::kMaxSummarised : dtype == SYMSHAPE_INT32 ? core::kMaxSummarised / 64 : 0;
+}
+
+core::ElementSummary summarise_elements(std::string_view raw, symshape_dtype dtype) {
+  const unsigned width = dtype == SYMSHAPE_INT64 ? 64 : 32;
+  const auto at = [&](size_t i) {
+    return static_cast<int64_t>(element_bits(raw, i, width) << (64 - width)) >> (64 - width);
+  };
+  const core::Wide step = core::Wide{at(1)} - at(0);
+  core::ElementSummary summary{at(0), at(0), at(0),
+                               core::fits_int64(step) ? std::optional<int64_t>(step) : std::nullopt};
+  for (size_t i = 1; i < raw.size() * 8 / width; ++i) {
+    summary.least = std::min(summary.least, at(i));
+    summary.greatest = std::max(summary.greatest, at(i));
+    if (core::Wide{at(i)} - at(i - 1) != step) summary.step.reset();
+  }
+  return summary;
 }
 
 size_t raw_size(symshape_dtype dtype, size_t count) { return (count * symshape_dtype_describe(dtype).bits + 7) / 8; }

@@ -16,4 +16,10 @@ size_t raw_size(symshape_dtype dtype, size_t count);
 // element does not fit an int64.
 void decode_elements(std::string_view raw, size_t count, core::Arena& arena, core::DeclaredType& type);
 
+// Likewise, for a longer one to be summed up, since it may hold indices.
+size_t summary_limit(symshape_dtype dtype);
+
+// Of the int32 or int64 elements in `raw`, of which there are at least two.
+core::ElementSummary summarise_elements(std::string_view raw, symshape_dtype dtype);
+
 }  // namespace symshape::host::onnx

@@ -17,9 +17,8 @@ using core::DeclaredType;
   malformed((name.empty() ? "a tensor" : "the tensor " + core::in_quotes(name)) + " " + problem);
 }
 
-// The number of elements, if they are few enough to read; else 0.
-size_t count_if_small(const DeclaredType& type) {
-  const size_t limit = element_limit(type.dtype);
+// The number of elements, if it is within the limit; else 0.
+size_t count_within(const DeclaredType& type, size_t limit) {
   size_t count = 1;
   for (const core::DeclaredDim& dim : type.dims) {
     if (static_cast<size_t>(dim.size) > limit || count > limit) return 0;
@@ -122,7 +121,7 @@ Tensor TensorReader::read(std::string_view bytes) {
   }
 
   DeclaredType* type = make_type(name, dtype);
-  const size_t count = is_segment ? 0 : count_if_small(*type);
+  const size_t count = is_segment ? 0 : count_within(*type, std::max(element_limit(dtype), summary_limit(dtype)));
   if (count == 0) return {name, type};
   const size_t size = raw_size(dtype, count);
   if (is_external) {
@@ -137,7 +136,11 @@ Tensor TensorReader::read(std::string_view bytes) {
     bad_tensor(name, "holds " + std::to_string(raw.size()) + " bytes of data, but its shape and dtype need " +
                          std::to_string(size));
   }
-  decode_elements(raw, count, arena_, *type);
+  if (count <= element_limit(dtype)) {
+    decode_elements(raw, count, arena_, *type);
+  } else {
+    type->summary = arena_.make(summarise_elements(raw, dtype));
+  }
   return {name, type};
 }
 
@@ -152,7 +155,7 @@ Tensor TensorReader::read_sparse(std::string_view bytes) {
     }
   }
   DeclaredType* type = make_type(values.name, values.type->dtype);
-  const size_t count = count_if_small(*type);
+  const size_t count = count_within(*type, element_limit(type->dtype));
   if (count == 0 || values.type->dims.size() != 1) return {values.name, type};
 
   const auto stored = static_cast<size_t>(values.type->dims[0].size);

@@ -40,7 +40,10 @@ void add_ids_overwritten_by(const Json& op, std::vector<int64_t>& ids) {
     const std::vector<int64_t> inside = ids_overwritten_in(*regions);
     ids.insert(ids.end(), inside.begin(), inside.end());
   }
-  for (const int64_t id : ids_spoiled_by(op, tag)) ids.push_back(id);
+  if (tag == "1.while") ids.push_back(op[Key::operands].item(0)[Key::id].integer());
+  if (may_overwrite_any_operand(tag)) {
+    for (const Json& operand : op[Key::operands]) ids.push_back(operand[Key::id].integer());
+  }
   const std::optional<size_t> operand = overwritten_operand(tag);
   if (operand && *operand < op[Key::operands].size())
     ids.push_back(op[Key::operands].item(*operand)[Key::id].integer());
@@ -62,15 +65,6 @@ std::optional<size_t> overwritten_operand(std::string_view op) {
 }
 
 bool may_overwrite_any_operand(std::string_view op) { return op.starts_with("3.") && op.ends_with('_'); }
-
-std::vector<int64_t> ids_spoiled_by(const Json& op, std::string_view tag) {
-  if (tag == "1.while") return {op[Key::operands].item(0)[Key::id].integer()};
-  std::vector<int64_t> ids;
-  if (may_overwrite_any_operand(tag)) {
-    for (const Json& operand : op[Key::operands]) ids.push_back(operand[Key::id].integer());
-  }
-  return ids;
-}
 
 std::vector<int64_t> ids_overwritten_in(const Json& regions) {
   std::vector<int64_t> ids;

@@ -14,9 +14,6 @@ std::optional<size_t> overwritten_operand(std::string_view op);
 // The file does not say which operands an in-place custom op overwrites.
 bool may_overwrite_any_operand(std::string_view op);
 
-// The operands whose elements an op may change without a result that says how, as a while does its condition's.
-std::vector<int64_t> ids_spoiled_by(const Json& op, std::string_view tag);
-
 // The ids, inner and outer, that ops inside these regions overwrite or spoil. Sorted.
 std::vector<int64_t> ids_overwritten_in(const Json& regions);
 

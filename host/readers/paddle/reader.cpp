@@ -109,7 +109,7 @@ class ProgramReader {
       add_port(graph_.inputs, input_names_, {port_name(node), value}, "input");
     } else if (tag == "2.yield") {
       if (region == core::kMainRegion) malformed("it is not inside an if or a while");
-      const std::span<const ValueId> yields = read_operands(op, 0, node, region);
+      const std::span<const ValueId> yields = read_operands(op, 0);
       graph_.regions[region].yields.assign(yields.begin(), yields.end());
     } else {
       read_node(op, tag, node, region);
@@ -118,27 +118,24 @@ class ProgramReader {
 
   void read_node(const Json& op, std::string_view tag, core::Node& node, core::RegionId region) {
     node.type = op_type(tag);
-    if (region == core::kMainRegion) variables_.memory().survey(op);
     const Json* regions = op.find(Key::regions);
     const std::vector<int64_t> inside = regions != nullptr ? ids_overwritten_in(*regions) : std::vector<int64_t>();
     // An inner id comes to name an outer variable only through an op that overwrites it by an outer id.
     const std::vector<Variable> threaded = variables_.among(inside);
     const bool loops = tag == "1.while";
-    const std::span<ValueId> operands = read_operands(op, loops ? threaded.size() : 0, node, region);
-    const std::vector<ValueId> before = read_variables(threaded, node, region);
-    for (const int64_t id : ids_spoiled_by(op, tag)) variables_.memory().record_write(id);
-    if (loops) {
-      std::copy(before.begin(), before.end(), operands.last(before.size()).begin());
-      // From the second turn on, all of these come before every op of the body.
-      for (const int64_t id : inside) variables_.memory().record_write(id);
-    }
+    const std::span<ValueId> operands = read_operands(op, loops ? threaded.size() : 0);
+    const std::vector<ValueId> before = read_variables(threaded);
+    const auto first_inner = static_cast<core::NodeId>(graph_.nodes.size());
+    if (loops) std::copy(before.begin(), before.end(), operands.last(before.size()).begin());
     const bool changes_stack = tag == "2.tuple_push" || tag == "2.tuple_pop";
     const std::span<ValueId> results = add_results(op, threaded.size() + (changes_stack ? 1 : 0));
-    if (regions != nullptr) node.regions = read_regions(*regions, node, threaded, before, loops);
+    if (regions != nullptr) node.regions = read_regions(*regions, threaded, before, loops);
     write_variables(threaded, results.last(threaded.size()));
     define_results(op, tag, results, changes_stack);
     node.operands = operands;
     node.results = results;
+    node.overwrites = overwritten_by(op, tag, operands, first_inner);
+    add_aliases(node, tag, op[Key::results].size());
     graph_.add_node(region, node);
 
     if (tag == "1.fetch" && region == core::kMainRegion) {
@@ -147,24 +144,59 @@ class ProgramReader {
     }
   }
 
-  // If its elements may have changed, this adds an op, numbered as `user`, that keeps only its shape.
-  ValueId read_variable(Variable variable, const core::Node& user, core::RegionId region) {
-    if (!variables_.is_stale(variable)) return variables_[variable];
-    const ValueId* operand = graph_.arena.make(variables_[variable]);
-    const ValueId* result = graph_.arena.make(graph_.add_value({}));
-    graph_.add_node(region, {op_type("2.forget_elements"), user.number, user.scope, {operand, 1}, {result, 1}});
-    if (variables_.is_local(variable)) variables_.set(variable, *result);
-    return *result;
+  // The values that an op overwrites. From a loop's second turn on, so have all that its body does.
+  std::span<const ValueId> overwritten_by(const Json& op, std::string_view tag, std::span<const ValueId> operands,
+                                          core::NodeId first_inner) {
+    std::vector<ValueId> written;
+    if (may_overwrite_any_operand(tag)) written.assign(operands.begin(), operands.end());
+    if (const std::optional<size_t> operand = overwritten_operand(tag);
+        operand && *operand < op[Key::operands].size()) {
+      written.push_back(operands[*operand]);
+    }
+    if (tag == "1.while" && !operands.empty()) {
+      written.push_back(operands[0]);
+      for (const core::Node& inner : std::span(graph_.nodes).subspan(first_inner)) {
+        written.insert(written.end(), inner.overwrites.begin(), inner.overwrites.end());
+      }
+    }
+    std::ranges::sort(written);
+    written.erase(std::unique(written.begin(), written.end()), written.end());
+    std::erase(written, kNoValue);
+    return graph_.arena.copy(written);
+  }
+
+  void add_alias(ValueId a, ValueId b) {
+    if (a != kNoValue && b != kNoValue) graph_.aliases.emplace_back(a, b);
+  }
+
+  // In this format a region's result is the tensor that it yields, not a copy, and a while's argument is that or its
+  // operand. Arrays are passed on as copies. An in-place custom op may give back any of its operands.
+  void add_aliases(const core::Node& node, std::string_view tag, size_t own_results) {
+    if (may_overwrite_any_operand(tag) && !node.operands.empty()) {
+      for (const ValueId operand : node.operands) add_alias(node.results.empty() ? kNoValue : node.results[0], operand);
+      for (const ValueId result : node.results) add_alias(node.results[0], result);
+    }
+    const size_t conditions = tag == "1.while" ? 1 : 0;
+    for (const core::RegionId region : node.regions) {
+      const core::Region& body = graph_.regions[region];
+      for (size_t i = 0; i < own_results; ++i) {
+        const ValueId result = node.results[i];
+        if (result == kNoValue || graph_.values[result].declared->kind != core::DeclaredType::Kind::tensor) continue;
+        if (conditions + i < body.yields.size()) add_alias(result, body.yields[conditions + i]);
+        if (conditions > 0 && conditions + i < node.operands.size()) add_alias(result, node.operands[conditions + i]);
+        if (i < body.arguments.size()) add_alias(result, body.arguments[i]);
+      }
+    }
   }
 
   // Leaves room for `extra` more at the end.
-  std::span<ValueId> read_operands(const Json& op, size_t extra, const core::Node& node, core::RegionId region) {
+  std::span<ValueId> read_operands(const Json& op, size_t extra) {
     const Json& listed = op[Key::operands];
     const std::span<ValueId> operands = graph_.arena.allocate<ValueId>(listed.size() + extra);
     size_t index = 0;
     for (const Json& operand : listed) {
       const int64_t id = operand[Key::id].integer();
-      operands[index++] = id == 0 ? kNoValue : read_variable(variables_.lookup(id), node, region);
+      operands[index++] = id == 0 ? kNoValue : variables_[variables_.lookup(id)];
     }
     return operands;
   }
@@ -191,7 +223,6 @@ class ProgramReader {
       const ValueId contents = changes_stack ? results.back() : results.front();
       if (id != 0 && contents != kNoValue) {
         const Variable overwritten = variables_.lookup(id);
-        variables_.memory().record_write(id);
         variables_.set(overwritten, contents);
         if (!changes_stack) shared = overwritten;
       }
@@ -199,7 +230,7 @@ class ProgramReader {
     size_t index = 0;
     for (const Json& result : op[Key::results]) {
       const int64_t id = result[Key::id].integer();
-      const Variable variable = shared ? *shared : variables_.add(id, results[index]);
+      const Variable variable = shared ? *shared : variables_.add(results[index]);
       if (id != 0) variables_.define(id, variable);
       // A stack, its inlet and its outlet are one thing.
       shared = tag == "2.stack_create" ? std::optional(variable) : std::nullopt;
@@ -207,9 +238,8 @@ class ProgramReader {
     }
   }
 
-  std::span<const core::RegionId> read_regions(const Json& regions, const core::Node& node,
-                                               std::span<const Variable> threaded, std::span<const ValueId> before,
-                                               bool loops) {
+  std::span<const core::RegionId> read_regions(const Json& regions, std::span<const Variable> threaded,
+                                               std::span<const ValueId> before, bool loops) {
     if (regions.size() > kMaxRegionsOfOp) malformed("it has " + std::to_string(regions.size()) + " regions");
     if (variables_.depth() == core::kMaxNesting) {
       throw core::Error(core::Fault::over_limit,
@@ -218,15 +248,14 @@ class ProgramReader {
     const Place owner = place_;
     std::vector<core::RegionId> ids;
     for (const Json& region : regions) {
-      ids.push_back(read_block(block_of(region), node, threaded, loops));
+      ids.push_back(read_block(block_of(region), threaded, loops));
       write_variables(threaded, before);
       place_ = owner;
     }
     return graph_.arena.copy(ids);
   }
 
-  core::RegionId read_block(const Json& block, const core::Node& owner, std::span<const Variable> threaded,
-                            bool loops) {
+  core::RegionId read_block(const Json& block, std::span<const Variable> threaded, bool loops) {
     const core::RegionId region = graph_.add_region();
     variables_.enter_region();
     for (const Json& argument : block[Key::arguments]) {
@@ -240,15 +269,14 @@ class ProgramReader {
       }
     }
     for (const Json& op : block[Key::ops]) read_op(op, region);
-    for (const ValueId value : read_variables(threaded, owner, region)) graph_.regions[region].yields.push_back(value);
+    for (const ValueId value : read_variables(threaded)) graph_.regions[region].yields.push_back(value);
     variables_.leave_region();
     return region;
   }
 
-  std::vector<ValueId> read_variables(std::span<const Variable> variables, const core::Node& user,
-                                      core::RegionId region) {
+  std::vector<ValueId> read_variables(std::span<const Variable> variables) {
     std::vector<ValueId> values;
-    for (const Variable variable : variables) values.push_back(read_variable(variable, user, region));
+    for (const Variable variable : variables) values.push_back(variables_[variable]);
     return values;
   }
   void write_variables(std::span<const Variable> variables, std::span<const ValueId> values) {
@@ -262,7 +290,7 @@ class ProgramReader {
   }
   ValueId define_value(int64_t id, const Json& type) {
     const ValueId value = add_value(id, type);
-    variables_.define(id, variables_.add(id, value));
+    variables_.define(id, variables_.add(value));
     return value;
   }
   // An input or a parameter.
@@ -285,7 +313,7 @@ class ProgramReader {
   core::Graph& graph_;
   TypeReader types_;
   AttributeReader attributes_;
-  Variables variables_;
+  Variables variables_{graph_};
   std::unordered_map<std::string_view, core::OpTypeId> op_types_;
   std::unordered_set<std::string_view> input_names_, output_names_;
   Place place_;

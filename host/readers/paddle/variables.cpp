@@ -12,14 +12,16 @@ std::string id_name(int64_t id) { return "%" + std::to_string(id); }
 
 }  // namespace
 
-Variable Variables::add(int64_t id, core::ValueId value) {
-  slots_.push_back({value, static_cast<uint32_t>(depth()), id, memory_.now()});
-  return static_cast<Variable>(slots_.size() - 1);
+Variable Variables::add(core::ValueId value) {
+  values_.push_back(value);
+  return static_cast<Variable>(values_.size() - 1);
 }
 
 void Variables::set(Variable variable, core::ValueId value) {
-  slots_[variable].value = value;
-  slots_[variable].set_at = memory_.now();
+  if (values_[variable] != core::kNoValue && value != core::kNoValue) {
+    graph_.values[value].first_version = core::first_version(graph_, values_[variable]);
+  }
+  values_[variable] = value;
 }
 
 void Variables::define(int64_t id, Variable variable) {

@@ -9,7 +9,6 @@
 #include <vector>
 
 #include "core/graph/graph.hpp"
-#include "host/readers/paddle/shared_memory.hpp"
 
 namespace symshape::host::pir {
 
@@ -17,15 +16,12 @@ using Variable = uint32_t;
 
 class Variables {
  public:
-  Variable add(int64_t id, core::ValueId value);
-  core::ValueId operator[](Variable variable) const { return slots_[variable].value; }
-  void set(Variable variable, core::ValueId value);
+  // It records in the graph which values are versions of one variable.
+  explicit Variables(core::Graph& graph) : graph_(graph) {}
 
-  SharedMemory& memory() { return memory_; }
-  // Whether its memory may have been written, through another variable, since it was set.
-  bool is_stale(Variable variable) { return memory_.is_written_since(slots_[variable].id, slots_[variable].set_at); }
-  // Whether it belongs to the innermost region that is open, and so may be set to any value made there.
-  [[nodiscard]] bool is_local(Variable variable) const { return slots_[variable].depth == depth(); }
+  Variable add(core::ValueId value);
+  core::ValueId operator[](Variable variable) const { return values_[variable]; }
+  void set(Variable variable, core::ValueId value);
 
   // Refuses an id that the file has defined before.
   void define(int64_t id, Variable variable);
@@ -43,16 +39,9 @@ class Variables {
  private:
   static constexpr Variable kEnded = UINT32_MAX;
 
-  struct Slot {
-    core::ValueId value;
-    uint32_t depth;
-    int64_t id;  // its first
-    uint64_t set_at;
-  };
-
+  core::Graph& graph_;
   std::unordered_map<int64_t, Variable> by_id_;
-  std::vector<Slot> slots_;
-  SharedMemory memory_;
+  std::vector<core::ValueId> values_;  // by Variable
   std::vector<int64_t> region_ids_;    // defined in the nested regions that are open
   std::vector<size_t> region_starts_;  // positions in region_ids_
 };

@@ -93,7 +93,9 @@ class Join {
 
   [[nodiscard]] Value tensors(const Value& a, const Value& b) const {
     const DType dtype = a.dtype() == b.dtype() ? a.dtype() : DType::unknown;
-    if (!a.has_rank() || !b.has_rank() || a.rank() != b.rank()) return Value::unranked(dtype);
+    if (!a.has_rank() || !b.has_rank() || a.rank() != b.rank()) {
+      return choice_ ? Value::either(*choice_, a, b) : Value::unranked(dtype);
+    }
     const Shape other = b.shape();
     Shape shape = a.shape();
     bool same_shape = true;

@@ -197,7 +197,5 @@ TEST(Select, FollowsTheMask) {
 
 TEST(Assert, IsACondition) { with_conditions().op("pd_op.assert", {"wide", "()"}).outputs(0).needs_only("W > 20"); }
 
-TEST(ForgetElements, KeepsTheShape) { OpCase("cf.forget_elements", "int64[1] = {7}").gives("int64[1] = {?}"); }
-
 }  // namespace
 }  // namespace symshape::control_flow_regions_test

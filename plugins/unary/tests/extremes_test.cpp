@@ -47,7 +47,6 @@ TEST(PaddleExtremes, SurviveOpsThatKeepEveryElement) {
   keeps(OpCase("pd_op.transpose", kPositions).attr("perm", {1, 0}), "int64[S, 1]");
   keeps(OpCase("pd_op.expand", {kPositions, "int64[2] = {B, -1}"}), "int64[B, S]");
   keeps(OpCase("pd_op.tile", {kPositions, "int64[2] = {B, 1}"}), "int64[B, S]");
-  OpCase("cf.forget_elements", kPositions).gives("int64[1, S] from ? to ?");
 }
 
 TEST(PaddleExtremes, AreScaled) {

@@ -227,7 +227,8 @@ enum {
   SYMSHAPE_BY_MIN = 25,
   SYMSHAPE_BY_MAX = 26,
   SYMSHAPE_BY_LESS = 27,
-  SYMSHAPE_BY_SELECT = 28 /* of three: the second where the first is true, and elsewhere the third */
+  SYMSHAPE_BY_SELECT = 28,   /* of three: the second where the first is true, and elsewhere the third */
+  SYMSHAPE_BY_ATTRIBUTE = 29 /* no source: it is the op's first tensor attribute */
 };
 
 /* A value together with where its elements come from. */
@@ -339,7 +340,8 @@ struct symshape_host {
    * otherwise a doubt, unless bounds prove it. */
   symshape_outcome (*require_indices)(symshape_op* op, const symshape_source* indices, symshape_dim least,
                                       symshape_dim greatest, symshape_cond unchecked);
-  /* The output needs no memory of its own: it is that input's bytes, so writing to either changes both. */
+  /* The output needs no memory of its own: it is that input's bytes, so writing to either changes both. Stated of
+   * several inputs, it is one of them. */
   symshape_outcome (*set_view)(symshape_op* op, int64_t output, int64_t input);
   /* How many multiply-accumulates one run of the op takes, without those of its regions. */
   symshape_outcome (*set_cost)(symshape_op* op, symshape_dim multiply_accumulates);
@@ -371,8 +373,14 @@ struct symshape_host {
   /* Where the elements of the latest pass's yield come from; 0 if nothing was stated. */
   symshape_outcome (*get_yield_derivation)(symshape_op* op, int64_t position, uint64_t* derivation);
   /* Where the condition fails, the rule cannot tell whether the op runs or what it gives, as where runtimes differ.
-   * `what` follows the op's name in a report: "may give an empty image". */
+   * `what` follows the op's name in a report: "may give an empty image". What the rule requires after this counts
+   * only where the condition holds. */
   symshape_outcome (*doubt_unless)(symshape_op* op, symshape_cond condition, const char* what);
+
+  /* The tensor that is `if_true` where the condition holds, and `if_false` elsewhere. If their ranks differ, its own is
+   * unknown, but the host keeps both cases and applies the rules of later ops to each. */
+  symshape_outcome (*make_either)(symshape_op* op, symshape_cond condition, const symshape_value* if_true,
+                                  const symshape_value* if_false, symshape_value* value);
 };
 
 /* A pack exports one of these, as `symshape_pack_descriptor`, and nothing else. */

@@ -84,6 +84,7 @@ enum class By : int32_t {
   max = SYMSHAPE_BY_MAX,
   less = SYMSHAPE_BY_LESS,
   select = SYMSHAPE_BY_SELECT,
+  attribute = SYMSHAPE_BY_ATTRIBUTE,
 };
 
 // Immutable, and cheap to copy. It lasts until the rule returns.
@@ -117,6 +118,10 @@ class Value {
   // Likewise, with narrower patterns for the last item and for the others.
   static Value uneven_list(Dim length, const Value& pattern, const Value& others, const Value& last) {
     return make(&symshape_host::make_uneven_list, length.raw(), &pattern.raw_, &others.raw_, &last.raw_);
+  }
+  // One of two tensors, which may differ in rank.
+  static Value either(Cond condition, const Value& if_true, const Value& if_false) {
+    return make(&symshape_host::make_either, condition.raw(), &if_true.raw_, &if_false.raw_);
   }
   static Value absent() { return make(&symshape_host::make_blank, SYMSHAPE_VALUE_ABSENT); }
   static Value unknown() { return make(&symshape_host::make_blank, SYMSHAPE_VALUE_UNKNOWN); }

@@ -1,13 +1,14 @@
-"""Plans, through libsymshape's C API."""
+"""Plans and `check`, through libsymshape's C API."""
 
 from __future__ import annotations
 
 import ctypes
-from ctypes import POINTER, byref, c_char_p, c_int32, c_int64, c_size_t, c_void_p
+from collections.abc import Sequence
+from ctypes import CFUNCTYPE, POINTER, byref, c_char_p, c_int32, c_int64, c_size_t, c_void_p
 from dataclasses import dataclass
 from pathlib import Path
 
-INVALID = 0
+INVALID, VALID, UNDECIDED = range(3)
 BUILT_IN_PACKS = 1
 
 
@@ -31,6 +32,14 @@ class _Buffer(ctypes.Structure):
 
 class _PlanInfo(ctypes.Structure):
     _fields_ = (("input_count", c_size_t), ("value_count", c_size_t), ("scratch_bytes", c_size_t))
+
+
+_DISCARD = CFUNCTYPE(c_int32, c_void_p, c_void_p, c_size_t)(lambda *_: 0)
+
+
+def _request(shapes: Sequence[Sequence[int]]) -> tuple[ctypes.Array[_Input], c_size_t]:
+    inputs = (_Input((c_int64 * len(shape))(*shape), len(shape)) for shape in shapes)
+    return (_Input * len(shapes))(*inputs), c_size_t(len(shapes))
 
 
 @dataclass(frozen=True)
@@ -77,19 +86,34 @@ class Plan:
         names = (c_char_p * len(values))(*(name.encode() for name in values))
         self._library = library
         self._plan = library.make("plan_create", analysis, names, c_size_t(len(values)))
-        library.functions.symshape_analysis_free(analysis)
+        self._analysis = analysis
         library.functions.symshape_model_free(loaded)
         info = ctypes.cast(library.make("plan_describe", self._plan), POINTER(_PlanInfo)).contents
         self._scratch = (c_int64 * (info.scratch_bytes // 8))()
         self._buffers = (_Buffer * len(values))()
 
-    def run(self, shapes: list[list[int]]) -> list[Sized] | None:
-        """None if the request is invalid."""
-        inputs = (_Input * len(shapes))(*(_Input((c_int64 * len(shape))(*shape), len(shape)) for shape in shapes))
+    def __del__(self) -> None:
+        if hasattr(self, "_plan"):
+            self._library.functions.symshape_plan_free(self._plan)
+            self._library.functions.symshape_analysis_free(self._analysis)
+
+    def judge(self, shapes: Sequence[Sequence[int]]) -> tuple[int, list[Sized]]:
+        """The verdict, and unless it is invalid the values' sizes."""
         verdict = c_int32()
         scratch = (self._scratch, c_size_t(ctypes.sizeof(self._scratch)))
         buffers = (self._buffers, c_size_t(len(self._buffers)))
-        self._library.call("plan_run", self._plan, inputs, c_size_t(len(shapes)), *scratch, *buffers, byref(verdict))
-        if verdict.value == INVALID:
-            return None
-        return [Sized(each.shape[: each.rank] if each.rank >= 0 else None, bool(each.exact)) for each in self._buffers]
+        self._library.call("plan_run", self._plan, *_request(shapes), *scratch, *buffers, byref(verdict))
+        filled = () if verdict.value == INVALID else self._buffers
+        return verdict.value, [Sized(b.shape[: b.rank] if b.rank >= 0 else None, bool(b.exact)) for b in filled]
+
+    def run(self, shapes: Sequence[Sequence[int]]) -> list[Sized] | None:
+        """None if the request is invalid."""
+        verdict, sized = self.judge(shapes)
+        return None if verdict == INVALID else sized
+
+    def check(self, shapes: Sequence[Sequence[int]]) -> int:
+        """The verdict of `check`, which infers again where the plan is undecided."""
+        verdict = c_int32()
+        report = (None, c_size_t(0), _DISCARD, None)
+        self._library.call("report_check", self._analysis, *_request(shapes), *report, byref(verdict))
+        return verdict.value

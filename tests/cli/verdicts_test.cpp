@@ -1,0 +1,92 @@
+// What `check` concludes, with the built-in rules.
+#include <numeric>
+
+#include "tests/cli/cli_test.hpp"
+
+namespace symshape::cli_tests {
+namespace {
+
+class Verdicts : public Cli {
+ protected:
+  void expect_check(const std::string& arguments, int status, const Names& parts) const {
+    const Ran ran = shell("symshape check " + arguments);
+    EXPECT_EQ(ran.status, status) << arguments << "\n" << ran.out << ran.err;
+    for (const std::string& part : parts) EXPECT_PRED2(contains, ran.out, part) << arguments;
+  }
+};
+
+Bytes table(int64_t rows) { return initializer(tensor("table", SYMSHAPE_FLOAT32, {rows, 8})); }
+
+TEST_F(Verdicts, AnEmptyCacheWorksUnlessTheUserRulesItOut) {
+  write("cache.onnx", model(input("past", tensor_type({"P", "8"})) + input("x", tensor_type({"S", "8"})) +
+                            node("Concat", {"past", "x"}, {"y"}, int_attribute("axis", 0)) + output("y")));
+  expect_check("cache.onnx --input past=0x8 --input x=3x8", 0, {"these sizes work", "float32[3, 8]"});
+  expect_check("cache.onnx --input past=0x8 --input x=3x8 --dim P=1..", 1, {"P is taken to be at least 1"});
+}
+
+TEST_F(Verdicts, AModelThatRunsOnlyOnEmptyInputsIsStillJudged) {
+  write("none.onnx", model(input("x", tensor_type({"N", "3"})) + initializer(int64_vector("to", {0, 2})) +
+                           node("Reshape", {"x", "to"}, {"y"}) + output("y")));
+  expect_check("none.onnx --input x=0x3", 0, {"float32[0, 2]"});
+  expect_check("none.onnx --input x=2x3", 1, {"Reshape #0"});
+}
+
+TEST_F(Verdicts, IndicesFromAnInputAreTheCallersDuty) {
+  write("ids.onnx", model(input("ids", tensor_type({"B", "S"}, SYMSHAPE_INT64)) + table(100) +
+                          node("Gather", {"table", "ids"}, {"y"}) + output("y")));
+  expect_check("ids.onnx --input ids=2x600 --format json", 0, {"\"decided\": true", "\"cause\": null"});
+  EXPECT_PRED2(contains, output_of("symshape infer ids.onnx"), "ids within 0..99");
+}
+
+TEST_F(Verdicts, IndicesComputedFromDataAreInDoubtAndStillOk) {
+  write("sum.onnx",
+        model(input("ids", tensor_type({"B", "S"}, SYMSHAPE_INT64)) + table(100) +
+              node("Add", {"ids", "ids"}, {"twice"}) + node("Gather", {"table", "twice"}, {"y"}) + output("y")));
+  expect_check("sum.onnx --input ids=2x6", 0, {"ok: ", "the data decides", "Gather #1"});
+  expect_check("sum.onnx --input ids=2x6 --format json", 0,
+               {"\"ok\": true", "\"decided\": false", "\"cause\": \"data\""});
+}
+
+TEST_F(Verdicts, StoredPositionsLimitTheLengthHoweverManyThereAre) {
+  Numbers positions(2000);
+  std::iota(positions.begin(), positions.end(), 2);
+  write("stored.onnx", model(input("x", tensor_type({"S"})) + table(1500) +
+                             initializer(int64_vector("all", positions)) + initializer(int64_vector("zero", {0})) +
+                             node("Shape", {"x"}, {"length"}) + node("Slice", {"all", "zero", "length"}, {"used"}) +
+                             node("Gather", {"table", "used"}, {"y"}) + output("y")));
+  expect_check("stored.onnx --input x=1498", 0, {"these sizes work"});
+  expect_check("stored.onnx --input x=1499", 1, {"Gather #2"});
+}
+
+TEST_F(Verdicts, AnOpWithoutARuleIsNotOk) {
+  write("odd.onnx", sample_model(input("x", tensor_type({"N"})) + sample_node("Unheard", {"x"}, "y") + output("y")));
+  expect_check("odd.onnx --input x=3 --format json", 3, {"\"ok\": false", "\"cause\": \"no_rule\""});
+  EXPECT_FALSE(contains(shell("symshape check odd.onnx --input x=3").out, "ok"));
+}
+
+TEST_F(Verdicts, AnInputOfUnknownRankIsJudgedAtItsGivenShape) {
+  write("any.onnx", model(input("x", unranked_type(SYMSHAPE_FLOAT32)) + table(4) + node("Add", {"x", "table"}, {"y"}) +
+                          output("y")));
+  expect_check("any.onnx --input x=5x1x8", 0, {"these sizes work", "float32[5, 4, 8]"});
+  expect_check("any.onnx --input x=5x7", 1, {"Add #0"});
+  expect_check("any.onnx --format json", 3, {"\"cause\": \"not_followed\""});
+}
+
+TEST_F(Verdicts, AnInputWithADefaultMayBeGiven) {
+  write("tile.onnx",
+        model(input("x", tensor_type({"N"})) + input("times", tensor_type({"1"}, SYMSHAPE_INT64)) +
+              initializer(int64_vector("times", {2})) + node("Tile", {"x", "times"}, {"y"}) + output("y")));
+  expect_check("tile.onnx --input x=3", 0, {"float32[6]"});
+  expect_check("tile.onnx --input x=3 --input times=1", 0, {"the contents of 'times'"});
+  expect_check("tile.onnx --input x=3 --value times=5", 0, {"these sizes work", "float32[15]"});
+}
+
+TEST_F(Verdicts, ExplainTellsApartAxesOfOneSize) {
+  write("heads.onnx", model(input("x", tensor_type({"N", "S", "64"})) +
+                            initializer(int64_vector("heads", {0, 0, 8, 8})) + node("Reshape", {"x", "heads"}, {"t"}) +
+                            node("Transpose", {"t"}, {"y"}, ints_attribute("perm", {0, 2, 1, 3})) + output("y")));
+  EXPECT_PRED2(contains, output_of("symshape explain heads.onnx y"), "axis 1   8  Reshape #0\n");
+}
+
+}  // namespace
+}  // namespace symshape::cli_tests
