@@ -76,7 +76,13 @@ void Restraints::for_fused_reshapes() {
     const core::Node& node = graph_.nodes[id];
     if (standard_op(graph_, id) != "Reshape" || node.operands.size() != 2 || node.operands[0] == kNoValue) continue;
     const core::Node* target = given_by(graph_, node.operands[1], "Concat");
-    if (target != nullptr && !allows_zero(node)) for_reshape(node.operands[0], target->operands, is_foldable);
+    if (target == nullptr || allows_zero(node)) continue;
+    for_reshape(node.operands[0], target->operands, is_foldable);
+    // Beside a size that is known to be 0, such a -1 keeps the model from loading.
+    const core::Analysis& analysis = *safe_.analysis;
+    const auto is_zero = [&](core::Expr size) { return analysis.algebra.as_constant(size) == 0; };
+    if (std::ranges::any_of(analysis.values[node.operands[0]]->dims, is_zero))
+      add(node.operands[0], Restraint::no_numbers);
   }
 }
 

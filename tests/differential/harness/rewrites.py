@@ -62,7 +62,8 @@ def harms(command: str, engine: Path, model: Path, requests: list[Feeds]) -> Ite
 
 def _is_settled(feeds: Feeds, outputs: Any, repeated: Any) -> bool:
     """Not after an op that draws random numbers. Nor beside an empty tensor, where Concat leaves elements unwritten."""
-    return all(array.size for array in feeds.values()) and _agree(outputs, repeated, 0)
+    arrays = [each for each in (*feeds.values(), *outputs) if isinstance(each, np.ndarray)]
+    return all(array.size for array in arrays) and _agree(outputs, repeated, 0)
 
 
 def _outputs(path: Path, level: GraphOptimizationLevel, requests: list[Feeds]) -> list[Any]:

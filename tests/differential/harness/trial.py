@@ -68,7 +68,7 @@ def try_case(job: Job, settings: Settings, announce_run: Callable[[int], None]) 
     runs = []
     for index, (draw, shapes) in enumerate(_sizes_to_try(case, settings)):
         if index in job.fatal_runs:
-            runs.append(Run(shapes, "the runtime aborted"))
+            runs.append(Run(draw, shapes, "the runtime aborted"))
         else:
             announce_run(index)
             runs.append(_run(case, model, draw, shapes))
