@@ -102,6 +102,7 @@ struct Analysis {
   std::vector<Symbol> symbols;            // by SymbolId; those of inputs come first
   std::vector<std::string> symbol_names;  // by SymbolId; distinct identifiers
   std::vector<SymbolId> open_sizes;       // the open symbols that some shape or condition mentions, in order
+  std::vector<SymbolId> freed_sizes;      // input sizes that the file fixes, and the caller gave a range
   bool has_data_symbols = false;
 
   // By Graph::inputs: as declared, before any substitution. Each size and element is a constant or a lone symbol.

@@ -8,6 +8,8 @@
 #include "core/base/limits.hpp"
 #include "core/base/text.hpp"
 #include "core/infer/declared.hpp"
+#include "core/infer/element_text.hpp"
+#include "core/infer/freed_sizes.hpp"
 
 namespace symshape::core {
 
@@ -95,6 +97,9 @@ Requirement ShapeContext::entry(const Site& site, Cond condition, std::string_vi
 }
 
 void ShapeContext::require(const Site& site, Cond condition, std::string_view message) {
+  if (analysis_.options.looks_past_pins && pinned_by(analysis_, solver_, condition)) {
+    return analysis_.requirements.push_back(entry(site, condition, message));
+  }
   if (!set_aside_.empty() && set_aside_.contains(condition.id)) return;
   Cond remaining = solver_.simplify(condition);
   const bool for_rewriting = analysis_.options.for_rewriting;
@@ -142,7 +147,7 @@ void ShapeContext::refuse(const Requirement& entry) {
   std::string text = node_label(graph(), entry.node) + " cannot run: " + printable(entry.message);
   if (entry.condition != kFalse) text += " (it needs " + print(entry.condition) + ")";
   for (size_t i = 0; i < std::min(entry.operands.size(), kShownOperands); ++i) {
-    text += (i == 0 ? "; its operands are " : ", ") + describe(*entry.operands[i], print);
+    text += (i == 0 ? "; its operands are " : ", ") + describe_with_elements(*entry.operands[i], print);
   }
   if (entry.operands.size() > kShownOperands)
     text += " and " + std::to_string(entry.operands.size() - kShownOperands) + " more";

@@ -104,7 +104,8 @@ std::unique_ptr<const Analysis> analyse(std::shared_ptr<const Graph> graph, std:
   analysis->rules = std::move(rules);
   analysis->options = options;
   ShapeContext context(*analysis);
-  Walk(context, bind_inputs(context, options), trace).run();
+  BoundInputs inputs = bind_inputs(context, options);
+  Walk(context, std::move(inputs.named), trace).run();
   note_missing_rules(*analysis);
   // A later op may have ruled out the sizes that an earlier one was in doubt about.
   std::erase_if(analysis->doubts,
@@ -129,6 +130,8 @@ std::unique_ptr<const Analysis> analyse(std::shared_ptr<const Graph> graph, std:
   const std::vector<std::string> traced_names = trace ? analysis->symbol_names : std::vector<std::string>();
   name_open_symbols(*analysis);
   if (trace) trace_new_names(trace, *analysis, traced_names);
+  // A rewrite numbers the open sizes otherwise, and is safe without their bounds.
+  if (!options.for_rewriting) bound_data_sizes(last, inputs.on_data);
   finish_guards(*analysis);
   return analysis;
 }

@@ -4,10 +4,12 @@
 #include <array>
 #include <charconv>
 #include <cmath>
+#include <map>
 
 #include "core/algebra/parser.hpp"
 #include "core/base/limits.hpp"
 #include "core/base/text.hpp"
+#include "core/infer/data_bounds.hpp"
 #include "core/infer/declared.hpp"
 #include "core/infer/names.hpp"
 
@@ -56,12 +58,17 @@ struct AxisOfInput {
   }
 };
 
+// "u0", or a glob such as "u*".
+bool is_open_name(std::string_view name) {
+  return name.size() > 1 && name[0] == 'u' && name.find_first_not_of("0123456789*?", 1) == std::string_view::npos;
+}
+
 class InputBinder {
  public:
   InputBinder(ShapeContext& context, const Options& options)
       : context_(context), analysis_(context.analysis()), algebra_(context.algebra()), options_(options) {}
 
-  NamedDims bind() {
+  BoundInputs bind() {
     const std::vector<Port>& ports = context_.graph().inputs;
     // Tensors go first, so that their sizes are the oldest symbols and the solver prefers them.
     analysis_.inputs.resize(ports.size());
@@ -76,7 +83,32 @@ class InputBinder {
     }
     for (const std::string& condition : options_.assumes) apply_premise(condition);
     list_assumptions();
-    return std::move(named_);
+    return {std::move(named_), std::move(on_data_)};
+  }
+
+  void bound_data_sizes() {
+    const auto bound = [&](Cond condition, const std::string& text) {
+      if (bound_open_size(analysis_, condition)) return;
+      bad_option("cannot take " + text +
+                 ": it must bound one size that depends on data, within what is known of it, as in u0 <= 100*N");
+    };
+    for (const StatedRange& stated : options_.dims) {
+      for (const Expr size : open_sizes_named(stated.name)) {
+        bound(algebra_.at_least(size, algebra_.constant(stated.range.lower)), statement(stated));
+        if (stated.range.has_upper())
+          bound(algebra_.at_least(algebra_.constant(stated.range.upper), size), statement(stated));
+      }
+    }
+    for (const std::string& text : options_.assumes) {
+      const auto resolve = [&](std::string_view name) {
+        const auto own = std::ranges::find(analysis_.symbol_names, name);
+        if (own != analysis_.symbol_names.end()) return analysis_.symbols[own - analysis_.symbol_names.begin()].expr;
+        const std::vector<Expr> dims = dims_named(name);
+        if (dims.empty() && !is_open_name(name)) bad_option(why_no_dim(name));
+        return dims.empty() ? open_sizes_named(name)[0] : dims[0];
+      };
+      bound(parse_condition(algebra_, text, resolve), in_quotes(text));
+    }
   }
 
  private:
@@ -177,6 +209,43 @@ class InputBinder {
     return "no input is named " + in_quotes(place->input) + close_inputs(place->input);
   }
 
+  [[nodiscard]] std::vector<Expr> open_sizes_named(std::string_view pattern) const {
+    std::vector<Expr> found;
+    for (const SymbolId id : analysis_.open_sizes) {
+      if (name_matches(pattern, analysis_.symbol_names[id])) found.push_back(analysis_.symbols[id].expr);
+    }
+    if (found.empty()) bad_option("no size that depends on data is named " + in_quotes(pattern));
+    return found;
+  }
+
+  // Sizes that one statement frees from the same number are taken to be one size, as a batch is.
+  void free_sizes(const StatedRange& stated, AxisOfInput place, Interval range) {
+    const bool is_exact = std::ranges::count(context_.graph().inputs, place.input, &Port::name) > 0;
+    std::map<Expr, Expr> freed;
+    for (uint32_t input = 0; input < analysis_.inputs.size(); ++input) {
+      const Value*& value = analysis_.inputs[input];
+      if (value == nullptr || !(is_exact ? place.input == name_of(input) : name_matches(place.input, name_of(input))))
+        continue;
+      std::vector<Expr> dims(value->dims.begin(), value->dims.end());
+      const int64_t axis = *place.axis + (*place.axis < 0 ? std::ssize(dims) : 0);
+      if (axis < 0 || axis >= std::ssize(dims) || range == point_at(algebra_.value(dims[axis]))) continue;
+      const auto [entry, is_new] = freed.try_emplace(dims[axis]);
+      if (is_new) {
+        const Symbol symbol{.role = Symbol::Role::input_size,
+                            .range = range,
+                            .is_stated = true,
+                            .input = input,
+                            .position = static_cast<uint32_t>(axis)};
+        analysis_.freed_sizes.push_back(static_cast<SymbolId>(analysis_.symbols.size()));
+        entry->second = context_.add_symbol(symbol, names_.claim(stem_of(input) + "_" + std::to_string(axis)));
+        analysis_.assumptions.push_back(printable(stated.name) + " is free, though a runtime holds it to the " +
+                                        std::to_string(algebra_.value(dims[axis])) + " that the file declares");
+      }
+      dims[axis] = entry->second;
+      value = context_.tensor(value->dtype, dims);
+    }
+  }
+
   void narrow(Expr size, Interval range) {
     Symbol& symbol = analysis_.symbols[algebra_.sole_symbol(size)];
     symbol.range = range;
@@ -190,14 +259,16 @@ class InputBinder {
     if (stated.range.lower > stated.range.upper) refuse("the range is empty");
     const Interval range = rounded_outward(stated.range.lower, stated.range.upper);
     const std::vector<Expr> dims = dims_named(stated.name);
+    if (dims.empty() && is_open_name(stated.name)) {
+      std::erase_if(analysis_.options.dims, [&](const StatedRange& each) { return each.name == stated.name; });
+      return on_data_.dims.push_back(stated);
+    }
     if (dims.empty()) bad_option(why_no_dim(stated.name));
+    const auto is_fixed = [&](Expr dim) { return algebra_.as_constant(dim).has_value(); };
+    const std::optional<AxisOfInput> place = AxisOfInput::parse(stated.name);
+    if (place && place->axis && std::ranges::all_of(dims, is_fixed)) return free_sizes(stated, *place, range);
     for (const Expr dim : dims) {
-      const std::optional<int64_t> fixed = algebra_.as_constant(dim);
-      if (!fixed) {
-        narrow(dim, range);
-      } else if (dims.size() == 1 && !range.contains(*fixed)) {
-        refuse("the model fixes that dimension at " + std::to_string(*fixed));
-      }
+      if (!is_fixed(dim)) narrow(dim, range);
     }
   }
 
@@ -277,13 +348,19 @@ class InputBinder {
     const auto refuse = [&](const std::string& why) {
       bad_option("cannot assume " + in_quotes(condition) + ": " + why);
     };
+    bool is_on_data = false;
     const Cond premise = parse_condition(algebra_, condition, [&](std::string_view name) {
       const auto own = std::find(analysis_.symbol_names.begin(), analysis_.symbol_names.end(), name);
       if (names_.has(std::string(name))) return analysis_.symbols[own - analysis_.symbol_names.begin()].expr;
       const std::vector<Expr> dims = dims_named(name);
-      if (dims.empty()) refuse(why_no_dim(name));
-      return dims[0];
+      is_on_data |= dims.empty() && is_open_name(name);
+      if (dims.empty() && !is_open_name(name)) refuse(why_no_dim(name));
+      return dims.empty() ? algebra_.constant(1) : dims[0];
     });
+    if (is_on_data) {
+      std::erase(analysis_.options.assumes, condition);
+      return on_data_.assumes.push_back(condition);
+    }
     if (!context_.solver().assume(premise)) refuse("no sizes meet this and all else that is stated");
     analysis_.premises.push_back(premise);
   }
@@ -308,12 +385,19 @@ class InputBinder {
   Algebra& algebra_;
   const Options& options_;
   NamedDims named_;
+  Options on_data_;
   NamePool names_;
   bool shares_names_ = false;
 };
 
 }  // namespace
 
-NamedDims bind_inputs(ShapeContext& context, const Options& options) { return InputBinder(context, options).bind(); }
+BoundInputs bind_inputs(ShapeContext& context, const Options& options) { return InputBinder(context, options).bind(); }
+
+void bound_data_sizes(ShapeContext& context, const Options& on_data) try {
+  InputBinder(context, on_data).bound_data_sizes();
+} catch (const Unrepresentable&) {
+  bad_option("a bound on a size that depends on data does not fit in 64 bits");
+}
 
 }  // namespace symshape::core

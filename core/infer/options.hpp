@@ -31,6 +31,7 @@ struct Options {
   bool ignore_declared = false;  // use the declared types of inputs and weights only
   bool separate_names = false;   // input dimensions with equal names are not taken to be equal
   int64_t least_size = 1;        // of a dynamic input size whose range is not stated
+  bool looks_past_pins = false;  // a condition that pins a freed size is logged, but is no fact
   bool equal_names = false;  // the caller states what is otherwise assumed of equal names, so a rewrite may rely on it
   // Spells out wrapping and rounding wherever they are not ruled out, fills in Analysis::first_found, and derives no
   // contract.

@@ -3,24 +3,11 @@
 #include "core/algebra/printer.hpp"
 #include "core/base/text.hpp"
 #include "core/infer/context.hpp"
+#include "core/infer/element_text.hpp"
 #include "core/infer/rules.hpp"
 
 namespace symshape::core {
 namespace {
-
-// "int64[2] {N, 3}": shapes are made of such elements.
-std::string traced_value(const Value* value, Printer& print) {
-  constexpr size_t kMostShown = 8;
-  if (value == nullptr) return "unknown";
-  std::string text = describe(*value, print);
-  if (value->elements.empty() || value->elements.size() > kMostShown) return text;
-  std::string elements;
-  for (const Element& element : value->elements) {
-    if (element.kind != SYMSHAPE_ELEMENT_INTEGER && element.kind != SYMSHAPE_ELEMENT_FLOAT) return text;
-    elements += (elements.empty() ? "" : ", ") + print(element.value);
-  }
-  return text + " {" + elements + '}';
-}
 
 std::string traced_values(const Graph& graph, std::span<const ValueId> ids, std::span<const Value* const> values,
                           Printer& print) {
@@ -28,7 +15,7 @@ std::string traced_values(const Graph& graph, std::span<const ValueId> ids, std:
   for (size_t i = 0; i < ids.size(); ++i) {
     if (i > 0) text += ", ";
     if (ids[i] != kNoValue && !graph.values[ids[i]].name.empty()) text += printable(graph.values[ids[i]].name) + ": ";
-    text += ids[i] == kNoValue ? "_" : traced_value(values[i], print);
+    text += ids[i] == kNoValue ? "_" : values[i] == nullptr ? "unknown" : describe_with_elements(*values[i], print);
   }
   return text;
 }

@@ -90,7 +90,7 @@ class Blamer {
       violation.operands = violations_.back().operands;
     } else {
       for (const SizedValue& operand : sized_values(analysis_, entry.operands, request_)) {
-        if (operand.value->kind != Value::Kind::absent) violation.operands.push_back(shape_text(operand));
+        if (operand.value->kind != Value::Kind::absent) violation.operands.push_back(operand_text(operand));
       }
       if (!mended_.empty()) violation.message += "even with " + in_words(mended_) + ", ";
     }
@@ -101,6 +101,26 @@ class Blamer {
     if (!entry.message.empty()) violation.message += ": " + printable(entry.message);
     if (!violation.nearest.empty()) violation.advice = advice_on(violation.nearest);
     return violation;
+  }
+
+  // A short integer vector is a shape, or the like, and its values say more than their count.
+  std::string operand_text(const SizedValue& operand) {
+    const Value& value = *operand.value;
+    const auto is_integer = [](const Element& element) { return element.kind == SYMSHAPE_ELEMENT_INTEGER; };
+    const int64_t count = operand.dims.empty() ? 1 : operand.dims[0].upper;
+    if (value.elements.empty() || value.dims.size() > 1 || count > static_cast<int64_t>(kMostOperands) ||
+        !std::ranges::all_of(value.elements, is_integer)) {
+      return shape_text(operand);
+    }
+    Evaluator cells(analysis_, analysis_.algebra);
+    for (const Element& element : value.elements) cells.add(element.value);
+    cells.run(request_);
+    std::string text;
+    for (int64_t i = 0; i < count; ++i) {
+      const Interval element = cells[cells.add(value.elements[i % std::ssize(value.elements)].value)];
+      text += (i == 0 ? "" : ", ") + (element == Interval{} ? "?" : range_text(element));
+    }
+    return value.dims.empty() ? "the value " + text : "the values [" + text + ']';
   }
 
   std::string advice_on(std::span<const Nearest> blamed) {

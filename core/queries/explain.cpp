@@ -136,8 +136,32 @@ ValueId find_value(const Graph& graph, std::string_view name) {
   throw Error(Fault::bad_argument, "no value is named " + in_quotes(name) + suggestions(name, names));
 }
 
+namespace {
+
+// The value of this name, or else the one that brings in the symbol of this name.
+ValueId value_to_explain(const Analysis& analysis, std::string_view name) {
+  const Graph& graph = *analysis.graph;
+  const auto named = std::ranges::find(analysis.symbol_names, name);
+  if (named == analysis.symbol_names.end() || std::ranges::count(graph.values, name, &ValueSlot::name) > 0) {
+    return find_value(graph, name);
+  }
+  const auto id = static_cast<SymbolId>(named - analysis.symbol_names.begin());
+  const Symbol& symbol = analysis.symbols[id];
+  if (symbol.role != Symbol::Role::open) return graph.inputs[symbol.input].value;
+  const auto has_it = [&](Expr dim) { return std::ranges::binary_search(analysis.algebra.symbols_in(dim), id); };
+  for (ValueId value = 0; value < graph.values.size(); ++value) {
+    if (std::ranges::any_of(analysis.values[value]->dims, has_it)) return value;
+  }
+  const std::span<const ValueId> results =
+      symbol.origin == kNoNode ? std::span<const ValueId>() : graph.nodes[symbol.origin].results;
+  const auto result = std::ranges::find_if(results, [](ValueId value) { return value != kNoValue; });
+  return result == results.end() ? find_value(graph, name) : *result;
+}
+
+}  // namespace
+
 Explanation explain(const Analysis& analysis, std::string_view name) {
-  Explanation explanation{find_value(*analysis.graph, name), {}, {}};
+  Explanation explanation{value_to_explain(analysis, name), {}, {}};
   const Value& value = *analysis.values[explanation.value];
   SizeTracer tracer(analysis);
   if (SizeTracer::lacks_rank(value)) explanation.rank_lost_at = tracer.rank_lost_at(explanation.value);

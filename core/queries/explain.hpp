@@ -32,6 +32,7 @@ struct Explanation {
 // `name` is that of a value, an input or an output. Throws Error, with the close names, if there is none.
 ValueId find_value(const Graph& graph, std::string_view name);
 
+// `name` may also be a symbol's, which stands for the first value that has it in its shape.
 Explanation explain(const Analysis& analysis, std::string_view name);
 
 }  // namespace symshape::core

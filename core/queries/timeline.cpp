@@ -20,6 +20,7 @@ class TimelineBuilder {
       for (const ValueId item : node.operands) read(item, lives_[node.results[0]].last);
     }
     for (ValueId id = 0; id < lives_.size(); ++id) {
+      timeline_.is_activation.push_back(lives_[id].is_activation);
       if (lives_[id].is_activation && lives_[id].owns_memory) add_tensors(id, *analysis_.values[id]);
     }
     return std::move(timeline_);

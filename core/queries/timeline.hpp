@@ -18,6 +18,7 @@ struct Timeline {
   // In execution order. An op's regions come before it, each once and one after another.
   std::vector<NodeId> steps;
   std::vector<Activation> activations;
+  std::vector<bool> is_activation;  // by ValueId
   bool has_regions = false;
 };
 

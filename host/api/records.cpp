@@ -135,6 +135,8 @@ const symshape_analysis_info* Records::info() {
   for (const core::MissingRule& missing : analysis_.missing_rules) {
     notes.push_back({SYMSHAPE_NOTE_MISSING_RULE, keep(core::printable(graph.op_types[missing.type].name))});
   }
+  for (const core::Pin& pin : core::pins(analysis_))
+    notes.push_back({SYMSHAPE_NOTE_PIN, keep(host::pin_text(analysis_, pin))});
   notes_ = arena_.copy(notes);
 
   return info_ = arena_.make(symshape_analysis_info{graph.inputs.size(), graph.outputs.size(), named.size(),

@@ -69,7 +69,7 @@ void define_diff(CLI::App& command, Invocation& call) {
 
 void define_explain(CLI::App& command, Invocation& call) {
   add_model(command, call);
-  command.add_option("VALUE", call.value, "The name of a value, an input or an output")->required();
+  command.add_option("VALUE", call.value, "The name of a value, an input, an output or a symbol")->required();
   add_format(command, call);
 }
 

@@ -5,6 +5,7 @@
 #include <unordered_set>
 
 #include "core/base/text.hpp"
+#include "core/queries/evaluator.hpp"
 #include "core/queries/working_sizes.hpp"
 
 namespace symshape::host {
@@ -57,6 +58,11 @@ std::optional<WorksText> works_text(const core::Analysis& analysis) {
   }
   const char* doubt = core::cannot_tell(cause) ? "; as far as symshape can tell" : "; as far as sizes decide";
   return WorksText{family->text + (cause == core::Cause::none ? "" : doubt), family->holds};
+}
+
+std::string pin_text(const core::Analysis& analysis, const core::Pin& pin) {
+  return core::node_label(*analysis.graph, pin.node) + " pins " + analysis.symbol_names[pin.size] + " at " +
+         std::to_string(pin.value) + (pin.constants.empty() ? "" : ", with " + core::in_words(pin.constants));
 }
 
 SymbolText symbol_text(const core::Analysis& analysis, core::SymbolId id, core::Printer& print) {

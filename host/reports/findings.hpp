@@ -7,6 +7,7 @@
 
 #include "core/algebra/printer.hpp"
 #include "core/infer/analysis.hpp"
+#include "core/queries/pins.hpp"
 
 namespace symshape::host {
 
@@ -35,6 +36,9 @@ struct WorksText {
 
 // Nothing if no sizes that work were found.
 std::optional<WorksText> works_text(const core::Analysis& analysis);
+
+// "Reshape #5 pins x_0 at 1, with shape: int64[2] {1, -1}"
+std::string pin_text(const core::Analysis& analysis, const core::Pin& pin);
 
 struct SymbolText {
   std::string name;

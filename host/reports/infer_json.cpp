@@ -26,6 +26,13 @@ class JsonReport {
     write_conditions("data_constraints", conditions_on_data(analysis_, print_));
     write_duties();
     write_guards();
+    sections_.begin("pins", "[]");
+    for (const core::Pin& pin : core::pins(analysis_)) {
+      sections_.item() << compact({{"size", analysis_.symbol_names[pin.size]},
+                                   {"value", pin.value},
+                                   {"op", core::node_label(graph_, pin.node)},
+                                   {"constants", pin.constants}});
+    }
     write_open_sizes();
     sections_.sentences("assumptions", analysis_.assumptions);
     sections_.sentences("caveats", analysis_.contract.caveats);

@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <set>
 
 #include "core/base/text.hpp"
 #include "core/infer/duties.hpp"
@@ -19,8 +20,9 @@ class TextReport {
     write_ports();
     section("needs", condition_rows());
     section("indices", shortened(duty_rows(), all_values));
+    section("pins", shortened(pin_rows(), all_values));
     section("open", shortened(open_rows(), all_values));
-    section("on data", shortened(rows_of(conditions_on_data(analysis_, print_)), all_values));
+    section("on data", data_rows(all_values));
     section("guards", guard_rows(all_values));
     section("no rule", missing_rule_rows());
     section("assumes", sentence_rows(analysis_.assumptions));
@@ -116,6 +118,23 @@ class TextReport {
       }
     }
     return {{line + (left_out == 0 ? "" : " (and " + std::to_string(left_out) + " more; --all lists them)")}};
+  }
+
+  [[nodiscard]] std::vector<TextRow> pin_rows() const {
+    std::vector<TextRow> rows;
+    for (const core::Pin& pin : core::pins(analysis_)) rows.push_back({pin_text(analysis_, pin)});
+    return rows;
+  }
+
+  // No choice of sizes settles these, so they are only summed up.
+  std::vector<TextRow> data_rows(bool list_all) {
+    const std::vector<ConditionText> conditions = conditions_on_data(analysis_, print_);
+    if (list_all || conditions.empty()) return rows_of(conditions);
+    std::set<core::NodeId> ops;
+    for (const ConditionText& condition : conditions) ops.insert(condition.ops.begin(), condition.ops.end());
+    const bool is_one = conditions.size() == 1;
+    return {{std::to_string(conditions.size()) + (is_one ? " condition" : " conditions") + " on open sizes, at " +
+             first_of(*ops.begin(), ops.size()) + "; --all lists " + (is_one ? "it" : "them")}};
   }
 
   std::vector<TextRow> open_rows() {

@@ -50,12 +50,14 @@ class PageData {
       : analysis_(analysis),
         graph_(*analysis.graph),
         print_(analysis.algebra, analysis.symbol_names),
-        compiler_(analysis, analysis.algebra) {}
+        compiler_(analysis, analysis.algebra),
+        timeline_(core::timeline_of(analysis)) {}
 
   Entry build(std::string_view title) && {
     data_["title"] = core::printable(title);
     add_conditions();
     add_guards();
+    data_["verdictSteps"] = compiler_.program().steps().size();
     add_contract();
     add_values();
     add_timeline();
@@ -195,8 +197,9 @@ class PageData {
     for (core::ValueId id = 0; id < graph_.values.size(); ++id) {
       if (!graph_.values[id].name.empty()) ids.push_back(id);
     }
-    // Results come first, in their ops' order, and weights last.
-    std::ranges::stable_sort(ids, {}, [&](core::ValueId id) { return graph_.values[id].producer; });
+    // Activations come first, in their ops' order, and weights and what is made of them last.
+    std::ranges::stable_sort(
+        ids, {}, [&](core::ValueId id) { return std::pair(!timeline_.is_activation[id], graph_.values[id].producer); });
     Entry& values = list("values");
     for (const core::ValueId id : ids) values.push_back(value_entry(graph_.values[id].name, id));
 
@@ -206,12 +209,23 @@ class PageData {
 
   void add_timeline() {
     static constexpr core::Value kUnsized{};
-    const core::Timeline timeline = core::timeline_of(analysis_);
-    data_["order"] = timeline.steps;
+    const auto is_activation = [&](core::ValueId id) { return id != core::kNoValue && timeline_.is_activation[id]; };
+    // An op on constants alone changes nothing in the plot, and many models start with hundreds of them.
+    std::vector<core::NodeId> order;
+    std::vector<size_t> shown_before{0};  // by step
+    for (const core::NodeId id : timeline_.steps) {
+      const core::Node& node = graph_.nodes[id];
+      if (std::ranges::any_of(node.operands, is_activation) || std::ranges::any_of(node.results, is_activation))
+        order.push_back(id);
+      shown_before.push_back(order.size());
+    }
+    shown_before.push_back(order.size());
+    data_["order"] = order;
     Entry& activations = list("activations");
-    for (const core::Activation& activation : timeline.activations) {
+    for (const core::Activation& activation : timeline_.activations) {
       const size_t type = type_index(activation.tensor != nullptr ? *activation.tensor : kUnsized);
-      activations.push_back({type, activation.first, activation.last});
+      const size_t first = shown_before[activation.first], end = shown_before[activation.last + 1];
+      activations.push_back({type, first, std::max(end, first + 1) - 1});
     }
   }
 
@@ -240,6 +254,7 @@ class PageData {
   const core::Graph& graph_;
   core::Printer print_;
   core::Compiler compiler_;
+  core::Timeline timeline_;
   Entry data_;
   Entry types_ = Entry::array();
   std::unordered_map<const core::Value*, size_t> type_indices_;

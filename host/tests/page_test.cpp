@@ -76,6 +76,22 @@ H must be a whole number.
 )x");
 }
 
+TEST_F(Page, MapsTheSizesThatWork) {
+  toy::ToyModel model;
+  model.input("x", {"H", "W"}).op("fold", {"x"}, "rows", 0, 4).op("fold", {"rows"}, "y", 1, 8);
+  EXPECT_EQ(drive(*model.infer(), "map", R"(
+      typeSizes(100, 8);
+      say(text("#map-caption"));
+      typeInto(document.querySelector("#map-step"), 4);
+      say(text("#map-caption"));
+      const map = document.querySelector("#map"), corner = map.getBoundingClientRect();
+      map.dispatchEvent(new MouseEvent("click", {clientX: corner.left + 2, clientY: corner.bottom - 2}));
+      say(...[...document.querySelectorAll("#sizes input")].map((box) => box.value));)"),
+            "W 1 to 40 across, H 80 to 119 up. Green works (50 here); amber is undecided.\n"
+            "W 4 to 160 across, H 20 to 176 up. Green works (800 here); amber is undecided.\n"
+            "20 | 4\n");
+}
+
 TEST_F(Page, JudgesASizeOfZero) {
   toy::ToyModel model;
   model.input("x", {"A", "B"}).op("same", {"x"}, "y");

@@ -192,8 +192,9 @@ typedef struct symshape_condition_info {
 enum {
   SYMSHAPE_NOTE_WARNING = 0,
   SYMSHAPE_NOTE_ASSUMPTION = 1,
-  SYMSHAPE_NOTE_CAVEAT = 2,      /* why sizes that meet the conditions might still fail */
-  SYMSHAPE_NOTE_MISSING_RULE = 3 /* the text is the op's name */
+  SYMSHAPE_NOTE_CAVEAT = 2,       /* why sizes that meet the conditions might still fail */
+  SYMSHAPE_NOTE_MISSING_RULE = 3, /* the text is the op's name */
+  SYMSHAPE_NOTE_PIN = 4           /* an op that holds a size to one value, after "dim" has freed it from the file's */
 };
 
 typedef struct symshape_note_info {

@@ -25,7 +25,7 @@ from symshape._records import CheckReport, Condition, DiffReport, Report, Symbol
 
 # As symshape.h numbers them.
 _SYMBOL_KINDS: Final = ("input_size", "input_element", "open")
-WARNING, _ASSUMPTION, _CAVEAT, _MISSING_RULE = range(4)
+WARNING, _ASSUMPTION, _CAVEAT, _MISSING_RULE, _PIN = range(5)
 
 _Member = TypeVar("_Member")
 
@@ -101,6 +101,11 @@ class Analysis:
     def missing_rules(self) -> tuple[str, ...]:
         """The ops that no pack has a rule for."""
         return notes(self._native, _MISSING_RULE)
+
+    @property
+    def pins(self) -> tuple[str, ...]:
+        """The ops and constants that still hold a size to one value, after `dims` has freed it from the file's."""
+        return notes(self._native, _PIN)
 
     def check(
         self,

@@ -1,7 +1,7 @@
 # embed_page(<target>): joins the page's sources into one string, kPageSource in "page_source.hpp".
 function(embed_page target)
   set(folder ${CMAKE_CURRENT_FUNCTION_LIST_DIR})
-  set(scripts elements.js evaluate.js verdict.js table.js plot.js page.js)
+  set(scripts elements.js evaluate.js verdict.js table.js plot.js map.js page.js)
   set(script "")
   foreach(name IN LISTS scripts)
     file(READ ${folder}/${name} text)

@@ -6,6 +6,11 @@ const plot = new MemoryPlot(model, evaluator, (op) => table.reveal(op));
 const boxes = model.symbols.map(
     (symbol) => Object.assign(element('input'), {type: 'number', value: symbol.start, placeholder: 'any'}));
 
+const map = new SizeMap(model.symbols, (sizes) => {
+  boxes.forEach((box, i) => (box.value = sizes[i] ?? ''));
+  update();
+});
+
 function nearestLine({index, nearest}) {
   const choose = (size) => {
     boxes[index].value = size;
@@ -66,6 +71,7 @@ function update() {
   showPorts(hasSizes);
   table.update(hasSizes);
   plot.update(hasSizes);
+  map.update(model, sizes);
 }
 
 document.title = `${model.title} - symshape`;

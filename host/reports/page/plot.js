@@ -45,7 +45,7 @@ class MemoryPlot {
     if (!this.live.length) return 'Nothing to plot at these sizes.';
     if (step !== undefined) return `${bytesText(this.live[step])} at ${this.model.ops[this.model.order[step]]}`;
     const leftOut = this.unsized ? ` Leaves out ${counted(this.unsized, 'tensor')} with no known bound.` : '';
-    return `Ops in execution order; unfused, without weights or workspace.${leftOut} Click to find an op in the table.`;
+    return `Ops on activations, in order; unfused, without weights or workspace.${leftOut} Click to find an op in the table.`;
   }
 
   draw(pointedStep) {

@@ -30,7 +30,8 @@ function isPastGuard([least, most], cell) {
 }
 
 // {state, headline, detail, blamed, hasNoSizes}, where `blamed` has {index, nearest} for each symbol at fault.
-function judge(model, evaluator, sizes) {
+// A brief verdict blames nothing, and leaves the shapes unevaluated.
+function judge(model, evaluator, sizes, {isBrief = false} = {}) {
   const refused = (detail, blamed = []) => ({state: 'invalid', headline: 'These sizes do not work', detail, blamed});
   for (const [index, symbol] of model.symbols.entries()) {
     const size = sizes[index], [least, most] = evaluator.ranges[index];
@@ -41,7 +42,7 @@ function judge(model, evaluator, sizes) {
     return {...refused(`${symbol.name} ${limit}.`, [{index, nearest: []}]), hasNoSizes: true};
   }
 
-  evaluator.run(evaluator.boxOf(sizes));
+  evaluator.run(evaluator.boxOf(sizes), isBrief ? model.verdictSteps : undefined);
   const guard = model.guards.find(({slot, range}) => isPastGuard(range, evaluator.cells[slot]));
   if (guard) {
     return {
@@ -67,6 +68,7 @@ function judge(model, evaluator, sizes) {
     };
   }
 
+  if (isBrief) return refused();
   const entry = model.log.find(({slot}) => isUnmet(evaluator.cells[slot]));
   const operands = entry?.operands.map((type) => evaluator.shape(model.types[type])).join(' and ');
   const blamed =
