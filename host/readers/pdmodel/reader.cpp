@@ -90,7 +90,7 @@ class BlockReader {
     const std::string name = core::in_quotes(variable.declared.name);
     if (!variable.is_declared) protobuf::malformed("it feeds " + name + ", which the file does not have");
     if (!fed_.insert(&variable).second) protobuf::malformed(name + " is fed twice");
-    const core::DeclaredType* type = graph_.arena.make(parse_tensor_type(variable.declared, graph_.arena));
+    const core::DeclaredType* type = &variables_.type_of(variable);
     inputs_.push_back({column, {graph_.arena.copy(variable.declared.name), variables_.assign(variable, type)}});
   }
 

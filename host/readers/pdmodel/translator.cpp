@@ -20,8 +20,7 @@ core::Attribute slot_names(std::string_view attribute_name, std::span<const Slot
 }
 
 // Of a variable that is no input or weight. Paddle also writes no sizes, or 0, where it did not infer them.
-const core::DeclaredType* doubtful_type(const VarDesc& variable, core::Arena& arena) {
-  core::DeclaredType type = parse_tensor_type(variable, arena);
+const core::DeclaredType* doubtful_type(core::DeclaredType type, core::Arena& arena) {
   std::vector<core::DeclaredDim> dims(type.dims.begin(), type.dims.end());
   for (core::DeclaredDim& dim : dims) dim.size = dim.size == 0 ? -1 : dim.size;
   type.dims = arena.copy(dims);
@@ -118,11 +117,11 @@ void Translator::add_with_results(const Site& site, const Recipe& recipe, const 
 
 // Paddle had no scalars before 2.5, and in 2.5 some ops still gave [1]. There, and where the file names no release,
 // the declared shape tells which it is.
-bool Translator::may_lack_scalars(const Variable& result) {
+bool Translator::may_lack_scalars(Variable& result) {
   constexpr int64_t kFirstScalars = 2'005'000, kAllScalars = 2'006'000;
   if (version_ >= kAllScalars) return false;
   if (version_ > 0 && version_ < kFirstScalars) return true;
-  return parse_tensor_type(result.declared, graph_.arena).dims.size() == 1;
+  return variables_.type_of(result).dims.size() == 1;
 }
 
 // As in PIR, it has an operand and a result for each slot, and a slot of several tensors is a list.
@@ -152,7 +151,7 @@ void Translator::add_custom_op(const Site& site) {
     std::vector<const core::DeclaredType*> types;
     for (const std::string_view name : slot.variables) {
       Variable& variable = variables_[name];
-      types.push_back(doubtful_type(variable.declared, arena));
+      types.push_back(doubtful_type(variables_.type_of(variable), arena));
       values.push_back(variables_.assign(variable, types.back()));
     }
     if (values.empty() || !is_list(slot)) {

@@ -21,7 +21,7 @@ class Translator {
   void add_operand(const Site& site, std::span<const Source> sources, Values& operands);
   void add_with_results(const Site& site, const Recipe& recipe, const Values& operands,
                         std::span<const core::Attribute> attributes);
-  [[nodiscard]] bool may_lack_scalars(const Variable& result);
+  [[nodiscard]] bool may_lack_scalars(Variable& result);
   void add_custom_op(const Site& site);
 
   core::Graph& graph_;

@@ -31,12 +31,17 @@ Variable& Variables::operator[](std::string_view name) {
   return *visible;
 }
 
+const core::DeclaredType& Variables::type_of(Variable& variable) {
+  if (variable.type == nullptr) variable.type = graph_.arena.make(parse_tensor_type(variable.declared, graph_.arena));
+  return *variable.type;
+}
+
 core::ValueId Variables::value_of(Variable& variable) {
   if (variable.value != core::kNoValue) return variable.value;
   if (variable.declared.kind == VarDesc::Kind::array) {
     graph_.constants.push_back(assign(variable, &kEmptyArray));
   } else if (variable.declared.is_persistable) {
-    graph_.constants.push_back(assign(variable, graph_.arena.make(parse_tensor_type(variable.declared, graph_.arena))));
+    graph_.constants.push_back(assign(variable, &type_of(variable)));
   }
   return variable.value;
 }

@@ -14,6 +14,7 @@ struct Variable {
   VarDesc declared;
   bool is_declared = true;
   core::ValueId value = core::kNoValue;
+  const core::DeclaredType* type = nullptr;  // once Variables::type_of has read it
 };
 
 class Variables {
@@ -28,6 +29,8 @@ class Variables {
   // The reference lasts as long as this object.
   Variable& operator[](std::string_view name);
 
+  // As the file declares it.
+  const core::DeclaredType& type_of(Variable& variable);
   // A weight starts as the file declares it, an array as empty, and any other variable with no value.
   core::ValueId value_of(Variable& variable);
   // Gives it a new value.
