@@ -4,6 +4,7 @@
 import argparse
 import ctypes
 import functools
+import time
 import timeit
 from collections.abc import Callable
 from pathlib import Path
@@ -16,7 +17,7 @@ paddle: Any = _paddle  # its annotations leave out the static graph
 
 
 def least_seconds(load: Callable[[bytes], object], file: bytes) -> float:
-    return min(timeit.repeat(functools.partial(load, file), number=1, repeat=5))
+    return min(timeit.repeat(functools.partial(load, file), timer=time.thread_time, number=1, repeat=3))
 
 
 def main() -> None:

@@ -52,8 +52,8 @@ bool equals_literal(const core::Attribute& attribute, std::string_view literal) 
 // Of one op to one recipe.
 class Match {
  public:
-  Match(const OpDesc& op, const Recipe& recipe, const Recipe& common, Variables& variables)
-      : op_(op), recipe_(recipe), common_(common), variables_(variables) {}
+  Match(const OpDesc& op, const Recipe& recipe, Variables& variables, core::Arena& scratch)
+      : op_(op), recipe_(recipe), variables_(variables), scratch_(scratch) {}
 
   std::optional<std::string> misfit() {
     for (const AttrDesc& attribute : op_.attributes) {
@@ -78,8 +78,8 @@ class Match {
 
  private:
   [[nodiscard]] bool accounts_for(const AttrDesc& attribute) const {
-    return common_.ignores(attribute.name) || recipe_.reads_attribute(attribute.name) ||
-           recipe_.ignores(attribute.name) || common_.reads_attribute(attribute.name);
+    return common_.known.contains(attribute.name) || recipe_.knows_attribute(attribute.name) ||
+           common_.ignores(attribute.name);
   }
 
   [[nodiscard]] bool is_idle(const Slot& slot) const { return slot.variables.empty() || recipe_.ignores(slot.name); }
@@ -115,9 +115,10 @@ class Match {
       }
     }
     for (const PassedAttribute& passed : recipe_.attributes) {
-      const std::optional<AttrValue> given = first_given(op_, passed.sources, scratch_);
-      if (given && given->refers != AttrValue::Refers::to_nothing) {
-        return "the attribute " + core::in_quotes(passed.sources[0].name);
+      for (const Source& source : passed.sources) {
+        const AttrDesc* given = op_.attribute(source.name);
+        if (given != nullptr && names_variables_or_blocks(*given))
+          return "the attribute " + core::in_quotes(source.name);
       }
     }
     return std::nullopt;
@@ -125,16 +126,17 @@ class Match {
 
   const OpDesc& op_;
   const Recipe& recipe_;
-  const Recipe& common_;
+  const Recipe& common_ = Recipes::common();
   Variables& variables_;
-  core::Arena scratch_;
+  core::Arena& scratch_;
 };
 
 }  // namespace
 
-std::optional<std::string> find_misfit(const OpDesc& op, const Recipe& recipe, const Recipe& common,
-                                       Variables& variables) {
-  return Match(op, recipe, common, variables).misfit();
+std::optional<std::string> find_misfit(const OpDesc& op, const Recipe& recipe, Variables& variables,
+                                       core::Arena& scratch) {
+  scratch.rewind({});
+  return Match(op, recipe, variables, scratch).misfit();
 }
 
 std::span<const std::string_view> variables_of(const OpDesc& op, const Source& source) {
@@ -165,6 +167,7 @@ std::optional<AttrValue> first_given(const OpDesc& op, std::span<const Source> s
 std::vector<core::Attribute> passed_attributes(const OpDesc& op, const Recipe& recipe, core::Arena& arena) {
   constexpr size_t kMostSpatialAxes = 3;
   std::vector<core::Attribute> attributes;
+  attributes.reserve(recipe.attributes.size());
   for (const PassedAttribute& passed : recipe.attributes) {
     const std::optional<AttrValue> given = first_given(op, passed.sources, arena);
     if (!given) continue;

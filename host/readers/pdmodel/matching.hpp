@@ -11,8 +11,8 @@
 namespace symshape::host::pdmodel {
 
 // What the recipe does not account for, as in "the attribute 'axis'". Nothing if it applies.
-std::optional<std::string> find_misfit(const OpDesc& op, const Recipe& recipe, const Recipe& common,
-                                       Variables& variables);
+std::optional<std::string> find_misfit(const OpDesc& op, const Recipe& recipe, Variables& variables,
+                                       core::Arena& scratch);
 
 // The variables that an operand's source names. An array may be read from the output that it is written to.
 std::span<const std::string_view> variables_of(const OpDesc& op, const Source& source);

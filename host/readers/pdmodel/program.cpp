@@ -195,10 +195,10 @@ class Contents {
       attribute.texts = texts.data();
     } else if (integers_.size() == reals_.size()) {
       attribute.kind = is_list ? SYMSHAPE_ATTRIBUTE_INTEGERS : SYMSHAPE_ATTRIBUTE_INTEGER;
-      attribute.integers = arena.copy(integers_).data();
+      attribute.integers = arena.copy(std::span<const int64_t>(integers_.data(), integers_.size())).data();
     } else {
       attribute.kind = is_list ? SYMSHAPE_ATTRIBUTE_REALS : SYMSHAPE_ATTRIBUTE_REAL;
-      attribute.reals = arena.copy(reals_).data();
+      attribute.reals = arena.copy(std::span<const double>(reals_.data(), reals_.size())).data();
     }
     return attribute;
   }
@@ -220,9 +220,9 @@ class Contents {
     reals_.push_back(std::numeric_limits<double>::quiet_NaN());
   }
 
-  std::vector<int64_t> integers_;
-  std::vector<double> reals_;
-  std::vector<std::string_view> texts_;
+  boost::container::small_vector<int64_t, 8> integers_;
+  boost::container::small_vector<double, 8> reals_;
+  boost::container::small_vector<std::string_view, 1> texts_;
 };
 
 }  // namespace
@@ -235,7 +235,8 @@ const AttrDesc* OpDesc::attribute(std::string_view name) const {
 
 std::span<const std::string_view> variables_in(std::span<const Slot> slots, std::string_view name) {
   const auto found = std::find_if(slots.rbegin(), slots.rend(), [&](const Slot& slot) { return slot.name == name; });
-  return found == slots.rend() ? std::span<const std::string_view>() : found->variables;
+  if (found == slots.rend()) return {};
+  return {found->variables.data(), found->variables.size()};
 }
 
 ProgramDesc parse_program(std::string_view bytes) {
@@ -260,8 +261,11 @@ ProgramDesc parse_program(std::string_view bytes) {
   return program;
 }
 
-OpDesc parse_op(std::string_view bytes) {
-  OpDesc op;
+void parse_op(std::string_view bytes, OpDesc& op) {
+  op.type = {};
+  op.inputs.clear();
+  op.outputs.clear();
+  op.attributes.clear();
   for (Message message(bytes); message.next();) {
     switch (message.tag_and_type()) {
       case OpProto::input: op.inputs.push_back(parse_slot(get_bytes(message))); break;
@@ -272,7 +276,6 @@ OpDesc parse_op(std::string_view bytes) {
     }
   }
   if (op.type.empty()) malformed("the file is corrupt: an op has no type");
-  return op;
 }
 
 core::Attribute attribute_of(int32_t kind, size_t count) {
@@ -296,6 +299,11 @@ AttrValue parse_attribute(const AttrDesc& attribute, core::Arena& arena) {
   }
   if (!layout.is_list) contents.keep_one(layout.encoding);
   return {contents.copy_to(arena, layout.is_list), layout.refers};
+}
+
+bool names_variables_or_blocks(const AttrDesc& attribute) {
+  const auto type = static_cast<uint64_t>(find_integer(attribute.bytes, AttrProto::type, -1));
+  return type < std::size(kAttrLayouts) && kAttrLayouts[type].refers != AttrValue::Refers::to_nothing;
 }
 
 core::DeclaredType parse_tensor_type(const VarDesc& variable, core::Arena& arena) {

@@ -2,6 +2,7 @@
 // All of these throw core::Error or protozero::exception on a damaged file.
 #pragma once
 
+#include <boost/container/small_vector.hpp>
 #include <cstdint>
 #include <span>
 #include <string_view>
@@ -36,7 +37,7 @@ struct ProgramDesc {
 // An op's named input or output, and its variables.
 struct Slot {
   std::string_view name;
-  std::vector<std::string_view> variables;
+  boost::container::small_vector<std::string_view, 1> variables;
 };
 
 // Not yet decoded, since most attributes are never looked at.
@@ -59,7 +60,8 @@ struct OpDesc {
 std::span<const std::string_view> variables_in(std::span<const Slot> slots, std::string_view name);
 
 ProgramDesc parse_program(std::string_view bytes);
-OpDesc parse_op(std::string_view bytes);
+// Replaces `op`, whose memory it uses again.
+void parse_op(std::string_view bytes, OpDesc& op);
 
 struct AttrValue {
   enum class Refers : uint8_t { to_nothing, to_variables, to_blocks };
@@ -72,6 +74,8 @@ struct AttrValue {
 core::Attribute attribute_of(int32_t kind, size_t count = 1);
 
 AttrValue parse_attribute(const AttrDesc& attribute, core::Arena& arena);
+
+bool names_variables_or_blocks(const AttrDesc& attribute);
 
 // Any negative size is dynamic.
 core::DeclaredType parse_tensor_type(const VarDesc& variable, core::Arena& arena);

@@ -61,10 +61,11 @@ class BlockReader {
 
   void read_ops(size_t block, core::RegionId region) {
     uint32_t number = program_.blocks[block].first_op_number;
+    OpDesc op;
     for (const std::string_view bytes : program_.blocks[block].ops) {
       place_ = "op";  // until it is known to have a type
       number_ = number;
-      const OpDesc op = parse_op(bytes);
+      parse_op(bytes, op);
       place_ = op.type;
       read_op({op, region, number++, scope_of(op)});
     }
@@ -205,12 +206,13 @@ class BlockReader {
     for (const VarDesc& own : program_.blocks[block].variables) {
       if (!own.is_persistable) seen.insert(own.name);
     }
-    const auto note = [&](const Names& names) {
+    const auto note = [&](const auto& names) {
       std::copy_if(names.begin(), names.end(), std::back_inserter(assigned),
                    [&](std::string_view name) { return seen.insert(name).second; });
     };
+    OpDesc op;
     for (const std::string_view bytes : program_.blocks[block].ops) {
-      const OpDesc op = parse_op(bytes);
+      parse_op(bytes, op);
       for (const Slot& slot : op.outputs) note(slot.variables);
       note(names_assigned_by_blocks_of(op, depth + 1));
     }

@@ -65,6 +65,15 @@ void parse_attributes(std::string_view text, Recipe& recipe) {
       recipe.attributes.push_back(parse_passed(word));
     }
   }
+  const auto note = [&](const std::vector<Source>& sources) {
+    for (const Source& source : sources) {
+      if (source.kind == Source::Kind::attribute) recipe.known.insert(source.name);
+    }
+  };
+  for (const std::vector<Source>& sources : recipe.operands) note(sources);
+  for (const PassedAttribute& passed : recipe.attributes) note(passed.sources);
+  for (const Guard& guard : recipe.guards) recipe.known.insert(guard.attribute);
+  recipe.known.insert(recipe.ignored.begin(), recipe.ignored.end());
 }
 
 Recipe parse_row(const Row& row, std::string rule) {
@@ -104,19 +113,11 @@ bool Recipe::ignores(std::string_view name) const {
   });
 }
 
-bool Recipe::reads_attribute(std::string_view name) const {
-  const auto reads = [&](const std::vector<Source>& sources) {
-    return std::any_of(sources.begin(), sources.end(), [&](const Source& source) {
-      return source.kind == Source::Kind::attribute && source.name == name;
-    });
-  };
-  return std::any_of(operands.begin(), operands.end(), reads) ||
-         std::any_of(attributes.begin(), attributes.end(),
-                     [&](const PassedAttribute& a) { return reads(a.sources); }) ||
-         std::any_of(guards.begin(), guards.end(), [&](const Guard& guard) { return guard.attribute == name; });
+const Recipe& Recipes::common() {
+  static const Recipe recipe =
+      parse_row({.ops = {}, .operands = {}, .results = {}, .attributes = common_attributes()}, {});
+  return recipe;
 }
-
-Recipes::Recipes() { parse_attributes(common_attributes(), common_); }
 
 std::vector<std::string_view> Recipes::op_types() {
   std::vector<std::string_view> types;

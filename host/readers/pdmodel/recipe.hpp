@@ -5,6 +5,7 @@
 #include <string>
 #include <string_view>
 #include <unordered_map>
+#include <unordered_set>
 #include <vector>
 
 #include "host/readers/pdmodel/op_table.hpp"
@@ -41,28 +42,26 @@ struct Recipe {
   std::vector<PassedAttribute> attributes{};
   std::vector<Guard> guards{};
   std::vector<std::string_view> ignored{};
+  std::unordered_set<std::string_view> known{};  // each attribute that it reads or names as ignored
   bool refuses_lod = false;
   int64_t before_version = 0;  // 0 if it serves all
 
   [[nodiscard]] bool ignores(std::string_view name) const;
-  [[nodiscard]] bool reads_attribute(std::string_view name) const;
+  [[nodiscard]] bool knows_attribute(std::string_view name) const { return known.contains(name) || ignores(name); }
 };
 
 class Recipes {
  public:
-  Recipes();
-
   // All that the table has, sorted.
   static std::vector<std::string_view> op_types();
 
   // To be tried in order. There are none for an op that the table lacks.
   const std::vector<Recipe>& of(std::string_view op_type);
   // Its guards and ignored names apply to every op.
-  [[nodiscard]] const Recipe& common() const { return common_; }
+  static const Recipe& common();
 
  private:
   std::unordered_map<std::string_view, std::vector<Recipe>> by_op_;
-  Recipe common_;
 };
 
 }  // namespace symshape::host::pdmodel

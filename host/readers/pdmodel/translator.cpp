@@ -34,7 +34,7 @@ void Translator::translate(const Site& site) {
   std::optional<std::string> misfit;
   for (const Recipe& recipe : recipes_.of(site.op.type)) {
     if (recipe.before_version != 0 && (version_ <= 0 || version_ >= recipe.before_version)) continue;
-    misfit = find_misfit(site.op, recipe, recipes_.common(), variables_);
+    misfit = find_misfit(site.op, recipe, variables_, scratch_);
     if (!misfit) return follow(site, recipe);
   }
   if (misfit && warned_of_.insert(site.op.type).second) {
@@ -46,6 +46,7 @@ void Translator::translate(const Site& site) {
 
 void Translator::follow(const Site& site, const Recipe& recipe) {
   Values operands;
+  operands.reserve(recipe.operands.size());
   for (const std::vector<Source>& sources : recipe.operands) add_operand(site, sources, operands);
   std::vector<core::Attribute> attributes = passed_attributes(site.op, recipe, graph_.arena);
   if (!attributes.empty() && recipe.attributes[0].treatment == PassedAttribute::Treatment::aligns) {
@@ -133,7 +134,7 @@ void Translator::add_custom_op(const Site& site) {
   Values operands, results;
   for (const Slot& slot : site.op.inputs) {
     operands.push_back(slot.variables.empty() ? core::kNoValue
-                       : is_list(slot)        ? emitter_.read_list(site, slot.variables)
+                       : is_list(slot)        ? emitter_.read_list(site, {slot.variables.data(), slot.variables.size()})
                                               : emitter_.read(site, slot.variables[0]));
   }
   std::vector<core::Attribute> attributes;

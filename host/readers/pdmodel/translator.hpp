@@ -29,6 +29,7 @@ class Translator {
   Emitter& emitter_;
   int64_t version_;
   Recipes recipes_;
+  core::Arena scratch_;
   std::unordered_set<std::string_view> warned_of_;
 };
 

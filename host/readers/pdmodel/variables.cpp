@@ -10,6 +10,7 @@ constexpr core::DeclaredType kEmptyArray{.kind = core::DeclaredType::Kind::list}
 }  // namespace
 
 void Variables::enter(const BlockDesc& block) {
+  if (depth() == 0) visible_.reserve(block.variables.size());
   block_starts_.push_back(hidden_.size());
   for (const VarDesc& declared : block.variables) {
     Variable*& visible = visible_[declared.name];
@@ -64,11 +65,13 @@ void Variables::name_values() {
   }
   for (const Assignment& assignment : assignments_) {
     Naming& naming = namings[assignment.name];
-    std::string name(assignment.name);
+    std::string_view name = assignment.name;
+    std::string numbered;
     while (naming.last != &assignment && namings.contains(name)) {
-      name = std::string(assignment.name) + "#" + std::to_string(++naming.others);
+      numbered = std::string(assignment.name) + "#" + std::to_string(++naming.others);
+      name = numbered;
     }
-    graph_.values[assignment.value].name = graph_.arena.copy(std::string_view(name));
+    graph_.values[assignment.value].name = graph_.arena.copy(name);
   }
 }
 
