@@ -115,7 +115,7 @@ void Restraints::for_reshape(ValueId input, std::span<const ValueId> entries, co
       ++unknown;
       if (is_comparable && share_a_name(analysis, dims[axis], analysis.values[measured]->dims[axis]))
         unmatched = measured;
-    } else if (measured != input && analysis.algebra.as_constant(dims[axis])) {
+    } else if (measured != input && analysis.algebra.as_constant(dims[axis]).value_or(0) != 0) {
       numbered.insert(numbered.end(), {input, measured});
     } else {
       copied_axes.push_back(axis);
