@@ -5,7 +5,8 @@ from typing import Any
 
 from generators.paddle_windows import image, layout, padding
 from harness.case import Dim, example
-from harness.legacy_case import LegacyCase, paddle
+from harness.legacy_case import LegacyCase
+from harness.paddle_case import paddle
 from harness.registry import generator
 
 Arguments = dict[str, Any]

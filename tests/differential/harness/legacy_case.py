@@ -32,8 +32,9 @@ def _step(op: Any) -> Step:
 class LegacyCase(PaddleCase):
     """Paddle's whole API applies, and `op` adds any op by its slots and attributes."""
 
-    def op(self, op_type: str, /, count: int = 1, only: str = "", **arguments: Any) -> Any:
+    def op(self, op_type: str, /, **arguments: Any) -> Any:
         """Gives the results that are not scratch, or `only` those. A slot that holds a list gets `count` of them."""
+        count, only = arguments.pop("count", 1), arguments.pop("only", "")
         block = paddle.static.default_main_program().current_block()
         proto = paddle.base.framework.OpProtoHolder.instance().get_op_proto(op_type)
         given = {name: value for name, value in arguments.items() if value is not None}
