@@ -193,7 +193,12 @@ symshape_outcome find_limit(symshape_op* op, symshape_cond test, symshape_dim co
 }
 
 symshape_outcome require(symshape_op* op, symshape_cond test, const char* message) {
-  return with_op(op, [&] { op->context().require(op->site(), op->from(test), &op->given(message)); });
+  return with_op(op, [&] {
+    const Cond needed = op->trusted() == kTrue
+                            ? op->from(test)
+                            : op->algebra().either(op->algebra().negate(op->trusted()), op->from(test));
+    op->context().require(op->site(), needed, &op->given(message));
+  });
 }
 
 symshape_outcome doubt_unless(symshape_op* op, symshape_cond test, const char* what) {
@@ -201,6 +206,7 @@ symshape_outcome doubt_unless(symshape_op* op, symshape_cond test, const char* w
     ShapeContext& context = op->context();
     const Cond unless = context.solver().simplify(op->from(test));
     const std::string text = printable(&op->given(what));
+    op->trusted() = op->algebra().both(op->trusted(), unless);
     const Cause cause = depends_on_data(context.analysis(), unless) ? Cause::data : Cause::lost;
     if (unless == kTrue) return;
     context.analysis().doubts.push_back({op->site().node, cause, context.analysis().arena.copy(text), unless, true});

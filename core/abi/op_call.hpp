@@ -66,6 +66,8 @@ struct symshape_op {
   const symshape::core::Node& node() { return context().graph().nodes[site_.node]; }
   [[nodiscard]] std::span<const Value*> results() const { return results_; }
   symshape::core::Passes& passes() { return passes_; }
+  // Where the rule has no doubt, and so where what it goes on to require counts.
+  symshape::core::Cond& trusted() { return trusted_; }
 
   // kNoValue for one that is omitted, or for an input past the last.
   symshape::core::ValueId input_id(int64_t index);
@@ -119,6 +121,7 @@ struct symshape_op {
   std::span<const Value*> results_;
   uint64_t tag_;
   symshape::core::Passes& passes_;
+  symshape::core::Cond trusted_ = symshape::core::kTrue;
   std::exception_ptr failure_;
 };
 

@@ -1,6 +1,7 @@
 // Convolutions and their transposes.
 #include "common/expect.hpp"
 #include "common/paddle_images.hpp"
+#include "symshape/rules/reshape.hpp"
 
 namespace symshape::binary_convolution {
 namespace {
@@ -18,6 +19,7 @@ void convolve(Op& op) {
   op.require(image.channels > 0, "there must be at least one filter");
   require_optional_shape(op, op.input(2), {image.channels}, "the bias must have one entry for each filter");
   image.spatial = paddle::slide(op, std::move(image.spatial), filter.spatial);
+  op.doubt_unless(!is_empty(image.spatial), "may leave nothing, which Paddle's kernel can die of");
   op.set_output(0, image.shape(), op.input(0).dtype());
 }
 

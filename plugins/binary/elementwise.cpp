@@ -2,6 +2,7 @@
 #include "common/bitwise.hpp"
 #include "common/complex.hpp"
 #include "common/paddle.hpp"
+#include "common/paddle_empty.hpp"
 #include "common/paddle_numbers.hpp"
 #include "common/pointwise.hpp"
 
@@ -81,6 +82,11 @@ void dropout(Op& op) {
   op.set_optional_output(1, op.input(0).like(DType::uint8));
 }
 
+void swiglu(Op& op) {
+  paddle::doubt_unequal_empty(op, op.inputs());
+  pointwise::gated_unit(op);
+}
+
 void fused_softmax_mask(Op& op) {
   const Shape x = op.input(0).with_rank(4);
   require_same_shape(op, op.input(1).with_rank(4), x.with(1, 1), "the mask must have x's shape, but with one head");
@@ -121,13 +127,13 @@ void add_rules(Registry& registry) {
   paddle::add(registry, {"atan2"}, atan2);
   paddle::add(registry, {"isclose"}, pairwise<DType::boolean>);
   paddle::add(registry, {"binomial"}, pairwise<DType::int64>);
-  paddle::add(registry, {"allclose"}, allclose);
+  paddle::add(registry, {"allclose"}, paddle::unless_empty<allclose, 0, 1>);
   paddle::add(registry, {"equal_all"}, equal_all);
-  paddle::add(registry, {"dist"}, dist);
+  paddle::add(registry, {"dist"}, paddle::unless_empty<dist, 0, 1>);
   paddle::add(registry, {"reduce_as"}, reduce_as);
   paddle::add(registry, {"shape_broadcast"}, shape_broadcast);
   paddle::add_with_twins(registry, {"dropout"}, dropout);
-  paddle::add(registry, {"swiglu"}, pointwise::gated_unit);
+  paddle::add(registry, {"swiglu"}, swiglu);
   paddle::add(registry, {"fused_softmax_mask"}, fused_softmax_mask);
 }
 

@@ -1,4 +1,5 @@
 // Ops that read or write a tensor through a second one that holds indices.
+#include "common/paddle_empty.hpp"
 #include "common/paddle_indexing.hpp"
 
 namespace symshape::binary_indexing {
@@ -64,7 +65,7 @@ Value take_along_axis(Op& op, const Value& x) {
 Value index_sample(Op& op, const Value& x) {
   const Value index = op.input(1);
   const Shape rows = x.with_rank(2), shape = index.with_rank(2);
-  op.require(rows[0] == shape[0], "the input and the index must have as many rows");
+  require_unless(op, is_empty(shape), rows[0] == shape[0], "the input and the index must have as many rows");
   require_indices(op, 1, {rows[1]}, false, Negatives::refused);
   return x.has_rank() ? moved(x, shape, along_axis(x, index, 1)) : Value::tensor(shape, x.dtype());
 }
@@ -107,6 +108,7 @@ void index_put(Op& op) {
   }
   const Shape value = op.input(2).shape();
   if ((product(value) == 1).proved()) return;
+  op.doubt_unless(!is_empty(shape), paddle::kUnreliable);
   const Shape target = picked + shape.slice(indices.size());
   if (value.size() > target.size())
     return op.require(product(value) == 1, "the value must broadcast to what the indices pick");

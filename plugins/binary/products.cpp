@@ -2,6 +2,7 @@
 #include "common/complex.hpp"
 #include "common/expect.hpp"
 #include "common/paddle.hpp"
+#include "common/paddle_empty.hpp"
 #include "common/small_tensors.hpp"
 #include "symshape/rules/axes.hpp"
 #include "symshape/rules/matmul.hpp"
@@ -112,10 +113,10 @@ void kron(Op& op) {
 void add_rules(Registry& registry) {
   paddle::add(registry, {"matmul"}, matmul);
   paddle::add(registry, {"matmul_grad"}, matmul_grad);
-  paddle::add(registry, {"matmul_with_flatten"}, matmul_with_flatten);
+  paddle::add(registry, {"matmul_with_flatten"}, paddle::unless_empty<matmul_with_flatten, 0, 1>);
   paddle::add(registry, {"bmm"}, bmm);
   paddle::add(registry, {"mv"}, mv);
-  paddle::add(registry, {"dot"}, dot);
+  paddle::add(registry, {"dot"}, paddle::unless_empty<dot, 0, 1>);
   paddle::add(registry, {"cross"}, cross);
   paddle::add(registry, {"kron"}, kron);
 }

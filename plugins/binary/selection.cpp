@@ -1,6 +1,7 @@
 // Ops in which a second tensor decides how often each element appears, and ops that count or locate values.
 #include "common/selection.hpp"
 #include "common/paddle.hpp"
+#include "common/paddle_empty.hpp"
 
 namespace symshape::binary_selection {
 namespace {
@@ -37,6 +38,7 @@ Value repeat_interleave_by_tensor(Op& op, const Value& x) {
   const int64_t axis = normalize_axis(op, op.attr("axis").integer(), shape.size());
   op.require(repeats.size() <= 2 && product(repeats.slice(1)) == 1, "repeats must be a vector or a column");
   op.require(repeats[0] == shape[axis], "there must be one repeat for each place on the axis");
+  op.require(repeats[0] >= 1, "there must be a repeat");
   const Dim total = total_repeats(op, op.input(1), repeats[0]);
   const int64_t stated = op.attr("output_size").integer(-1);
   if (stated > 0) op.require(total == stated, "output_size must be the sum of the repeats");
@@ -82,8 +84,8 @@ void add_rules(Registry& registry) {
   paddle::add(registry, {"masked_select"}, rule<masked_select>);
   paddle::add(registry, {"repeat_interleave_with_tensor_index"}, rule<repeat_interleave_by_tensor>);
   paddle::add(registry, {"searchsorted"}, searchsorted);
-  paddle::add(registry, {"bincount"}, bincount);
-  paddle::add(registry, {"histogram"}, histogram);
+  paddle::add(registry, {"bincount"}, paddle::unless_empty<bincount, 0, 1>);
+  paddle::add(registry, {"histogram"}, paddle::unless_empty<histogram, 0>);
 }
 
 }  // namespace symshape::binary_selection

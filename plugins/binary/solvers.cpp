@@ -2,6 +2,7 @@
 #include "common/complex.hpp"
 #include "common/matrices.hpp"
 #include "common/paddle.hpp"
+#include "common/paddle_empty.hpp"
 #include "symshape/rules/broadcast.hpp"
 
 namespace symshape::binary_solvers {
@@ -82,8 +83,8 @@ void lu_unpack(Op& op) {
 void add_rules(Registry& registry) {
   paddle::add(registry, {"cholesky_solve"}, cholesky_solve);
   paddle::add(registry, {"triangular_solve"}, triangular_solve);
-  paddle::add(registry, {"solve"}, solve);
-  paddle::add(registry, {"lstsq"}, lstsq);
+  paddle::add(registry, {"solve"}, paddle::unless_empty<solve, 0, 1>);
+  paddle::add(registry, {"lstsq"}, paddle::unless_empty<lstsq, 0, 1>);
   paddle::add(registry, {"lu_unpack"}, lu_unpack);
 }
 

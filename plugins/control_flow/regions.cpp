@@ -1,11 +1,19 @@
 // Ops that run a region or choose between values.
 #include "common/flow/loop.hpp"
 #include "common/paddle.hpp"
+#include "common/paddle_empty.hpp"
 
 namespace symshape::control_flow_regions {
 namespace {
 
-void if_else(Op& op) { flow::infer_branches(op, 0, 1); }
+// Paddle does not copy an empty tensor out of a region, so the result may keep the shape from an earlier run.
+void doubt_empty_results(Op& op, const List<Value>& results) {
+  Cond filled = true;
+  for (const Value& result : results) filled = filled && paddle::is_filled(result);
+  op.doubt_unless(filled, "may have an empty result, to which Paddle can give a wrong shape");
+}
+
+void if_else(Op& op) { doubt_empty_results(op, flow::infer_branches(op, 0, 1)); }
 
 void while_loop(Op& op) {
   const flow::Loop loop{
@@ -19,7 +27,9 @@ void while_loop(Op& op) {
           },
   };
   op.require(op.output_count() == loop.carried.size(), "there must be one result for each carried value");
-  flow::finish_loop(op, flow::run_loop(op, loop));
+  const flow::LoopResult result = flow::run_loop(op, loop);
+  doubt_empty_results(op, result.carried);
+  flow::finish_loop(op, result);
 }
 
 // The first region always runs; a pylayer's second is its backward pass.

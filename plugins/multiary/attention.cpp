@@ -1,6 +1,7 @@
 // Attention kernels and fused transformer layers. All run on GPUs only, and a scratch result whose shape depends on the
 // kernel's version stays open.
 #include "common/attention.hpp"
+#include "common/indexing.hpp"
 
 #include "common/paddle.hpp"
 
@@ -41,6 +42,35 @@ void flash_attn_packed(Op& op) {
   op.require(qkv[-3] >= 3, "qkv must pack a query, a key and a value");
   op.set_output(0, qkv.without(-3).with(-2, (qkv[-3] - 2) * qkv[-2]), op.input(0).dtype());
   set_flash_scratch(op);
+}
+
+void flash_attn_v3(Op& op) {
+  set_attention_output(op, 4);
+  const Shape query = op.input(0).with_rank(4);
+  op.set_optional_output(1, {query[0], query[2], query[1]}, DType::float32);
+}
+
+// Rotates a query, and perhaps a key and a value. The tables are [rows, size] or [1, rows, 1, size].
+void fused_rotary_position_embedding(Op& op) {
+  const Shape query = op.input(0).with_rank(4);
+  op.require(query[3] % 2 == 0, "the head size must be even");
+  for (const int64_t index : {0, 1, 2}) {
+    const Value x = op.input(index);
+    if (x.present())
+      require_same_shape(op, x.with_rank(4).without(2), query.without(2), "q, k and v may differ only in their heads");
+    op.set_optional_output(index, x.present() ? x.like() : Value::absent());
+  }
+  if (!op.input(3).present() || !op.input(4).present()) return;
+  const bool time_major = op.attr("time_major").flag(false);
+  const Dim batch = query[time_major ? 1 : 0], length = query[time_major ? 0 : 1];
+  const Shape tables = op.input(3).shape();
+  op.require(tables.size() == 2 || tables.size() == 4, "sin and cos must have rank 2 or 4");
+  require_shape(op, op.input(4), tables, "sin and cos must have the same shape");
+  require_optional_shape(op, op.input(5), {batch, length}, "position_ids must be [batch, length]");
+  const Dim rows = tables[tables.size() == 2 ? 0 : 1];
+  const Cond is_usual = product(tables) == rows * query[3] && (op.input(5).present() ? rows >= length : rows == length);
+  op.doubt_unless(is_usual, "may have tables of a shape that only some releases of Paddle take");
+  if (op.input(5).present()) moving::require_indices(op, 5, {rows}, false, moving::Negatives::refused);
 }
 
 void memory_efficient_attention(Op& op) {
@@ -122,6 +152,8 @@ void fused_feedforward(Op& op) {
 
 void add_rules(Registry& registry) {
   paddle::add(registry, {"flash_attn", "flashmask_attention"}, flash_attn<4>);
+  paddle::add(registry, {"flash_attn_v3"}, flash_attn_v3);
+  paddle::add(registry, {"fused_rotary_position_embedding"}, fused_rotary_position_embedding);
   paddle::add(registry, {"flash_attn_unpadded"}, flash_attn<3>);
   paddle::add(registry, {"flash_attn_qkvpacked"}, flash_attn_packed<5>);
   paddle::add(registry, {"flash_attn_varlen_qkvpacked"}, flash_attn_packed<4>);

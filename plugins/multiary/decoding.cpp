@@ -1,5 +1,6 @@
 // From scores to sequences of tags or tokens.
 #include "common/paddle.hpp"
+#include "common/paddle_empty.hpp"
 #include "symshape/rules/broadcast.hpp"
 
 namespace symshape::multiary_decoding {
@@ -53,8 +54,8 @@ void top_p_sampling(Op& op) {
 }  // namespace
 
 void add_rules(Registry& registry) {
-  paddle::add(registry, {"crf_decoding"}, crf_decoding);
-  paddle::add(registry, {"viterbi_decode"}, viterbi_decode);
+  paddle::add(registry, {"crf_decoding"}, paddle::unless_empty<crf_decoding, 0>);
+  paddle::add(registry, {"viterbi_decode"}, paddle::unless_empty<viterbi_decode, 0>);
   paddle::add(registry, {"ctc_align"}, ctc_align);
   paddle::add(registry, {"gather_tree"}, gather_tree);
   paddle::add(registry, {"top_p_sampling"}, top_p_sampling);

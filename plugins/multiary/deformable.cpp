@@ -1,4 +1,5 @@
 // Deformable convolution.
+#include "common/paddle_empty.hpp"
 #include "common/paddle_images.hpp"
 
 namespace symshape::multiary_deformable {
@@ -21,6 +22,8 @@ void deformable_conv(Op& op) {
 
 }  // namespace
 
-void add_rules(Registry& registry) { paddle::add(registry, {"deformable_conv"}, deformable_conv); }
+void add_rules(Registry& registry) {
+  paddle::add(registry, {"deformable_conv"}, paddle::unless_empty<deformable_conv, 0, 1>);
+}
 
 }  // namespace symshape::multiary_deformable

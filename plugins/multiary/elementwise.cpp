@@ -1,11 +1,13 @@
 // Functions of three or more tensors, element by element.
 #include "common/paddle.hpp"
+#include "common/paddle_empty.hpp"
 #include "common/pointwise.hpp"
 
 namespace symshape::multiary_elementwise {
 namespace {
 
 void where(Op& op) {
+  paddle::doubt_unequal_empty(op, op.inputs());
   const char* message = "the condition, x and y must have the same shape";
   const DType dtype = pointwise::common_dtype(op.input(1), op.input(2));
   const Value branches = pointwise::like_both(op, op.input(1), op.input(2), dtype, message);
@@ -36,6 +38,7 @@ void add_n(Op& op) {
   op.set_output(0, Value::unranked(op.input(0).dtype()));
   const List<Value> terms = op.input(0).items();
   op.require(!terms.empty(), "there must be at least one input");
+  paddle::doubt_unequal_empty(op, terms);
   Value total = terms[0];
   for (const Value& term : terms.slice(1)) {
     const DType dtype = total.dtype();

@@ -1,5 +1,6 @@
 // Graph learning: passing messages along edges, and sampling neighbours.
 #include "common/paddle.hpp"
+#include "common/paddle_empty.hpp"
 #include "symshape/rules/broadcast.hpp"
 
 namespace symshape::multiary_graphs {
@@ -87,13 +88,13 @@ void reindex(Op& op) {
 }  // namespace
 
 void add_rules(Registry& registry) {
-  paddle::add(registry, {"send_u_recv"}, send_u_recv);
-  paddle::add(registry, {"send_ue_recv"}, send_ue_recv);
-  paddle::add(registry, {"send_uv"}, send_uv);
-  paddle::add(registry, {"segment_pool"}, segment_pool);
+  paddle::add(registry, {"send_u_recv"}, paddle::unless_empty<send_u_recv, 0, 1, 2>);
+  paddle::add(registry, {"send_ue_recv"}, paddle::unless_empty<send_ue_recv, 0, 1, 2, 3>);
+  paddle::add(registry, {"send_uv"}, paddle::unless_empty<send_uv, 0, 1, 2, 3>);
+  paddle::add(registry, {"segment_pool"}, paddle::unless_empty<segment_pool, 0>);
   paddle::add(registry, {"graph_sample_neighbors"}, sample_neighbors<2>);
   paddle::add(registry, {"weighted_sample_neighbors"}, sample_neighbors<3>);
-  paddle::add(registry, {"graph_khop_sampler"}, khop_sampler);
+  paddle::add(registry, {"graph_khop_sampler"}, paddle::unless_empty<khop_sampler, 2>);
   paddle::add(registry, {"reindex_graph"}, reindex);
 }
 

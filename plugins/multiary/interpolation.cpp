@@ -1,6 +1,7 @@
 // Resizing an image. The target comes from the first of these that is given: a list of sizes, a tensor of sizes, a
 // tensor of scales, the attribute `scale`, and the attributes `out_d`, `out_h` and `out_w`.
 #include "common/comparison.hpp"
+#include "common/paddle_empty.hpp"
 #include "common/paddle_images.hpp"
 
 namespace symshape::multiary_interpolation {
@@ -61,10 +62,11 @@ void interpolate(Op& op) {
 }  // namespace
 
 void add_rules(Registry& registry) {
-  paddle::add(registry, {"nearest_interp"}, interpolate<0>);
-  paddle::add(registry, {"linear_interp"}, interpolate<3>);
-  paddle::add(registry, {"bilinear_interp", "bicubic_interp", "interp_antialias"}, interpolate<4>);
-  paddle::add(registry, {"trilinear_interp"}, interpolate<5>);
+  paddle::add(registry, {"nearest_interp"}, paddle::unless_empty<interpolate<0>, 0>);
+  paddle::add(registry, {"linear_interp"}, paddle::unless_empty<interpolate<3>, 0>);
+  paddle::add(registry, {"bilinear_interp", "bicubic_interp", "interp_antialias"},
+              paddle::unless_empty<interpolate<4>, 0>);
+  paddle::add(registry, {"trilinear_interp"}, paddle::unless_empty<interpolate<5>, 0>);
 }
 
 }  // namespace symshape::multiary_interpolation

@@ -2,6 +2,7 @@
 #include "common/einsum.hpp"
 #include "common/expect.hpp"
 #include "common/paddle.hpp"
+#include "common/paddle_empty.hpp"
 #include "symshape/rules/matmul.hpp"
 
 namespace symshape::multiary_linalg {
@@ -14,6 +15,21 @@ void linear_v2(Op& op) {
   op.set_output(0, matmul_shape(op, x.shape(), weight), x.dtype());
   require_broadcasts_to(op, bias.shape(), {weight[1]},
                         "the bias must have one element, or one for each output feature");
+}
+
+// The input's first axes are rows, and the rest one row. A padded weight has 4 more of both.
+void fc(Op& op) {
+  op.set_output(0, Value::unranked(op.input(0).dtype()));
+  const Shape x = op.input(0).shape(), weight = op.input(1).with_rank(2);
+  const int64_t split = op.attr("in_num_col_dims").integer(1), padding = op.attr("padding_weights").flag(false) ? 4 : 0;
+  op.require(split >= 1 && split < x.size(), "in_num_col_dims must leave axes on both sides");
+  op.require(product(x.slice(split)) == weight[0] - padding, "the input's columns must match the weight's rows");
+  const Dim columns = weight[1] - padding;
+  if (const Value bias = op.input(2); bias.present()) {
+    require_shape(op, bias, bias.rank() == 2 ? Shape{1, columns} : Shape{columns},
+                  "the bias must have one element for each output feature");
+  }
+  op.set_output(0, x.slice(0, split) + Shape{columns}, op.input(0).dtype());
 }
 
 void fused_gemm_epilogue(Op& op) {
@@ -88,10 +104,11 @@ void lu_solve(Op& op) {
 }  // namespace
 
 void add_rules(Registry& registry) {
-  paddle::add(registry, {"linear_v2"}, linear_v2);
+  paddle::add(registry, {"fc"}, paddle::unless_empty<fc, 1>);
+  paddle::add(registry, {"linear_v2"}, paddle::unless_empty<linear_v2, 1>);
   paddle::add(registry, {"fused_gemm_epilogue"}, fused_gemm_epilogue);
   paddle::add_with_twins(registry, {"addmm"}, addmm);
-  paddle::add_with_twins(registry, {"baddbmm"}, baddbmm);
+  paddle::add_with_twins(registry, {"baddbmm"}, paddle::unless_empty<baddbmm, 0, 1, 2>);
   paddle::add(registry, {"bilinear"}, bilinear);
   paddle::add(registry, {"batch_fc"}, batch_fc);
   paddle::add(registry, {"multi_dot"}, multi_dot);

@@ -1,5 +1,6 @@
 // Scores of predictions against labels.
 #include "common/paddle.hpp"
+#include "common/paddle_empty.hpp"
 #include "symshape/rules/broadcast.hpp"
 
 namespace symshape::multiary_metrics {
@@ -52,8 +53,8 @@ void edit_distance(Op& op) {
 }  // namespace
 
 void add_rules(Registry& registry) {
-  paddle::add(registry, {"accuracy"}, accuracy);
-  paddle::add(registry, {"auc"}, auc);
+  paddle::add(registry, {"accuracy"}, paddle::unless_empty<accuracy, 0, 1, 2>);
+  paddle::add(registry, {"auc"}, paddle::unless_empty<auc, 0, 1>);
   paddle::add(registry, {"chunk_eval"}, chunk_eval);
   paddle::add(registry, {"edit_distance"}, edit_distance);
 }

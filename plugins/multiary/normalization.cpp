@@ -1,5 +1,6 @@
 // Norms, and other ops that scale each channel.
 #include "common/expect.hpp"
+#include "common/paddle_empty.hpp"
 #include "common/paddle_images.hpp"
 #include "symshape/rules/axes.hpp"
 
@@ -29,6 +30,15 @@ void require_scale_and_bias(Op& op, int64_t first, Dim length, const char* messa
   require_optional_shape(op, op.input(first + 1), {length}, message);
 }
 
+// Likewise, for the kernels that return at once on an empty input.
+void require_per_channel_unless_empty(Op& op, int64_t first, Dim channels, const char* message) {
+  for (const Value& operand : {op.input(first), op.input(first + 1)}) {
+    if (!operand.present()) continue;
+    const Cond fits = operand.with_rank(1)[0] == channels;
+    if (!fits.proved()) op.require(fits || !paddle::is_filled(op.input(0)), message);
+  }
+}
+
 Shape rank_2_to_5(Op& op) {
   op.require(op.input(0).rank() <= 5, "the input must have rank 2 to 5");
   return op.input(0).with_rank_at_least(2);
@@ -43,10 +53,10 @@ void set_batch_statistics(Op& op, Dim channels, DType dtype) {
 void batch_norm(Op& op) {
   const DType dtype = begin_norm(op, 4);
   const Dim channels = paddle::image_of(op, rank_2_to_5(op), paddle::Last::all_but_nchw).channels;
-  require_scale_and_bias(op, 3, channels, kPerChannel);
+  require_per_channel_unless_empty(op, 3, channels, kPerChannel);
   const bool testing = op.attr("is_test").flag(false) && !op.attr("trainable_statistics").flag(false);
   if (testing || op.attr("use_global_stats").flag(false)) {
-    require_scale_and_bias(op, 1, channels, "mean and variance must have one entry for each channel");
+    require_per_channel_unless_empty(op, 1, channels, "mean and variance must have one entry for each channel");
   }
   set_batch_statistics(op, channels, dtype);
 }
@@ -84,7 +94,7 @@ void group_norm(Op& op) {
 void instance_norm(Op& op) {
   const DType dtype = begin_norm(op, 2);
   const Shape x = rank_2_to_5(op);
-  require_scale_and_bias(op, 1, x[1], kPerChannel);
+  require_per_channel_unless_empty(op, 1, x[1], kPerChannel);
   set_statistics(op, 2, {x[0] * x[1]}, dtype);
 }
 
@@ -103,6 +113,22 @@ void fused_rms_norm_quant(Op& op) {
   op.require(op.input(3).with_rank_at_least(1)[0] == product(x.slice(axis)),
              "norm_weight must have one entry for each normalized element");
   op.set_optional_output(2, x.slice(0, axis), DType::float32);
+}
+
+// x + bias + residual, and then its norm if there are weights.
+void fused_bias_residual_layernorm(Op& op) {
+  const Value x = op.input(0), residual = op.input(2);
+  const bool normalizes = op.input(3).present() || op.input(4).present();
+  op.set_output(0, x.like(normalizes ? quantized_dtype(op) : x.dtype()));
+  op.set_optional_output(1, x.like());
+  const Shape shape = x.shape();
+  const int64_t axis = normalize_axis(op, op.attr("begin_norm_axis").integer(), shape.size());
+  for (const int64_t index : {1, 3, 4}) {
+    require_optional_shape(op, op.input(index), {product(shape.slice(axis))},
+                           "each weight must have one entry for each normalized element");
+  }
+  if (residual.present()) op.require(product(residual.shape()) == product(shape), "the residual must be as large as x");
+  for (const int64_t index : {2, 3}) op.set_optional_output(index, {product(shape.slice(0, axis))}, DType::float32);
 }
 
 // Until Paddle 3.3 this was the name of fused_rms_norm_quant, which its attributes tell apart.
@@ -148,8 +174,9 @@ void add_rules(Registry& registry) {
   paddle::add(registry, {"instance_norm"}, instance_norm);
   paddle::add(registry, {"rms_norm"}, rms_norm);
   paddle::add(registry, {"fused_rms_norm_quant"}, fused_rms_norm_quant);
+  paddle::add(registry, {"fused_bias_residual_layernorm"}, fused_bias_residual_layernorm);
   paddle::add(registry, {"spectral_norm"}, spectral_norm);
-  paddle::add_with_twins(registry, {"affine_channel"}, affine_channel);
+  paddle::add_with_twins(registry, {"affine_channel"}, paddle::unless_empty<affine_channel, 0>);
 }
 
 }  // namespace symshape::multiary_normalization

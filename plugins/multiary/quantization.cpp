@@ -1,5 +1,6 @@
 // Quantizers that keep state, and products with quantized weights.
 #include "common/expect.hpp"
+#include "common/paddle_empty.hpp"
 #include "common/paddle_images.hpp"
 
 namespace symshape::multiary_quantization {
@@ -71,8 +72,8 @@ void add_rules(Registry& registry) {
                          moving_average);
   paddle::add_with_twins(registry, {"fake_quantize_range_abs_max"}, fake_quantize_range_abs_max);
   paddle::add(registry, {"fake_channel_wise_dequantize_max_abs"}, fake_channel_wise_dequantize_max_abs);
-  paddle::add_with_twins(registry, {"quantize_linear"}, quantize_linear);
-  paddle::add_with_twins(registry, {"dequantize_linear"}, dequantize_linear);
+  paddle::add_with_twins(registry, {"quantize_linear"}, paddle::unless_empty<quantize_linear, 0, 1>);
+  paddle::add_with_twins(registry, {"dequantize_linear"}, paddle::unless_empty<dequantize_linear, 0, 1>);
   paddle::add(registry, {"weight_only_linear"}, weight_only_linear);
   paddle::add(registry, {"llm_int8_linear"}, llm_int8_linear);
 }

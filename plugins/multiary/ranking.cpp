@@ -1,5 +1,6 @@
 // Ops of recommendation and search models.
 #include "common/paddle.hpp"
+#include "common/paddle_empty.hpp"
 
 namespace symshape::multiary_ranking {
 namespace {
@@ -61,7 +62,7 @@ void class_center_sample(Op& op) {
 void add_rules(Registry& registry) {
   paddle::add(registry, {"cvm"}, cvm);
   paddle::add(registry, {"rank_attention"}, rank_attention);
-  paddle::add(registry, {"tdm_child"}, tdm_child);
+  paddle::add(registry, {"tdm_child"}, paddle::unless_empty<tdm_child, 1>);
   paddle::add(registry, {"tdm_sampler"}, tdm_sampler);
   paddle::add(registry, {"shuffle_batch"}, shuffle_batch);
   paddle::add(registry, {"class_center_sample"}, class_center_sample);

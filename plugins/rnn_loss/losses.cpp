@@ -4,6 +4,7 @@
 #include "common/expect.hpp"
 #include "common/indexing.hpp"
 #include "common/paddle.hpp"
+#include "common/paddle_empty.hpp"
 #include "symshape/rules/axes.hpp"
 
 namespace symshape::rnn_loss_losses {
@@ -163,9 +164,9 @@ void add_rules(Registry& registry) {
   paddle::add(registry, {"margin_cross_entropy"}, margin_cross_entropy);
   paddle::add(registry, {"hsigmoid_loss"}, hsigmoid_loss);
   paddle::add(registry, {"nce"}, nce);
-  paddle::add(registry, {"warpctc"}, warpctc);
-  paddle::add(registry, {"warprnnt"}, warprnnt);
-  paddle::add(registry, {"yolo_loss"}, yolo_loss);
+  paddle::add(registry, {"warpctc"}, paddle::unless_empty<warpctc, 0, 1>);
+  paddle::add(registry, {"warprnnt"}, paddle::unless_empty<warprnnt, 0>);
+  paddle::add(registry, {"yolo_loss"}, paddle::unless_empty<yolo_loss, 0>);
 }
 
 }  // namespace symshape::rnn_loss_losses

@@ -1,6 +1,7 @@
 // Recurrent layers. lstm, gru and gru_unit take inputs that are already projected, one row for each step.
 #include "common/expect.hpp"
 #include "common/paddle.hpp"
+#include "common/paddle_empty.hpp"
 
 namespace symshape::rnn_loss_recurrent {
 namespace {
@@ -74,8 +75,8 @@ void cudnn_lstm(Op& op) {
 
 void add_rules(Registry& registry) {
   paddle::add(registry, {"lstm"}, lstm);
-  paddle::add(registry, {"gru", "gru_unit"}, gru);
-  paddle::add_with_twins(registry, {"rnn"}, rnn);
+  paddle::add(registry, {"gru", "gru_unit"}, paddle::unless_empty<gru, 0, 1>);
+  paddle::add_with_twins(registry, {"rnn"}, paddle::unless_empty<rnn, 0>);
   paddle::add(registry, {"cudnn_lstm"}, cudnn_lstm);
 }
 

@@ -1,5 +1,6 @@
 // Functions and decompositions of a batch of matrices.
 #include "common/matrices.hpp"
+#include "common/paddle_empty.hpp"
 
 #include "common/complex.hpp"
 #include "common/paddle.hpp"
@@ -103,17 +104,18 @@ void matrix_rank(Op& op) {
 }  // namespace
 
 void add_rules(Registry& registry) {
-  paddle::add(registry, {"cholesky", "inverse", "matrix_power"}, same_square_matrices);
+  paddle::add(registry, {"cholesky", "inverse", "matrix_power"}, paddle::unless_empty<same_square_matrices, 0>);
   paddle::add(registry, {"det"}, determinant);
   paddle::add(registry, {"slogdet"}, slogdet);
   paddle::add(registry, {"slogdet_v2"}, slogdet_v2);
   paddle::add(registry, {"eig", "eigvals"}, eig);
-  paddle::add(registry, {"eigh", "eigvalsh"}, eigh);
+  paddle::add(registry, {"eigh", "eigvalsh"}, paddle::unless_empty<eigh, 0>);
   paddle::add(registry, {"svd"}, svd);
-  paddle::add(registry, {"svdvals"}, svdvals);
+  paddle::add(registry, {"svdvals"}, paddle::unless_empty<svdvals, 0>);
   paddle::add(registry, {"qr"}, qr);
   paddle::add_with_twins(registry, {"lu"}, lu);
-  paddle::add(registry, {"matrix_rank", "matrix_rank_tol", "matrix_rank_atol_rtol"}, matrix_rank);
+  paddle::add(registry, {"matrix_rank", "matrix_rank_tol", "matrix_rank_atol_rtol"},
+              paddle::unless_empty<matrix_rank, 0>);
 }
 
 }  // namespace symshape::unary_matrices

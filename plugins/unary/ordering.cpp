@@ -1,5 +1,6 @@
 // Ops that reorder elements along axes, or pick them by their values.
 #include "common/paddle.hpp"
+#include "common/paddle_empty.hpp"
 #include "common/selection.hpp"
 
 namespace symshape::unary_ordering {
@@ -63,6 +64,7 @@ void topk(Op& op) {
   const Shape shape = x.shape();
   const Dim k = op.input(1).integer();
   require_unless(op, is_empty(shape), k <= shape[axis], "k must not be larger than the axis");
+  op.doubt_unless(!is_empty(shape), paddle::kUnreliable);
   const small_tensors::Order order{op.attr("largest").flag(true), small_tensors::Ties::either};
   set_values_and_indices(op, x, axis, k, op.attr("sorted").flag(true) ? std::optional(order) : std::nullopt);
 }
@@ -75,6 +77,7 @@ void nonzero(Op& op) {
 Distinct distinct_of(Op& op) {
   op.set_output(0, Value::unranked(op.input(0).dtype()));
   const Integers axis = op.attr("axis").integers({});
+  if (!axis.empty()) op.doubt_unless(paddle::is_filled(op.input(0)), paddle::kUnreliable);
   return distinct_values(op, op.input(0), axis.empty() ? std::nullopt : std::optional(axis[0]),
                          op.attr("dtype").dtype(DType::int64));
 }

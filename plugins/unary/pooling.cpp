@@ -1,5 +1,6 @@
 // Pools, and the ops that lay windows out as columns.
 #include "common/paddle_images.hpp"
+#include "symshape/rules/reshape.hpp"
 
 namespace symshape::unary_pooling {
 namespace {
@@ -35,6 +36,10 @@ void pool(Op& op) {
       op.require(size > 0, "the input is too small for the window");
     }
   }
+  // The executor makes up NaN or the least float where it has nothing to pool, and the predictor may die of it.
+  op.require(!is_empty(image.spatial) || is_empty(result), "there must be something to pool");
+  op.doubt_unless(!is_empty(Image::of(result, image.channels_last).spatial),
+                  "may leave nothing, which Paddle's predictor can die of");
   op.set_output(0, result, x.dtype());
   op.set_optional_output(1, result, DType::int32);
 }
@@ -44,9 +49,11 @@ void fractional_max_pool(Op& op) {
   Image image = Image::of(op.input(0).with_rank(rank));
   const Integers result = images::per_axis(op, "output_size", rank - 2, 0);
   const Integers window = images::per_axis(op, "kernel_size", rank - 2, 0);
+  const Cond no_input = is_empty(image.shape());
   for (int64_t axis = 0; axis < rank - 2; ++axis) {
     op.require(result[axis] > 0, "output_size must be positive");
-    op.require(image.spatial[axis] >= Dim(result[axis] - 1) + window[axis], "the input is too small for output_size");
+    op.require(no_input || image.spatial[axis] >= Dim(result[axis] - 1) + window[axis],
+               "the input is too small for output_size");
     image.spatial[axis] = result[axis];
   }
   op.set_output(0, image.shape(), op.input(0).dtype());

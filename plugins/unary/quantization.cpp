@@ -1,5 +1,6 @@
 // Quantizers that find their own scales.
 #include "common/paddle.hpp"
+#include "common/paddle_empty.hpp"
 
 namespace symshape::unary_quantization {
 namespace {
@@ -38,7 +39,7 @@ void weight_quantize(Op& op) {
 void add_rules(Registry& registry) {
   paddle::add(registry, {"fake_quantize_abs_max", "fake_quantize_dequantize_abs_max"}, fake_quantize);
   paddle::add(registry, {"fake_channel_wise_quantize_abs_max", "fake_channel_wise_quantize_dequantize_abs_max"},
-              fake_quantize_channels);
+              paddle::unless_empty<fake_quantize_channels, 0>);
   paddle::add(registry, {"weight_quantize"}, weight_quantize);
 }
 

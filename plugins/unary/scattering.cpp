@@ -13,7 +13,7 @@ void scatter(Op& op) {
   op.require(rows.size() <= 2, "the index must have rank 2 at most");
   if (rows.size() == 2) op.require(rows[1] == 1, "an index of rank 2 must have one column");
   const Shape given = updates.with_rank(rows.empty() ? shape.size() - 1 : shape.size());
-  const Cond unchecked = is_empty(shape) || is_empty(rows);
+  const Cond unchecked = is_empty(shape) || is_empty(rows) || is_empty(given);
   require_indices(op, 1, {shape[0]}, unchecked, paddle::negative_indices(op));
   if (rows.empty()) return;
   if (paddle::written_before_3(op)) op.require(rows[0] == given[0], "there must be just one update for each index");

@@ -1,4 +1,5 @@
 // Ops that read or write a slice, or cut a tensor into pieces.
+#include "common/paddle_empty.hpp"
 #include "common/paddle_indexing.hpp"
 
 namespace symshape::unary_slicing {
@@ -83,6 +84,7 @@ void assign_slice(Op& op, const Value& value, int64_t bounds) {
                                        op.input(bounds + 2).integers());
   Shape target = assigned_shape(op, slices);
   target = Shape::filled(std::max<int64_t>(value.rank() - target.size(), 0), 1) + target;
+  op.doubt_unless(paddle::is_filled(x), paddle::kUnreliable);
   require_broadcasts_to(op, value.shape(), target, "the value must broadcast to the slice");
   if (!x.small_size() || value.dtype() != x.dtype()) return;
   const Value updates = reshaped(repeated(value, target), slice_counts(slices));
@@ -179,7 +181,7 @@ void add_rules(Registry& registry) {
   paddle::add(registry, {"slice"}, slice);
   paddle::add(registry, {"strided_slice"}, rule<strided_slice>);
   paddle::add(registry, {"view_slice"}, view<rule<view_slice>>);
-  paddle::add(registry, {"crop"}, rule<crop>);
+  paddle::add(registry, {"crop"}, paddle::unless_empty<rule<crop>, 0>);
   paddle::add_with_twins(registry, {"set_value"}, set_value);
   paddle::add_with_twins(registry, {"set_value_with_tensor"}, set_value_with_tensor);
   paddle::add(registry, {"split"}, split);

@@ -3,6 +3,7 @@
 #include "common/expect.hpp"
 #include "common/frames.hpp"
 #include "common/paddle.hpp"
+#include "common/paddle_empty.hpp"
 #include "symshape/rules/axes.hpp"
 
 namespace symshape::unary_spectral {
@@ -65,8 +66,8 @@ void add_rules(Registry& registry) {
   paddle::add(registry, {"fft_c2c"}, fft_c2c);
   paddle::add(registry, {"fft_r2c"}, fft_r2c);
   paddle::add(registry, {"fft_c2r"}, fft_c2r);
-  paddle::add(registry, {"frame"}, frame);
-  paddle::add(registry, {"overlap_add"}, overlap_add);
+  paddle::add(registry, {"frame"}, paddle::unless_empty<frame, 0>);
+  paddle::add(registry, {"overlap_add"}, paddle::unless_empty<overlap_add, 0>);
 }
 
 }  // namespace symshape::unary_spectral

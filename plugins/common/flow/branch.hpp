@@ -41,7 +41,8 @@ inline void set_outputs(Op& op, const List<Value>& values) {
   for (int64_t index = 0; index < values.size(); ++index) op.set_optional_output(index, values[index]);
 }
 
-inline void infer_branches(Op& op, int64_t then_region, int64_t else_region) {
+// Sets the outputs, and gives them.
+inline List<Value> infer_branches(Op& op, int64_t then_region, int64_t else_region) {
   const Cond condition = condition_operand(op, op.input(0));
   const RegionResult taken = op.infer_region(then_region, condition);
   const RegionResult other = op.infer_region(else_region, !condition);
@@ -53,12 +54,14 @@ inline void infer_branches(Op& op, int64_t then_region, int64_t else_region) {
     op.require(taken.can_run ? condition : !condition, "the other branch can never run");
     op.require(only.needs, "the branch that runs must be able to");
     set_outputs(op, only.yields);
-    return;
+    return only.yields;
   }
   op.require(taken.needs || other.needs, "one of the branches must be able to run");
-  for (int64_t index = 0; index < op.output_count(); ++index) {
-    op.set_optional_output(index, either(condition, taken.yields[index], other.yields[index]));
-  }
+  List<Value> results = taken.yields;
+  for (int64_t index = 0; index < results.size(); ++index)
+    results[index] = either(condition, results[index], other.yields[index]);
+  set_outputs(op, results);
+  return results;
 }
 
 }  // namespace symshape::flow

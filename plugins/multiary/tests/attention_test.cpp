@@ -65,5 +65,23 @@ TEST(FusedFeedforward, KeepsItsInputsShape) {
       .needs_only("E == 12");
 }
 
+TEST(FlashAttnV3, AlsoGivesEachRowsDenominator) {
+  OpCase("pd_op.flash_attn_v3", {"float16[B, S, 4, 8]", "float16[B, T, 2, 8]", "float16[B, T, 2, 16]"})
+      .gives({"float16[B, S, 4, 16]", "float32[B, 4, S]"})
+      .cross_check();
+}
+
+TEST(FusedRotary, KeepsItsOperandsShapes) {
+  OpCase("pd_op.fused_rotary_position_embedding",
+         {"float16[B, S, 4, D]", "float16[B, T, 2, D]", "none", "float16[1, S, 1, D]", "float16[1, S, 1, D]"})
+      .gives({"float16[B, S, 4, D]", "float16[B, T, 2, D]", "none"})
+      .needs_only("S == T and D % 2 == 0")
+      .in_doubt(false)
+      .cross_check();
+  OpCase("pd_op.fused_rotary_position_embedding",
+         {"float16[B, S, 4, 8]", "none", "none", "float16[R, 8]", "float16[R, 8]"})
+      .in_doubt(true);
+}
+
 }  // namespace
 }  // namespace symshape::multiary_attention

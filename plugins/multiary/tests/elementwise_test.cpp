@@ -36,5 +36,11 @@ TEST(PartialSum, CutsTheSameColumnsFromEach) {
   sum.attr("length", 3).gives("float32[N, 3]").needs_only("M == N and C >= 5");
 }
 
+TEST(Where, IsInDoubtWhereAnEmptyOperandDisagrees) {
+  OpCase where("pd_op.where", {"bool[N]", "float32[N]", "float32[M]"});
+  where.needs_only("N == M").in_doubt(false);
+  where.dim("*=0..").needs_only("N == M or N == 0 or M == 0").in_doubt(true);
+}
+
 }  // namespace
 }  // namespace symshape::multiary_elementwise

@@ -77,5 +77,25 @@ TEST(LuSolve, KeepsTheRightSidesShape) {
   OpCase("pd_op.lu_solve", {"float32[N]", "float32[N, N]", "int32[N]"}).fails("must be matrices");
 }
 
+TEST(Fc, FlattensItsInput) {
+  OpCase("pd_op.fc", {"float32[B, C, H]", "float32[K, N]", "float32[M]"})
+      .gives("float32[B, N]")
+      .needs_only("K == C*H and M == N")
+      .cross_check();
+  OpCase("pd_op.fc", {"float32[B, T, 8]", "float32[12, 9]"})
+      .attr("in_num_col_dims", 2)
+      .attr("padding_weights", 1)
+      .gives("float32[B, T, 5]");
+}
+
+TEST(EmptyOperands, PutAnUnreliableKernelInDoubt) {
+  OpCase("pd_op.baddbmm", {"float32[B, 2, 3]", "float32[B, 2, 4]", "float32[B, 4, 3]"})
+      .in_doubt(false)
+      .dim("B=0..")
+      .gives("float32[B, 2, 3]")
+      .in_doubt(true);
+  OpCase("pd_op.baddbmm", {"float32[0, 2, 3]", "float32[0, 2, 4]", "float32[0, 4, 3]"}).gives("unknown").in_doubt(true);
+}
+
 }  // namespace
 }  // namespace symshape::multiary_linalg

@@ -78,5 +78,16 @@ TEST(AffineChannel, NeedsWeightsForEachChannel) {
       .needs_only("S == C and B == C");
 }
 
+TEST(FusedBiasResidualLayerNorm, FlattensItsStatistics) {
+  OpCase("pd_op.fused_bias_residual_layernorm", {"float32[B, S, D]", "none", "float32[B, S, D]", "float32[W]"})
+      .attr("begin_norm_axis", 2)
+      .gives({"float32[B, S, D]", "float32[B, S, D]", "float32[B*S]", "float32[B*S]"})
+      .needs_only("W == D")
+      .cross_check()
+      .attr("quant_scale", 1.0)
+      .attr("quant_max_bound", 127.0)
+      .gives({"int8[B, S, D]", "_", "_", "_"});
+}
+
 }  // namespace
 }  // namespace symshape::multiary_normalization

@@ -3,6 +3,7 @@
 namespace symshape::unary_pooling {
 namespace {
 
+using testing::GraphCase;
 using testing::OpCase;
 
 TEST(Pool, KeepsOneWindowOfAnInputThatIsALittleShort) {
@@ -78,6 +79,15 @@ TEST(Maxout, DividesTheChannels) {
   maxout.attr("groups", 2).attr("axis", -1).gives("float32[N, H, W, C // 2]").needs_only("C % 2 == 0");
   maxout.attr("axis", 2).fails("axis must be");
   maxout.attr("groups", 1).fails("two groups");
+}
+
+TEST(Pool, ThatLeavesNothingIsInDoubtAndThatReadsNothingIsRefused) {
+  GraphCase halved = GraphCase()
+                         .op("pd_op.pool2d", {"float32[1, 3, H, 8]", "int64[2] = {2, 2}"}, "half")
+                         .attr("strides", {3, 3})
+                         .dim("H=0..");
+  halved.op("pd_op.pool2d", {"half", "int64[2] = {2, 2}"}, "less").in_doubt(true);
+  halved.op("pd_op.pool2d", {"less", "int64[2] = {1, 1}"}).attr("adaptive", 1).needs_only("H >= 5").in_doubt(false);
 }
 
 }  // namespace

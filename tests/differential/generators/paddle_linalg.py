@@ -178,3 +178,10 @@ def overlap_add(g: PaddleCase, op: str) -> object:
 def stft(g: PaddleCase, op: str) -> object:
     length = g.integer(2, 7)
     return g.call(op, g.input([g.dim(), g.integer(7, 20)]), g.input([length]), length, g.integer(1, 3), False, True)
+
+
+@generator("fc")
+def fully_connected(g: PaddleCase, op: str) -> object:
+    rows, inner, columns = g.shape(1, 2), g.dims(2), g.dim()
+    operands = g.input(rows + inner), g.input([inner[0] * inner[1], columns]), g.input([columns]) if g.flag() else None
+    return g.call(op, *operands, len(rows), "", False)

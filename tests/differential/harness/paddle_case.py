@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import json
+import re
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any
@@ -10,7 +11,7 @@ from typing import Any
 import numpy as np
 import paddle as _paddle
 
-from harness.case import Array, Case, Input, Model, Observed, Step
+from harness.case import Array, Case, Input, Model, Observed, Shape, Step
 
 paddle: Any = _paddle  # for generators too: its annotations leave out the static graph
 paddle.enable_static()
@@ -44,6 +45,14 @@ def observe(tensor: Any) -> Observed:
         raise ValueError("a size is negative")  # convolutions and pools let one through when they have nothing to write
     dtype = str(tensor._dtype()).rpartition(".")[2].lower()
     return dtype.replace("fp", "float").replace("bf16", "bfloat16"), tuple(tensor.shape())
+
+
+def _reject_pools_of_nothing(steps: list[Step], shapes: dict[str, Shape]) -> None:
+    """The executor makes up NaN or the least float for them, where the predictor dies."""
+    for step in steps:
+        is_pool = re.search(r"pool\dd", step.op) and "fractional" not in step.op
+        if is_pool and 0 in shapes.get(step.operands[0], ()) and 0 not in shapes.get(step.results[0], (0,)):
+            raise ValueError("a pool has nothing to read")
 
 
 class PaddleCase(Case):
@@ -84,6 +93,11 @@ class PaddleCase(Case):
             if any(step.op == "pd_op.create_array" for step in steps):
                 scopes.append(paddle.static.Scope())
             tensors = executor.run(program, arrays, results, scope=scopes[-1], return_numpy=False)
-            return {name: observe(tensor) for name, tensor in zip(names, tensors, strict=True)}
+            observed = {name: observe(tensor) for name, tensor in zip(names, tensors, strict=True)}
+            shapes = {step.results[0]: arrays[step.text].shape for step in steps if step.text in arrays}
+            _reject_pools_of_nothing(
+                steps, shapes | {name: tuple(tensor.shape()) for name, tensor in zip(names, tensors, strict=True)}
+            )
+            return observed
 
         return Model(path, steps, run)

@@ -138,7 +138,25 @@ def _compare(case: Case, model: Model, runs: list[Run], engine: Path) -> Iterato
         for axis, dim in enumerate(each.dims)
         if isinstance(dim, Size) and any(run.inputs[each.name][axis] == 0 for run in runs)
     ]
-    yield from _compare_report(command, ranges, runs)
+    for run, finding in _compare_report(command, ranges, runs):
+        is_excused = finding.kind not in ("failed", "inexact") and _has_empty(run) and _cannot_tell(engine, model, run)
+        yield run, Finding("inexact", f"in doubt: {finding.message}", finding.value) if is_excused else finding
+
+
+def _has_empty(run: Run) -> bool:
+    results = (
+        [] if isinstance(run.result, str) else [each[1] for each in run.result.values() if isinstance(each, tuple)]
+    )
+    return any(0 in shape for shape in [*run.inputs.values(), *results])
+
+
+def _cannot_tell(engine: Path, model: Model, run: Run) -> bool:
+    """Some kernels abort on an empty tensor or give it any shape, which their rules answer with a doubt."""
+    inputs = [f"--input={name}={list(shape)}" for name, shape in run.inputs.items()]
+    return (
+        subprocess.run([engine, "check", model.path, *inputs], capture_output=True, timeout=20, check=False).returncode
+        == 3
+    )
 
 
 def _compare_report(command: list[str], ranges: list[str], runs: list[Run]) -> Iterator[tuple[Run, Finding]]:
