@@ -57,16 +57,16 @@ void interpolate(Op& op) {
   op.require(image.spatial.size() == shape.size() - 2, "there must be a size for each spatial axis");
   for (const Dim size : image.spatial) op.require(size > 0, "the result's spatial sizes must be positive");
   op.set_output(0, image.shape(), x.dtype());
+  op.doubt_unless(paddle::is_filled(op.input(0)), paddle::kUnreliable);
 }
 
 }  // namespace
 
 void add_rules(Registry& registry) {
-  paddle::add(registry, {"nearest_interp"}, paddle::unless_empty<interpolate<0>, 0>);
-  paddle::add(registry, {"linear_interp"}, paddle::unless_empty<interpolate<3>, 0>);
-  paddle::add(registry, {"bilinear_interp", "bicubic_interp", "interp_antialias"},
-              paddle::unless_empty<interpolate<4>, 0>);
-  paddle::add(registry, {"trilinear_interp"}, paddle::unless_empty<interpolate<5>, 0>);
+  paddle::add(registry, {"nearest_interp"}, interpolate<0>);
+  paddle::add(registry, {"linear_interp"}, interpolate<3>);
+  paddle::add(registry, {"bilinear_interp", "bicubic_interp", "interp_antialias"}, interpolate<4>);
+  paddle::add(registry, {"trilinear_interp"}, interpolate<5>);
 }
 
 }  // namespace symshape::multiary_interpolation

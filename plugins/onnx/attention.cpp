@@ -92,7 +92,7 @@ void linear_attention(Op& op) {
   // ONNX Runtime expands the op into others, which broadcast a key head size of 1. The state then has the query's head
   // size or the key's, but only the key's where the delta rule multiplies it by the key.
   op.require(query.size == key.size || key.size == 1, "query and key must have one head size");
-  op.require(query.batch >= 1 && query.length >= 1 && query.size >= 1 && op.input(2).with_rank(3)[2] >= 1,
+  op.require(query.batch >= 1 && query.length >= 1 && op.input(2).with_rank(3)[2] >= 1,
              "the query and the value must not be empty");
   Heads stored = query;
   if (op.input(3).present() && !(query.size == key.size).proved()) stored.size = op.input(3).with_rank(4)[2];

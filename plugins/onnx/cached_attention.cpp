@@ -1,5 +1,6 @@
 // ONNX Runtime's attention ops that take projected queries, keys and values, and keep caches of the last two.
 #include "common/attention.hpp"
+#include "onnx/operands.hpp"
 
 namespace symshape::onnx_cached_attention {
 namespace {
@@ -81,6 +82,7 @@ void multi_head_attention(Op& op) { attend_with_caches(op, op.input(3), 4); }
 void decoder_masked_multi_head_attention(Op& op) {
   op.require(op.input(0).with_rank(3)[1] == 1, "the op decodes one step at a time");
   attend_with_caches(op, op.input(10), 3);
+  onnx::doubt_if_empty(op, op.input(0).shape());
 }
 
 // Reads the first three operands, and sets the first result.
@@ -129,6 +131,7 @@ void group_query_attention(Op& op) {
   for (const int64_t index : {1, 2}) op.set_optional_output(index, present);
   op.set_optional_output(3, {query.batch, query.count, query.length, total}, op.input(0).dtype());
   op.require(product(op.input(5).shape()) == query.batch, "seqlens_k must have one entry for each sequence");
+  onnx::doubt_if_empty(op, {query.batch});
 }
 
 // Operands 3 and 4 are caches that the op updates in place.

@@ -2,6 +2,7 @@
 #include <algorithm>
 
 #include "common/indexing.hpp"
+#include "onnx/operands.hpp"
 #include "symshape/pack.hpp"
 
 namespace symshape::onnx_classical {
@@ -86,6 +87,7 @@ void feature_vectorizer(Op& op) {
   for (const Value& x : op.inputs(1))
     op.require(rows(x) == rows(op.input(0)), "the inputs must have the same batch size");
   op.set_output(0, {rows(op.input(0)), total}, DType::float32);
+  onnx::doubt_if_empty(op, {rows(op.input(0))});
 }
 
 void dict_vectorizer(Op& op) {

@@ -1,5 +1,6 @@
 // ONNX Runtime's attention ops that project their input themselves.
 #include "common/attention.hpp"
+#include "onnx/operands.hpp"
 
 namespace symshape::onnx_fused_attention {
 namespace {
@@ -67,6 +68,7 @@ void self_attention(Op& op, const SelfAttention& operands) {
   require_attention_bias(op, operands.bias, query, total);
   op.set_output(0, {x[0], x[1], projection.heads * projection.value_size}, operands.dtype);
   op.set_optional_output(1, {2, x[0], projection.heads, capacity, projection.value_size}, operands.dtype);
+  if (operands.past.present()) onnx::doubt_if_empty(op, {x[0]});
 }
 
 void attention(Op& op) {

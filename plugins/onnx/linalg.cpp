@@ -85,18 +85,31 @@ bool has_even_ellipses(Op& op, std::string_view equation) {
   return true;
 }
 
+// Whether some operand has a letter twice.
+bool takes_diagonal(std::string_view equation) {
+  const std::string_view terms = equation.substr(0, equation.find('-'));
+  for (size_t place = 0; place < terms.size(); ++place) {
+    const char letter = terms[place];
+    if (letter != '.' && letter != ' ' && terms.find(letter, place + 1) < terms.find(',', place)) return true;
+  }
+  return false;
+}
+
 void einsum(Op& op) {
   const DType dtype = op.input(0).dtype();
   op.set_output(0, Value::unranked(dtype));
   op.set_output(0, Einsum::result_shape(op, op.attr("equation").text(), op.inputs(), Einsum::Repeats::square_diagonal),
                 dtype);
   onnx::note_runtime_limit(op, has_even_ellipses(op, op.attr("equation").text()));
+  if (!takes_diagonal(op.attr("equation").text())) return;
+  for (const Value& operand : op.inputs()) onnx::doubt_if_empty(op, operand.shape());
 }
 
 // ONNX Runtime does not check that the matrices are square.
 void inverse(Op& op) {
   op.set_output(0, op.input(0).like());
   op.require(op.input(0).rank() >= 2, "the input must be matrices");
+  onnx::doubt_if_empty(op, op.input(0).shape().slice(-2));
 }
 
 // The distance from each row of A to each row of B.

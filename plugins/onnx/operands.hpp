@@ -4,6 +4,7 @@
 #include <string>
 
 #include "common/pointwise.hpp"
+#include "symshape/rules/reshape.hpp"
 
 namespace symshape::onnx {
 
@@ -22,6 +23,11 @@ inline bool strict_flag(Op& op, const char* name) {
 // Where the standard allows more than ONNX Runtime runs, the runtime decides whether the op works.
 inline void note_runtime_limit(Op& op, Cond runtime_runs_it) {
   op.doubt_unless(runtime_runs_it, "may be refused by ONNX Runtime, although the standard allows it");
+}
+
+// For a kernel that aborts on some empty tensors and runs on others.
+inline void doubt_if_empty(Op& op, const Shape& shape) {
+  op.doubt_unless(!is_empty(shape), "may have an empty operand, on which ONNX Runtime can abort");
 }
 
 // An operand that must have rank 1.

@@ -57,7 +57,7 @@ Heads rotate_heads(Op& op) {
     op.require(shape[2] % (2 * tables[1]) == 0, "the hidden size must be a multiple of twice the tables' width");
     x = {shape[0], floor_div(shape[2], 2 * tables[1]), shape[1], 2 * tables[1]};
   }
-  op.require(tables[1] == floor_div(rotated_size(op, x), 2) || tables[1] == floor_div(x.size, 2),
+  op.require(x.size == 0 || tables[1] == floor_div(rotated_size(op, x), 2) || tables[1] == floor_div(x.size, 2),
              "the tables must have one column for each rotated pair");
   if (!onnx::is_one(op, "is_packed_batching")) {
     op.require(x.length <= tables[0], "the sequence must be no longer than the tables");

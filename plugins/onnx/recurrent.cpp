@@ -33,6 +33,7 @@ void set_recurrent_outputs(Op& op, int64_t gates, bool transposed_weights, Dim f
     moving::require_indices(op, 4, {x[batch_first ? 1 : 0] + 1}, false, moving::Negatives::refused);
   require_optional_shape(op, op.input(7), {directions, 3 * hidden}, "P must be [directions, 3 * hidden]");
 
+  if (gates > 1) op.require(batch >= 1, "the batch must not be empty");
   const DType dtype = op.input(0).dtype();
   const Shape state = batch_first ? Shape{batch, directions, hidden} : Shape{directions, batch, hidden};
   op.set_optional_output(0, batch_first ? Shape{batch, x[1], directions, hidden} : Shape{x[0]} + state, dtype);
@@ -40,6 +41,7 @@ void set_recurrent_outputs(Op& op, int64_t gates, bool transposed_weights, Dim f
     require_optional_shape(op, op.input(5 + index), state, "an initial state must have the final state's shape");
     op.set_optional_output(1 + index, state, dtype);
   }
+  if (gates == 3) onnx::doubt_if_empty(op, {x[batch_first ? 1 : 0]});
   onnx::note_runtime_limit(op, !batch_first && op.attr("hidden_size").present());
 }
 

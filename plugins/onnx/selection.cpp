@@ -42,6 +42,7 @@ void unique(Op& op) {
   op.set_optional_output(1, result.firsts);
   op.set_optional_output(2, result.inverse);
   op.set_optional_output(3, result.counts);
+  if (axis.present()) onnx::doubt_if_empty(op, op.input(0).shape().without(axis.integer()));
 }
 
 void microsoft_unique(Op& op) {

@@ -44,6 +44,7 @@ void route_to_experts(Op& op) {
   op.require(x[-1] >= 1, "the hidden size must not be 0");
   require_shape(op, op.input(1), {product(x.without(-1)), op.input(2).with_rank(3)[0]},
                 "router_probs must be [tokens, experts]");
+  op.require(op.input(2).with_rank(3)[0] >= op.attr("k").integer(1), "there must be at least k experts");
 }
 
 // Each expert widens a token, to twice the inner size if the activation is gated, and narrows it again.

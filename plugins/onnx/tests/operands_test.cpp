@@ -62,6 +62,16 @@ TEST(OnnxEmptyTensors, AreRefusedWhereTheKernelRefusesThem) {
       .attr("mode", "edge")
       .needs_nothing();
   OpCase("ai.onnx.DFT", {"float32[B, N, 1]", "int64[] = {3}"}).dim("*=0..").needs_only("B == 0 or N >= 1");
+  OpCase("ai.onnx.GRU", {"float32[T, B, 2]", "float32[1, 3, 2]", "float32[1, 3, 1]"})
+      .attr("hidden_size", 1)
+      .dim("*=0..")
+      .needs_only("B >= 1");
+  OpCase("ai.onnx.Einsum", "float32[N, N]")
+      .dim("N=0..")
+      .attr("equation", "ii->i")
+      .in_doubt(true)
+      .attr("equation", "ij->i")
+      .in_doubt(false);
   OpCase("com.microsoft.CDist", {"float32[A, K]", "float32[B, K]"}).dim("*=0..").needs_only("K >= 1");
   OpCase("ai.onnx.RoiAlign", {"float32[N, 1, 2, 2]", "float32[R, 4]", "int64[R]"})
       .dim("*=0..")
