@@ -182,6 +182,10 @@ def stft(g: PaddleCase, op: str) -> object:
 
 @generator("fc")
 def fully_connected(g: PaddleCase, op: str) -> object:
-    rows, inner, columns = g.shape(1, 2), g.dims(2), g.dim()
-    operands = g.input(rows + inner), g.input([inner[0] * inner[1], columns]), g.input([columns]) if g.flag() else None
+    rows, inner, columns = g.shape(1, 2), g.integers(2, 1, 3), g.integer(1, 4)
+    operands = (
+        g.input([*rows, *inner]),
+        g.input([inner[0] * inner[1], columns]),
+        g.input([columns]) if g.flag() else None,
+    )
     return g.call(op, *operands, len(rows), "", False)
