@@ -61,5 +61,21 @@ TEST(Contract, HoldsExactlyWhereTheLogDoes) {
   EXPECT_GT(reduced, 20);
 }
 
+TEST(Contract, WarnsOnlyWhereALimitOfTheSolverShapedIt) {
+  const auto warnings_for = [](int sizes) {
+    toy::ToyModel model;
+    for (int i = 0; i < sizes; ++i) model.input("x" + std::to_string(i), {"N" + std::to_string(i), "2"});
+    for (int i = 1; i < sizes; ++i) {
+      model.op("add", {i == 1 ? "x0" : "y" + std::to_string(i - 1), "x" + std::to_string(i)}, "y" + std::to_string(i));
+    }
+    return model.infer()->warnings;
+  };
+  EXPECT_TRUE(warnings_for(4).empty());
+  const std::vector<std::string> warnings = warnings_for(14);
+  ASSERT_FALSE(warnings.empty());
+  EXPECT_NE(warnings.back().find("may have a shorter formula, since the solver"), std::string::npos) << warnings.back();
+  EXPECT_NE(warnings.back().find("add #"), std::string::npos) << warnings.back();
+}
+
 }  // namespace
 }  // namespace symshape::core

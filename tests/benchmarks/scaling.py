@@ -106,11 +106,12 @@ def constant(name: str, *numbers: int) -> bytes:
 
 def best_of_each_class(count: int) -> Graph:
     """A detector's last step: a long sum of sizes that depend on data, of which a hundred are kept."""
-    classes = range(count // 2 - 2)
+    classes = range(count // 10)
 
     def nodes() -> Iterator[bytes]:
         for i in classes:
-            yield node("Cast", ["scores"], f"good{i}", to=BOOL)
+            yield from (node("Relu", [f"score{i}_{j - 1}" if j else "scores"], f"score{i}_{j}") for j in range(8))
+            yield node("Cast", [f"score{i}_7"], f"good{i}", to=BOOL)
             yield node("Compress", ["boxes", f"good{i}"], f"kept{i}", axis=0)
         yield node("Concat", [f"kept{i}" for i in classes], "all", axis=0)
         yield from (constant("start", 0), constant("end", 100), node("Slice", ["all", "start", "end"], "out"))
@@ -120,7 +121,7 @@ def best_of_each_class(count: int) -> Graph:
 
 def sliced_experts(count: int) -> Graph:
     """Two layers whose experts each slice their tokens at prefix sums of counts that depend on data."""
-    experts = range(count // 6 - 1)
+    experts = range(count // 20)
 
     def nodes() -> Iterator[bytes]:
         for before, after in ("x", "hidden"), ("hidden", "out"):
@@ -129,8 +130,9 @@ def sliced_experts(count: int) -> Graph:
                 start, end = f"{after}_end{i}", f"{after}_end{i + 1}"
                 yield node("ReduceSum", ["chosen"], f"{after}_count{i}")
                 yield node("Add", [start, f"{after}_count{i}"], end)
-                yield node("Slice", [before, start, end], f"{after}_part{i}")
-            yield node("Concat", [f"{after}_part{i}" for i in experts], f"{after}_all", axis=0)
+                yield node("Slice", [before, start, end], f"{after}{i}_0")
+                yield from (node("Relu", [f"{after}{i}_{j}"], f"{after}{i}_{j + 1}") for j in range(7))
+            yield node("Concat", [f"{after}{i}_7" for i in experts], f"{after}_all", axis=0)
             yield node("Add", [before, f"{after}_all"], after)
 
     return [tensor("x", ["tokens", 8]), tensor("chosen", ["tokens"], INT64)], nodes()
