@@ -42,9 +42,9 @@ def fault(verdict: int, sized: list[Sized], real: list[Observed] | None) -> str 
         return "it fails, but is said to work" if verdict == VALID else None
     if verdict == INVALID:
         return "it runs, but is refused"
-    for given, (_, shape) in zip(sized, real, strict=True):
-        if not given.allows(list(shape)):
-            return f"{given} is really {list(shape)}"
+    for given, tensor in zip(sized, real, strict=True):
+        if isinstance(tensor, tuple) and not given.allows(list(tensor[1])):
+            return f"{given} is really {list(tensor[1])}"
     return None
 
 

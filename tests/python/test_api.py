@@ -176,7 +176,7 @@ def test_check_takes_a_feed_and_reads_small_contents() -> None:
     assert analysis.check({"x": np.array([2, 6]), "s": np.array([3, -1])})["outputs"] == {"y": [3, 4]}
 
     scaled = symshape.infer(model_of("(float[1, 1, h] x, float[3] s) => (float[?, ?, ?] y) { y = Resize (x, , s) }"))
-    assert scaled.check({"x": np.zeros((1, 1, 8)), "s": np.float32([1, 1, 0.5])})["outputs"] == {"y": [1, 1, 4]}
+    assert scaled.check({"x": np.zeros((1, 1, 8)), "s": np.array([1, 1, 0.5], np.float32)})["outputs"] == {"y": [1, 1, 4]}
 
 
 def test_gates() -> None:
@@ -209,7 +209,7 @@ def test_reports_are_plain_data() -> None:
 
 def chain_of(length: int) -> bytes:
     nodes = " ".join(f"v{index + 1} = Concat <axis = 0> (v{index}, v0)" for index in range(length))
-    return model_of(f"(float[n] v0) => (float[?] v{length}) {{ {nodes} }}").SerializeToString()
+    return bytes(model_of(f"(float[n] v0) => (float[?] v{length}) {{ {nodes} }}").SerializeToString())
 
 
 @pytest.mark.filterwarnings("ignore:.*fork.*:DeprecationWarning")

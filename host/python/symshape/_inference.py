@@ -121,7 +121,7 @@ def simplify(
     source = os.fsencode(_source_for(model, output))
     packs, options = _statements(**settings)
     target = None if output is None else os.fsencode(output)
-    simplified, messages = _native.simplify(source, target, packs, options + shape_settings(inputs or {}))
+    simplified, messages = _native.simplify(source, target, packs, options + shape_settings("input", inputs or {}))
     for message in messages:
         warnings.warn(message, ModelWarning, stacklevel=2)
     return _like(model, simplified) if output is None else None

@@ -122,7 +122,7 @@ class Indices:
             lambda: self.each(self.vector(depth - 1)),
             lambda: self.each(self.vector(depth - 1)),
             lambda: self.sliced(self.vector(depth - 1), 0),
-            lambda: g.node("Concat", self.vector(depth - 1), g.choice(self.number, lambda: self.vector(0))(), axis=0),
+            lambda: g.node("Concat", self.vector(depth - 1), g.one_of(self.number, lambda: self.vector(0)), axis=0),
             lambda: g.node("Reshape", self.matrix(depth - 1), [-1]),
             lambda: g.node("Gather", self.matrix(depth - 1), g.choice(0, 1, -1), axis=g.integer(0, 1)),
             lambda: g.node("ReduceSum", self.matrix(depth - 1), [g.integer(0, 1)], keepdims=0),
