@@ -176,7 +176,9 @@ def test_check_takes_a_feed_and_reads_small_contents() -> None:
     assert analysis.check({"x": np.array([2, 6]), "s": np.array([3, -1])})["outputs"] == {"y": [3, 4]}
 
     scaled = symshape.infer(model_of("(float[1, 1, h] x, float[3] s) => (float[?, ?, ?] y) { y = Resize (x, , s) }"))
-    assert scaled.check({"x": np.zeros((1, 1, 8)), "s": np.array([1, 1, 0.5], np.float32)})["outputs"] == {"y": [1, 1, 4]}
+    assert scaled.check({"x": np.zeros((1, 1, 8)), "s": np.array([1, 1, 0.5], np.float32)})["outputs"] == {
+        "y": [1, 1, 4]
+    }
 
 
 def test_gates() -> None:

@@ -6,6 +6,7 @@ from contextlib import suppress
 import numpy as np
 from onnx import helper
 
+from harness.case import Dim
 from harness.onnx_case import OnnxCase, dtype_number
 from harness.registry import generator
 
@@ -16,7 +17,8 @@ class Export:
     def __init__(self, g: OnnxCase) -> None:
         self.g = g
         g.opset = g.choice(11, 13, 14, 17)
-        first = [*g.dims(2, 1, 5), g.choice(4, 4, g.size(1, 4))]
+        widths: list[Dim] = [4, 4, g.size(1, 4)]
+        first = [*g.dims(2, 1, 5), g.choice(*widths)]
         self.tensors = [g.input(first), g.input(first)]
 
     def with_axes(self, op: str, x: str, axes: list[int]) -> str:
