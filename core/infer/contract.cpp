@@ -127,7 +127,8 @@ class ContractBuilder {
   std::optional<Reason> limit_on_proving(Cond condition) {
     if (!solver_.limit_on_simplifying(condition)) return std::nullopt;
     const Reason reason = solver_.why_unproved(condition);
-    return is_limit(reason) ? std::optional(reason) : std::nullopt;
+    // Many like conditions on one size are ordinary, as for a decoder's caches, and seldom imply one another.
+    return is_limit(reason) && reason != Reason::nearby_facts ? std::optional(reason) : std::nullopt;
   }
 
   void reduce_given(size_t first, size_t last, size_t first_given, size_t last_given) {
@@ -148,9 +149,6 @@ class ContractBuilder {
     for (Clause& clause : clauses_) {
       const std::vector<SymbolId> symbols = algebra_.symbols_in(clause.condition);
       const bool stands_alone = std::all_of(symbols.begin(), symbols.end(), [&](SymbolId id) { return uses[id] == 1; });
-      // The others hardly imply a clause that has a size of its own.
-      const bool has_own_size = std::any_of(symbols.begin(), symbols.end(), [&](SymbolId id) { return uses[id] == 1; });
-      if (has_own_size && !stands_alone) clause.limit.reset();
       clause.advice = advice_for(analysis_, solver_, clause, stands_alone);
     }
     contract_.clauses = std::move(clauses_);
