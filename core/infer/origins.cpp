@@ -22,6 +22,13 @@ size_t placed_elements(const Algebra& algebra, const Value& tensor) {
   return is_short_fill ? static_cast<size_t>(length) : tensor.elements.size();
 }
 
+Analysis& with_model_of(const Analysis& analysis, Analysis& blank) {
+  blank.graph = analysis.graph;
+  blank.rules = analysis.rules;
+  blank.options = analysis.options;
+  return blank;
+}
+
 }  // namespace
 
 std::vector<SizePlace> places_in(const Algebra& algebra, ValueId id, const Value& value) {
@@ -44,8 +51,7 @@ class Origins::Probe {
  public:
   explicit Probe(const Analysis& analysis)
       : real_(analysis),
-        scratch_{.graph = analysis.graph, .rules = analysis.rules, .options = analysis.options},
-        context_(scratch_),
+        context_(with_model_of(analysis, scratch_)),
         walk_(context_, {}, {}),
         is_weight_(analysis.values.size()) {
     for (const ValueId id : analysis.graph->constants) is_weight_[id] = true;

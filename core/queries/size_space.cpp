@@ -128,7 +128,7 @@ std::optional<Extreme> SizeSpace::extreme(Goal goal, const Measure& measure, con
 }
 
 std::optional<Extreme> SizeSpace::greatest_or_unlimited(const Measure& measure, const Box& limits) {
-  const std::optional<Extreme> found = extreme(Goal::greatest, measure, limits);
+  std::optional<Extreme> found = extreme(Goal::greatest, measure, limits);
   // The search has added the symbols that conditions tie to the measure's own.
   const auto is_capped = [&](Compiler::Parameter entry) {
     return !limits[entry.symbol].has_lower() || !limits[entry.symbol].has_upper();

@@ -2,7 +2,7 @@ add_executable(check_request check_request.c)
 target_link_libraries(check_request PRIVATE symshape::symshape)
 add_test(NAME example.check_request COMMAND check_request)
 set_tests_properties(example.check_request PROPERTIES PASS_REGULAR_EXPRESSION
-  "^the output takes 36864 bytes, with sizes 2 48 8 12\nerror: image.2. = 30 does not fit: SpaceToDepth.*28 and 32[^\n]*\n$")
+  "^the output takes 36864 bytes, with sizes 2 48 8 12\nerror: image.2. = 30 does not fit: SpaceToDepth.*28 and 32[^\n]*\n.*image=2x3x28x48\n$")
 
 # Point CMake at ONNX Runtime with -Donnxruntime_ROOT=PREFIX.
 find_package(onnxruntime CONFIG QUIET)

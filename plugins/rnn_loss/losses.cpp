@@ -41,12 +41,12 @@ void identity_loss(Op& op) {
   op.set_output(0, reduction == kNoReduction ? op.input(0).like() : Value::tensor({}, op.input(0).dtype()));
 }
 
-// The input is [N, classes] or [N, classes, H, W].
 // Labels that equal ignore_index are not looked up.
 void require_labels(Op& op, Dim classes) {
   moving::require_indices(op, moving::unverified(op.input(1)), {classes}, false, moving::Negatives::refused);
 }
 
+// The input is [N, classes] or [N, classes, H, W].
 void nll_loss(Op& op) {
   const DType dtype = op.input(0).dtype();
   const bool reduces = op.attr("reduction").text("mean") != "none";
@@ -164,7 +164,7 @@ void add_rules(Registry& registry) {
   paddle::add(registry, {"margin_cross_entropy"}, margin_cross_entropy);
   paddle::add(registry, {"hsigmoid_loss"}, hsigmoid_loss);
   paddle::add(registry, {"nce"}, nce);
-  paddle::add(registry, {"warpctc"}, paddle::unless_empty<warpctc, 0, 1>);
+  paddle::add(registry, {"warpctc"}, paddle::unless_empty<warpctc, 1>);
   paddle::add(registry, {"warprnnt"}, paddle::unless_empty<warprnnt, 0>);
   paddle::add(registry, {"yolo_loss"}, paddle::unless_empty<yolo_loss, 0>);
 }

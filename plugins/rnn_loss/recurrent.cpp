@@ -58,6 +58,7 @@ void rnn(Op& op) {
   op.require(states.size() == (op.attr("mode").text("RNN_TANH") == "LSTM" ? 2 : 1),
              "an LSTM takes two initial states, and the other modes one");
   op.require(x[0] >= 1, "there must be at least one step");
+  op.doubt_unless(!is_empty(x), paddle::kUnreliable);
   const Value state = run_layers(op, x, states, op.input(3));
   op.set_optional_output(1, Value::unranked(DType::uint8));
   op.set_optional_output(2, Value::list(List<Value>::filled(states.size(), state)));
@@ -76,7 +77,7 @@ void cudnn_lstm(Op& op) {
 void add_rules(Registry& registry) {
   paddle::add(registry, {"lstm"}, lstm);
   paddle::add(registry, {"gru", "gru_unit"}, paddle::unless_empty<gru, 0, 1>);
-  paddle::add_with_twins(registry, {"rnn"}, paddle::unless_empty<rnn, 0>);
+  paddle::add_with_twins(registry, {"rnn"}, rnn);
   paddle::add(registry, {"cudnn_lstm"}, cudnn_lstm);
 }
 

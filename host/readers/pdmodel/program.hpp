@@ -35,7 +35,7 @@ struct ProgramDesc {
 };
 
 // An op's named input or output, and its variables.
-struct Slot {
+struct Slot {  // NOLINT(bugprone-exception-escape): Boost does not mark small_vector's move as noexcept
   std::string_view name;
   boost::container::small_vector<std::string_view, 1> variables;
 };

@@ -92,7 +92,9 @@ std::optional<std::vector<int64_t>> FactsSoFar::small_shape(ValueId value) {
   int64_t count = 1;
   for (const Expr formula : *formulas) {
     dims.push_back(algebra_.as_constant(formula).value_or(-1));
-    if (dims.back() < 0 || dims.back() > kMostElements || (count *= dims.back()) > kMostElements) return std::nullopt;
+    if (dims.back() < 0 || dims.back() > kMostElements) return std::nullopt;
+    count *= dims.back();
+    if (count > kMostElements) return std::nullopt;
   }
   return dims;
 }
