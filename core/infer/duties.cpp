@@ -39,8 +39,9 @@ void finish_duties(ShapeContext& context) {
 
 std::string duty_text(const Analysis& analysis, const Duty& duty) {
   Printer print(analysis.algebra, analysis.symbol_names);
+  const bool has_end = analysis.algebra.as_constant(duty.greatest) != INT64_MAX;
   return (duty.is_whole ? "" : "some of ") + printable(analysis.graph->inputs[duty.input].name) + " within " +
-         print(duty.least) + ".." + print(duty.greatest);
+         print(duty.least) + ".." + (has_end ? print(duty.greatest) : "");
 }
 
 }  // namespace symshape::core

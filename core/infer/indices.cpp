@@ -7,7 +7,17 @@
 namespace symshape::core {
 namespace {
 
-constexpr std::string_view kIndexMessage = "an index must lie within its axis";
+// How to speak of elements that are not proved in range.
+struct Wording {
+  std::string_view needed;
+  std::string_view on_data;
+  std::string_view lost;
+};
+constexpr Wording kOnAxis{"an index must lie within its axis", "has an index that depends on data",
+                          "has an index that is not known to lie within its axis"};
+constexpr Wording kWithoutEnd{"an element is below the least that the op takes",
+                              "has an operand that the data could make too small, as with a divisor of 0",
+                              "has an operand that may be too small, as with a divisor of 0"};
 
 // `less <= greater`, with a condition for each of the numbers that a max or min stands for.
 std::vector<Cond> in_order(Algebra& algebra, Expr less, Expr greater) {
@@ -34,6 +44,8 @@ void require_indices(ShapeContext& context, const Site& site, DerivationId indic
   unchecked = solver.simplify(unchecked);
   if (unchecked == kTrue) return;
 
+  const bool has_end = algebra.as_constant(greatest) != INT64_MAX;
+  const Wording& wording = has_end ? kOnAxis : kWithoutEnd;
   ElementRange range;
   std::vector<Cond> needed, enough;
   {
@@ -48,18 +60,16 @@ void require_indices(ShapeContext& context, const Site& site, DerivationId indic
     };
     if (range.integers) {
       ask(least, range.integers->lower.value, range.integers->lower.reached);
-      ask(range.integers->upper.value, greatest, range.integers->upper.reached);
+      if (has_end) ask(range.integers->upper.value, greatest, range.integers->upper.reached);
     } else if (range.inputs.empty()) {
       enough.push_back(kFalse);
     }
     if (needed.empty() && value.has_rank) ask(least, greatest, true);  // some number must be an index at all
   }
-  for (const Cond condition : needed) context.require(site, algebra.either(unchecked, condition), kIndexMessage);
+  for (const Cond condition : needed) context.require(site, algebra.either(unchecked, condition), wording.needed);
   if (!enough.empty()) {
-    context.doubt(
-        site, range.on_data ? Cause::data : Cause::lost,
-        range.on_data ? "has an index that depends on data" : "has an index that is not known to lie within its axis",
-        solver.simplify(algebra.either(unchecked, algebra.all(enough))));
+    context.doubt(site, range.on_data ? Cause::data : Cause::lost, range.on_data ? wording.on_data : wording.lost,
+                  solver.simplify(algebra.either(unchecked, algebra.all(enough))));
   }
   for (const InputUse& use : range.inputs) {
     const bool is_whole = use.certain && (!use.element || context.analysis().inputs[use.input]->elements.size() == 1);

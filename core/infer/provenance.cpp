@@ -17,6 +17,12 @@ bool is_empty_tensor(const Algebra& algebra, const Value& value) {
   return std::ranges::any_of(value.dims, [&](Expr size) { return algebra.as_constant(size) == 0; });
 }
 
+// Whether it is a list whose items differ in a size that was not followed.
+bool has_varying_items(const Algebra& algebra, const Value& value) {
+  const auto varies = [&](Expr size) { return algebra.as_constant(size) == SYMSHAPE_VARIES; };
+  return std::ranges::any_of(value.items, [&](const Value* item) { return std::ranges::any_of(item->dims, varies); });
+}
+
 }  // namespace
 
 Provenance::Provenance(ShapeContext& context)
@@ -89,6 +95,7 @@ bool Provenance::reads_data(const Site& site) const {
 bool Provenance::is_lost(ValueId id, const Value& value) const {
   if (value.kind == Value::Kind::absent) return false;
   if (value.kind == Value::Kind::unknown || (value.kind == Value::Kind::tensor && !value.has_rank)) return true;
+  if (has_varying_items(analysis_.algebra, value)) return true;
   if (has_data_[id] || value.kind != Value::Kind::tensor) return false;
   const uint64_t size = context_.constant_size(value.dims).value_or(0);
   const auto is_open = [&](const Element& element) { return analysis_.algebra.is_open(element.value); };

@@ -204,9 +204,11 @@ void Walk::doubt_if_empty(const Site& site, ValueId id, const Value& value) {
   if (declared != nullptr && declared->dims.size() == 1 && declared->dims[0].size == 0) return;
   Algebra& algebra = context_.algebra();
   for (const Expr size : value.dims) {
+    if (size.id >= is_checked_for_zero_.size()) is_checked_for_zero_.resize(size_t{2} * size.id + 1);
+    if (is_checked_for_zero_[size.id]) continue;
+    is_checked_for_zero_[size.id] = context_.region_depth == 0;
     const Interval known = context_.solver().bounds(size);
-    if (known.lower > 0 || known.upper < 0 || doubted_if_zero_.contains(size.id)) continue;
-    if (context_.region_depth == 0) doubted_if_zero_.insert(size.id);
+    if (known.lower > 0 || known.upper < 0) continue;
     const Cause cause = std::max(cause_of(analysis_, size), algebra.is_open(size) ? Cause::data : Cause::lost);
     analysis_.doubts.push_back({site.node, cause,
                                 "may have an empty tensor, which its release of the runtime does not reliably handle",

@@ -119,7 +119,7 @@ class Walk {
   bool on_assumed_path_ = false;
   Cause pass_doubt_ = Cause::none;  // the gravest that holds at all sizes, so far in this pass
   NodeId enclosing_ = kNoNode;
-  std::unordered_set<uint32_t> doubted_if_zero_;  // sizes, outside any region
+  std::vector<bool> is_checked_for_zero_;  // by size; what holds outside any region holds from then on
 };
 
 }  // namespace symshape::core

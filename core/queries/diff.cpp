@@ -7,6 +7,7 @@
 #include "core/algebra/printer.hpp"
 #include "core/base/text.hpp"
 #include "core/graph/equality.hpp"
+#include "core/infer/duties.hpp"
 #include "core/infer/infer.hpp"
 #include "core/queries/guard_reach.hpp"
 #include "core/queries/prover.hpp"
@@ -102,6 +103,7 @@ class Comparison {
 
     match_data_sizes(prover.space().solver());
     add_contract(prover);
+    for (const Duty& duty : candidate_.duties) add_duty(duty, prover);
     for (const auto& [ours, theirs] : outputs_) add_output(ours, theirs, prover);
     const Sought failing = prover.refute(needed_);
     if (failing.sizes && shows_difference(*failing.sizes)) return std::move(coverage_);
@@ -223,6 +225,26 @@ class Comparison {
     }
     for (const Doubt& each : doubts) coverage_.cause = std::max(coverage_.cause, each.cause);
     for (const std::string& text : doubt_sentences(*candidate_.graph, doubts)) doubt(Cause::data, text);
+  }
+
+  // A request that keeps the reference's indices in range must keep the candidate's in range too.
+  void add_duty(const Duty& theirs, Prover& prover) {
+    const std::string_view name = candidate_.graph->inputs[theirs.input].name;
+    const std::optional<Expr> least = translated_(theirs.least), greatest = translated_(theirs.greatest);
+    Cause cause = Cause::lost;
+    for (const Duty& ours : reference_.duties) {
+      const std::optional<Expr> our_least = own_(ours.least), our_greatest = own_(ours.greatest);
+      if (reference_.graph->inputs[ours.input].name != name || !least || !greatest || !our_least || !our_greatest)
+        continue;
+      if (!prover.proves(
+              algebra_.both(algebra_.at_least(*our_least, *least), algebra_.at_least(*greatest, *our_greatest))))
+        continue;
+      cause = std::min(cause, ours.is_whole ? Cause::none : Cause::data);
+    }
+    if (cause == Cause::none) return;
+    doubt(cause, "it needs " + duty_text(candidate_, theirs) +
+                     (cause == Cause::data ? ", and the other model may look up another part of that input"
+                                           : ", which the other model is not known to need"));
   }
 
   void add_output(size_t our_index, size_t their_index, Prover& prover) {

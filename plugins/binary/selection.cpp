@@ -38,7 +38,7 @@ Value repeat_interleave_by_tensor(Op& op, const Value& x) {
   const int64_t axis = normalize_axis(op, op.attr("axis").integer(), shape.size());
   op.require(repeats.size() <= 2 && product(repeats.slice(1)) == 1, "repeats must be a vector or a column");
   op.require(repeats[0] == shape[axis], "there must be one repeat for each place on the axis");
-  op.require(repeats[0] >= 1, "there must be a repeat");
+  op.doubt_unless(repeats[0] >= 1, paddle::kUnreliable);
   const Dim total = total_repeats(op, op.input(1), repeats[0]);
   const int64_t stated = op.attr("output_size").integer(-1);
   if (stated > 0) op.require(total == stated, "output_size must be the sum of the repeats");
@@ -65,6 +65,7 @@ void bincount(Op& op) {
   }
   const Dim least = op.input(2).integer();
   op.require(least >= 0, "minlength must not be negative");
+  op.require_indices(op.input(0), 0, INT64_MAX);
   op.set_output(0, {unknown_size(max(least, min(shape[0], 1)))}, dtype);
 }
 

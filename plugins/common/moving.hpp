@@ -4,6 +4,7 @@
 #include <algorithm>
 
 #include "common/grid.hpp"
+#include "common/unknown_axes.hpp"
 #include "symshape/rules/concat.hpp"
 #include "symshape/rules/reshape.hpp"
 #include "symshape/rules/slice.hpp"

@@ -260,17 +260,24 @@ void comparison(Op& op) {
   op.set_output(0, combine(op, op.input(0), op.input(1), function, DType::boolean));
 }
 
+inline Cond has_no_elements(const Value& x) { return x.has_rank() ? product(x.shape()) == 0 : false; }
+
 // Kernels refuse to divide an integer by zero, and a divisor cancels only once it is known to be nonzero.
+inline void require_divisor(Op& op, const Value& b, Cond unchecked) {
+  if (!is_integer(b.dtype())) return;
+  bool is_known = true;
+  for (const Element& divisor : b.fill() ? Elements{*b.fill()} : b.elements().value_or(Elements{Element()})) {
+    is_known &= divisor.integer().has_value();
+    if (divisor.integer())
+      op.require(divisor.value() != 0 || unchecked || has_no_elements(b), "an integer divisor must not be 0");
+  }
+  // A negative one would do too, so bounds can prove it but never refute it.
+  if (!is_known) op.require_indices(b.like().derived(By::pick, {b}), 1, INT64_MAX, unchecked);
+}
+
 template <BinaryFunction function>
 void division(Op& op) {
-  const Value a = op.input(0);
-  const Value b = op.input(1);
-  if (is_integer(b.dtype()) && b.has_elements() && b.has_rank() && a.has_rank()) {
-    const Cond is_empty = product(a.shape()) == 0 || product(b.shape()) == 0;
-    for (const Element& divisor : b.fill() ? Elements{*b.fill()} : b.elements().value_or(Elements())) {
-      if (divisor.integer()) op.require(divisor.value() != 0 || is_empty, "an integer divisor must not be 0");
-    }
-  }
+  require_divisor(op, op.input(1), has_no_elements(op.input(0)));
   binary<function>(op);
 }
 

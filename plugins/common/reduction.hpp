@@ -5,6 +5,7 @@
 #include <optional>
 
 #include "common/pointwise.hpp"
+#include "common/unknown_axes.hpp"
 #include "symshape/rules/axes.hpp"
 
 namespace symshape::reduction {
@@ -129,7 +130,8 @@ inline std::optional<Integers> constant_axes(const Value& axes) {
 }
 
 // x reduced over axes that are known only at run time, and may be none.
-inline Value reduce_unknown_axes(const Value& x, const Value& axes, bool keep) {
+inline Value reduce_unknown_axes(Op& op, const Value& x, const Value& axes, bool keep) {
+  doubt_axes(op, axes);
   if (!x.has_rank()) return x.like();
   Shape shape = x.shape();
   if (keep) {

@@ -61,8 +61,23 @@ void slice(Op& op) {
       0, first && last ? Value::list(array.items().slice(*first, *last + 1)) : flow::resized(array, end - start));
 }
 
+void require_items_alike(Op& op, const Value& array) {
+  const auto [others, last] = flow::Join::ends_of(array);
+  if (!others.present()) return;
+  for (const Value& item : array.has_items() ? array.items() : List<Value>{flow::instance_of(others)}) {
+    if (!item.has_rank() || !last.has_rank() || item.rank() != last.rank()) continue;
+    const Shape shape = item.shape(), last_shape = flow::instance_of(last).shape();
+    for (int64_t axis = 0; axis < shape.size(); ++axis) {
+      moving::require_unless(op, array.length() <= 1, shape[axis] == last_shape[axis],
+                             "the items must have the same shape");
+    }
+  }
+}
+
+// Paddle 3 compares the items on the joined axis too.
 void to_tensor(Op& op) {
   const Value array = op.input(0);
+  if (!paddle::written_before_3(op)) require_items_alike(op, array);
   op.set_optional_output(1, {array.length()}, DType::int32);
   flow::concatenate_items(op, array, op.attr("axis").integer(), op.attr("use_stack").flag(), concat_shapes);
 }

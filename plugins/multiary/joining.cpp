@@ -11,7 +11,10 @@ Value concat(Op& op, const Value& list) {
   const List<Value> parts = items_of(list);
   const List<Shape> shapes = shapes_of_one_rank(op, parts);
   const std::optional<Integers> axes = known_axes(op.input(1));
-  if (!axes) return Value::tensor(unknown_shape(shapes[0].size()), list.dtype());
+  if (!axes) {
+    doubt_axes(op, op.input(1));
+    return Value::tensor(unknown_shape(shapes[0].size()), list.dtype());
+  }
   op.require(axes->size() == 1, "there must be one axis");
   const int64_t axis = normalize_axis(op, (*axes)[0], shapes[0].size());
   return joined(parts, concat_shapes(op, shapes, axis), axis);

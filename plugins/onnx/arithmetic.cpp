@@ -35,9 +35,11 @@ void pow(Op& op) {
   op.set_output(0, base.has_elements() ? pointwise::zip(result, raise, base, op.input(1)) : result);
 }
 
+// ONNX Runtime looks at the divisor even if there is nothing to divide.
 void mod(Op& op) {
-  if (onnx::strict_flag(op, "fmod")) return pointwise::division<numeric::remainder<Rounding::toward_zero>>(op);
-  pointwise::division<numeric::remainder<Rounding::down>>(op);
+  pointwise::require_divisor(op, op.input(1), false);
+  if (onnx::strict_flag(op, "fmod")) return pointwise::binary<numeric::remainder<Rounding::toward_zero>>(op);
+  pointwise::binary<numeric::remainder<Rounding::down>>(op);
 }
 
 void bit_shift(Op& op) {

@@ -88,6 +88,27 @@ Dim shared_size(Op& op, const List<Value>& tensors, const Integers& axes, const 
   return shared ? *shared : unknown_size();
 }
 
+// Whether each size is a constant or one of the arguments' sizes, and so the same in every turn.
+bool has_given_sizes(const Value& item, const List<Value>& arguments) {
+  Shape given;
+  for (const Value& argument : arguments) given = given + (argument.has_rank() ? argument.shape() : Shape());
+  const Shape shape = item.has_rank() ? item.shape() : Shape();
+  return std::ranges::all_of(shape, [&](Dim size) {
+    return size.constant() || std::ranges::any_of(given, [&](Dim other) { return size.is(other); });
+  });
+}
+
+// A size that the body leaves open gets a new symbol in a second pass, which stands for any later turn.
+void require_turns_alike(Op& op, Dim length, const List<Value>& arguments, const List<Value>& yields, int64_t states) {
+  const auto is_steady = [&](const Value& item) { return has_given_sizes(item, arguments); };
+  if (std::ranges::all_of(yields.slice(states), is_steady)) return;
+  const RegionResult later = op.infer_region(op.attr("body").integer(), length > 1, arguments);
+  for (int64_t index = states; later.can_run && index < yields.size(); ++index) {
+    moving::require_unless(op, length <= 1, shapes_agree(yields[index], later.yields[index]),
+                           "a scan output must have the same shape in every turn");
+  }
+}
+
 // The outputs of a Scan of these states and scan inputs.
 List<Value> scan_outputs(Op& op, const List<Value>& operands) {
   const int64_t count = op.attr("num_scan_inputs").integer();
@@ -110,6 +131,7 @@ List<Value> scan_outputs(Op& op, const List<Value>& operands) {
   const RegionResult body = op.infer_region(op.attr("body").integer(), length > 0, outputs + slices);
   flow::expect_yields(op, body, op.output_count());
   op.require(length == 0 || (body.can_run && body.needs), "the body must be able to run");
+  if (body.can_run) require_turns_alike(op, length, outputs + slices, body.yields, states);
   for (int64_t index = 0; index < op.output_count(); ++index) {
     const Value found = body.can_run ? body.yields[index] : Value::unranked(DType::unknown);
     if (index >= states) {

@@ -15,7 +15,7 @@ Value reduced(Op& op, Fold fold, const Value& x) {
   const bool keep = onnx::is_one(op, "keepdims", true);
   const std::optional<Integers> axes =
       operand.present() ? reduction::constant_axes(operand) : op.attr("axes").integers({});
-  if (!axes) return reduction::reduce_unknown_axes(x, operand, keep);
+  if (!axes) return reduction::reduce_unknown_axes(op, x, operand, keep);
   if (axes->empty() && !onnx::is_one(op, "noop_with_empty_axes")) return reduction::reduce_all(op, fold, x, keep);
   if (!x.has_rank()) return x.like();
   // ONNX Runtime lets a scalar through, whatever the axes.
@@ -53,7 +53,7 @@ void running_total(Op& op) {
       numeric::whole_constant(onnx::scalar_input(op, 1, "the axis must have one element"));
   op.set_output(0, x.like());
   op.require(x.rank() >= 1, "the input must have rank at least 1");
-  if (!axis) return;
+  if (!axis) return doubt_axes(op, op.input(1));
   const reduction::Direction direction{onnx::strict_flag(op, "exclusive"), onnx::strict_flag(op, "reverse")};
   reduction::set_scan(op, fold, x, normalize_axis(op, *axis, x.rank()), direction);
 }

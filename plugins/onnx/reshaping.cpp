@@ -47,8 +47,9 @@ Value with_new_axes(Op& op, const Value& x, const Integers& axes) {
 Value unsqueeze(Op& op, const Value& x) {
   op.require(!op.input(1).has_rank() || op.input(1).rank() <= 1, "the axes must be a scalar or a vector");
   const std::optional<Integers> axes = op.version() < 13 ? op.attr("axes").integers() : known_axes(op.input(1));
-  if (!axes) return Value::tensor(unknown_shape(x.rank() + op.input(1).integers().size()), x.dtype());
-  return with_new_axes(op, x, *axes);
+  if (axes) return with_new_axes(op, x, *axes);
+  doubt_axes(op, op.input(1));
+  return Value::tensor(unknown_shape(x.rank() + op.input(1).integers().size()), x.dtype());
 }
 
 Value expand_dims(Op& op, const Value& x) { return with_new_axes(op, x, {op.input(1).constant()}); }

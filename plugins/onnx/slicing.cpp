@@ -33,6 +33,7 @@ void slice(Op& op) {
       ends.size() == starts.size() && (!given || given->size() == starts.size()) && steps.size() == starts.size(),
       "starts, ends, axes and steps must have one length");
   if (!given) {
+    doubt_axes(op, op.input(3));
     op.require(op.input(3).shape()[0] == starts.size(), "there must be an axis for each start");
     return op.set_output(0, unknown_shape(shape.size()), x.dtype());
   }

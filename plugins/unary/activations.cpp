@@ -54,6 +54,7 @@ void add_position_encoding(Op& op) {
 void shard_index(Op& op) {
   pointwise::same_shape(op);
   op.require(op.input(0).with_rank_at_least(2)[-1] == 1, "the last size must be 1");
+  if (op.attr("index_num").present()) op.require_indices(op.input(0), 0, Dim(op.attr("index_num").integer()) - 1);
 }
 
 template <bool upper>

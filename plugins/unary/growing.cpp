@@ -17,6 +17,10 @@ Value expand(Op& op, const Value& x) {
   }
   const Shape input = x.shape();
   for (int64_t axis = -std::min(input.size(), sizes.size()); axis < 0; ++axis) {
+    if (!paddle::written_before_3(op) && !(sizes[axis] >= -1).proved()) {
+      op.doubt_unless(sizes[axis] >= -1, "may have a size below -1, which Paddle can take for 0");
+      sizes[axis] = select(sizes[axis] < -1, input[axis], sizes[axis]);  // so that nothing is refused there
+    }
     sizes[axis] = select(sizes[axis] == -1, input[axis], sizes[axis]);
   }
   return expanded_to(op, x, sizes);

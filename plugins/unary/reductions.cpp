@@ -38,7 +38,7 @@ std::optional<Integers> named_axes(Op& op) {
 
 Value over_named_axes(Op& op, Fold fold, const Value& x) {
   const std::optional<Integers> axes = named_axes(op);
-  return axes ? over_axes(op, fold, x, *axes) : reduction::reduce_unknown_axes(x, op.input(1), keeps_axes(op));
+  return axes ? over_axes(op, fold, x, *axes) : reduction::reduce_unknown_axes(op, x, op.input(1), keeps_axes(op));
 }
 
 template <Fold fold>

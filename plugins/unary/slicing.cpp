@@ -13,7 +13,7 @@ List<Slice> slices_of(Op& op, const Shape& shape, const Shape& starts, const Sha
 }
 
 // x[i] is written as the slice from i to i + 1, with that axis decreased. Paddle 3 checks the slice's length only
-// if `infer_flags` calls it static.
+// if `infer_flags` calls it static. Otherwise the result has its shape but no memory, and its first reader fails.
 void slice(Op& op) {
   const Value x = op.input(0);
   op.set_output(0, Value::unranked(x.dtype()));
@@ -24,11 +24,12 @@ void slice(Op& op) {
   const Integers decreased = op.attr("decrease_axis").integers({});
   if (decreased.empty()) return op.set_output(0, sliced(x, slices));
   const Integers flags = op.attr("infer_flags").integers({});
-  for (int64_t i = 0; i < decreased.size(); ++i) {
-    if (i < flags.size() && flags[i] == -1 && !paddle::written_before_3(op)) continue;
-    op.require(slices[decreased[i]].count == 1, "an index must pick one place on its axis");
-  }
   const Shape result = reduce_axes(op, slice_counts(slices), decreased, false);
+  for (int64_t i = 0; i < decreased.size(); ++i) {
+    const bool is_checked = i >= flags.size() || flags[i] != -1 || paddle::written_before_3(op);
+    require_unless(op, is_checked ? Cond(false) : is_empty(result), slices[decreased[i]].count == 1,
+                   "an index must pick one place on its axis");
+  }
   const bool single =
       std::all_of(decreased.begin(), decreased.end(), [&](int64_t axis) { return slices[axis].count.is(1); });
   op.set_output(0, single ? reshaped(sliced(x, slices), result) : Value::tensor(result, x.dtype()));
@@ -84,7 +85,7 @@ void assign_slice(Op& op, const Value& value, int64_t bounds) {
                                        op.input(bounds + 2).integers());
   Shape target = assigned_shape(op, slices);
   target = Shape::filled(std::max<int64_t>(value.rank() - target.size(), 0), 1) + target;
-  op.doubt_unless(paddle::is_filled(x), paddle::kUnreliable);
+  op.doubt_unless(paddle::is_filled(x) && paddle::is_filled(value), paddle::kUnreliable);
   require_broadcasts_to(op, value.shape(), target, "the value must broadcast to the slice");
   if (!x.small_size() || value.dtype() != x.dtype()) return;
   const Value updates = reshaped(repeated(value, target), slice_counts(slices));

@@ -58,6 +58,39 @@ TEST_F(Verdicts, StoredPositionsLimitTheLengthHoweverManyThereAre) {
   expect_check("stored.onnx --input x=1499", 1, {"Gather #2"});
 }
 
+TEST_F(Verdicts, ASmallerVocabularyCannotStandIn) {
+  for (const auto& [name, rows] : {std::pair("large.onnx", 8), std::pair("small.onnx", 4)}) {
+    write(name, model(input("ids", tensor_type({"S"}, SYMSHAPE_INT64)) + table(rows) +
+                      node("Gather", {"table", "ids"}, {"y"}) + output("y")));
+  }
+  const Ran narrower = shell("symshape diff large.onnx small.onnx");
+  EXPECT_EQ(narrower.status, 3);
+  EXPECT_PRED2(contains, narrower.out, "ids within 0..3");
+  EXPECT_EQ(shell("symshape diff small.onnx large.onnx").status, 0);
+}
+
+TEST_F(Verdicts, AComputedDivisorIsProvedOrInDoubt) {
+  const auto divides_by_range = [&](const char* first) {
+    write("div.onnx", model(input("x", tensor_type({"N"})) + initializer(int64_vector("zero", {0})) +
+                            initializer(int64_vector("one", {1})) + node("Shape", {"x"}, {"n"}) +
+                            node("Range", {first, "n", "one"}, {"r"}) + node("Div", {"n", "r"}, {"y"}) + output("y")));
+  };
+  divides_by_range("one");
+  expect_check("div.onnx --input x=5000", 0, {"these sizes work"});
+  divides_by_range("zero");
+  expect_check("div.onnx --input x=3", 1, {"divisor must not be 0"});
+  expect_check("div.onnx --input x=5000", 3, {"Div #2"});
+}
+
+TEST_F(Verdicts, AComputedAxisIsNotTakenOnTrust) {
+  for (const char* op : {"CumSum", "ReduceSum", "Unsqueeze"}) {
+    write("axis.onnx", model(input("x", tensor_type({"N"})) + node("Shape", {"x"}, {"n"}) +
+                             node(op, {"x", "n"}, {"y"}) + output("y")));
+    expect_check("axis.onnx --input x=3", 1, {op});
+    EXPECT_NE(shell("symshape check axis.onnx --dim N=1..9").status, 0) << op;
+  }
+}
+
 TEST_F(Verdicts, AnOpWithoutARuleIsNotOk) {
   write("odd.onnx", sample_model(input("x", tensor_type({"N"})) + sample_node("Unheard", {"x"}, "y") + output("y")));
   expect_check("odd.onnx --input x=3 --format json", 3, {"\"ok\": false", "\"cause\": \"no_rule\""});

@@ -21,7 +21,8 @@ function(add_fuzz_target name)
 endfunction()
 
 find_package(nlohmann_json REQUIRED)
-add_library(fuzz_support STATIC support.cpp)
+set(readers ${PROJECT_SOURCE_DIR}/host/readers)
+add_library(fuzz_support STATIC support.cpp ${readers}/protobuf.cpp ${readers}/onnx/wire.cpp)
 target_include_directories(fuzz_support PRIVATE ${PROJECT_SOURCE_DIR})
 target_link_libraries(fuzz_support PUBLIC symshape PRIVATE nlohmann_json::nlohmann_json)
 

@@ -45,6 +45,7 @@ TEST(Searchsorted, HasTheValuesShape) {
 TEST(Counting, GivesBins) {
   OpCase("pd_op.bincount", {"int64[N]", "none", "int32[] = {5}"}).gives("int64[k]").bounds("k", "5", "");
   OpCase("pd_op.bincount", {"int64[N]", "int32[M]", "int32[] = {0}"}).gives("float64[?]").needs_only("M == N");
+  OpCase("pd_op.bincount", {"int64[1] = {3 - N}", "none", "int32[] = {0}"}).needs_only("N <= 3");
   OpCase("pd_op.histogram", "float32[A, B]").attr("bins", 7).gives("int64[7]").cross_check();
   OpCase("pd_op.histogram", {"float64[A]", "float64[B]"}).attr("bins", 7).gives("float32[7]").needs_only("A == B");
   OpCase("pd_op.histogram", "float32[A]").attr("bins", 0).fails("must be positive");

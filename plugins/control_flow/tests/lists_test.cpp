@@ -53,7 +53,11 @@ GraphCase to_tensor(const char* array, int axis, bool stack) {
 }
 
 TEST(Array, BecomesATensor) {
-  to_tensor(kPair, 0, false).gives({"float32[A + B, C]", "int32[2]"}).needs_only("C == D").cross_check();
+  to_tensor(kPair, 0, false).gives({"float32[2*A, C]", "int32[2]"}).needs_only("A == B and C == D").cross_check();
+  to_tensor(kPair, 0, false)
+      .attr("paddle_before_3", true)
+      .gives({"float32[A + B, C]", "int32[2]"})
+      .needs_only("C == D");
   to_tensor(kPair, 2, true).gives({"float32[A, C, 2]", "int32[2]"}).needs_only("A == B and C == D");
   to_tensor("n x float32[A, C]", -1, false).gives({"float32[A, n*C]", "int32[n]"});
   to_tensor(kRows, 0, false).gives({"float32[k, C]", "int32[n]"});

@@ -179,6 +179,17 @@ GraphCase summing(const testing::Texts& operands) {
       .yields({"next", "b"});
 }
 
+TEST(OnnxScan, OutputsWhoseSizeMayChangeAreInDoubt) {
+  OpCase("ai.onnx.Scan", {"float32[T, C]"})
+      .attr("num_scan_inputs", 1)
+      .region("body", {"row"})
+      .op("ai.onnx.NonZero", {"row"}, "found")
+      .yields({"found"})
+      .in_doubt(true)
+      .dim("T=1")
+      .in_doubt(false);
+}
+
 TEST(OnnxScan, SlicesAndStacksAlongItsAxes) {
   summing({"float32[C]", "float32[T, C]", "float32[U, D]"}).gives({"float32[C]", "float32[T, D]"}).needs_only("T == U");
   summing({"float32[C]", "float32[C, T]", "float32[T, D]"})

@@ -41,6 +41,7 @@ TEST(SameShape, SomeOpsHaveConditions) {
       .needs_only("S == T");
   OpCase("pd_op.add_position_encoding", {"float32[N, S, C]"}).gives("float32[N, S, C]").needs_only("C % 2 == 0");
   OpCase("pd_op.shard_index", {"int64[N, K]"}).gives("int64[N, 1]").needs_only("K == 1");
+  OpCase("pd_op.shard_index", {"int64[1, 1] = {N}"}).attr("index_num", 8).needs_only("N <= 7");
 }
 
 }  // namespace

@@ -11,6 +11,7 @@ TEST(Expand, WidensOnlyOnes) {
       .needs_only("B == C or B == 1")
       .cross_check();
   OpCase("pd_op.expand", {"float32[1]", "int64[1] = {C - 2}"}).gives("float32[1 if C == 1 else C - 2]");
+  OpCase("pd_op.expand", {"float32[1]", "int64[1] = {C - 3}"}).needs_nothing().in_doubt(true);
   OpCase("pd_op.expand", {"float32[A, B]", "int64[1] = {2}"}).fails("at least the input's rank");
 }
 

@@ -17,7 +17,7 @@ TEST(Slice, ClampsAndDecreases) {
       .gives("int64[] = {C}");
   OpCase pick("pd_op.slice", {"float32[A, B]", "int64[1] = {2}", "int64[1] = {3}"});
   pick.attr("axes", {0}).attr("decrease_axis", {0}).attr("infer_flags", {1}).gives("float32[B]").needs_only("A >= 3");
-  pick.attr("infer_flags", {-1}).gives("float32[B]").needs_nothing();
+  pick.attr("infer_flags", {-1}).gives("float32[B]").needs_only("A >= 3");
   pick.attr("axes", {0, 1}).fails("for each axis");
 }
 
@@ -56,6 +56,7 @@ TEST(SetValue, BroadcastsTheValueToTheSlice) {
         .attr("axes", {0})
         .attr("decrease_axes", {0});
   };
+  assign("float32[A, 1]", "float32[0]").in_doubt(true);
   assign("float32[A, B]", "float32[C, D]")
       .gives("float32[A, B]")
       .needs_only("C == 1 and (D == B or D == 1)")

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from functools import cache
 from pathlib import Path
 from typing import Any
 
@@ -21,6 +22,7 @@ def dtype_number(name: str) -> int:
     return int(onnx.TensorProto.STRING if name == "str" else helper.np_dtype_to_tensor_dtype(np.dtype(name)))
 
 
+@cache
 def _dtype_name(dtype: np.dtype[Any]) -> str:
     return "string" if dtype.kind in "OU" else dtype.name
 

@@ -19,7 +19,7 @@ enum class ZeroEntry {
 inline Cond is_empty(const Shape& shape) {
   Cond empty = false;
   for (const Dim size : shape) {
-    if (!(size > 0).proved()) empty = empty || size == 0;
+    if (size.bounds().lower < 1 && !(size > 0).proved()) empty = empty || size == 0;
   }
   return empty;
 }
