@@ -5,6 +5,8 @@
 
 #include "core/base/limits.hpp"
 #include "core/infer/advice.hpp"
+#include "core/infer/product_split.hpp"
+#include "core/solver/linear_problem.hpp"
 #include "core/solver/set_condition.hpp"
 #include "core/solver/solver.hpp"
 
@@ -23,6 +25,7 @@ class ContractBuilder {
       merge_one_symbol_clauses();
       // Dropping and shortening can leave new clauses on one symbol.
       for (int round = 0; round < kMaxContractRounds && reduce(); ++round) merge_one_symbol_clauses();
+      drop_through_products();
       add_advice();
       add_assumed();
     }
@@ -106,6 +109,18 @@ class ContractBuilder {
     return rewritten_;
   }
 
+  // It comes last, since a product is split with the help of the very clauses that it drops.
+  void drop_through_products() {
+    const auto is_curved = [&](const Clause& clause) { return !is_piecewise_linear(algebra_, clause.condition); };
+    const std::span<const Clause> all(clauses_);
+    if (all.size() > kNearbyFacts || std::ranges::none_of(all, is_curved)) return;
+    // A clause may be defined only thanks to the one that would go.
+    if (std::ranges::any_of(all, [&](const Clause& clause) { return algebra_.is_partial(clause.condition); })) return;
+    merge_one_symbol_clauses();
+    drops_through_products_ = true;
+    reduce();
+  }
+
   // The solver knows the clauses outside the range. Halving it assumes each clause only log n times.
   void reduce_range(size_t first, size_t last) {
     if (last - first > 1) {
@@ -114,14 +129,25 @@ class ContractBuilder {
       reduce_given(first, middle, middle, last);
     } else if (first < last) {
       Cond& condition = clauses_[first].condition;
-      const Cond simpler = solver_.simplify(condition);
+      Cond simpler = solver_.simplify(condition);
       clauses_[first].limit = limit_on_proving(condition);
+      if (first < merged_count_ && drops_through_products_ && cannot_break(simpler)) simpler = kTrue;
+      const std::optional<Cond> split = split_product(algebra_, solver_, simpler);
       const bool is_shorter =
-          first >= merged_count_ && algebra_.written_size(simpler) < algebra_.written_size(condition);
+          split || (first >= merged_count_ && algebra_.written_size(simpler) < algebra_.written_size(condition));
+      simpler = split.value_or(simpler);
       if (simpler == kFalse || (simpler != kTrue && !is_shorter)) return;
       rewritten_ |= simpler != kTrue;
       condition = simpler;
     }
+  }
+
+  // That a product implies a clause on one of its symbols shows only once that symbol is taken to break the clause.
+  bool cannot_break(Cond condition) {
+    const Solver::Scope scope(solver_);
+    if (!solver_.assume(algebra_.negate(condition))) return true;
+    return std::ranges::any_of(std::span(clauses_).subspan(merged_count_),
+                               [&](const Clause& other) { return solver_.simplify(other.condition) == kFalse; });
   }
 
   std::optional<Reason> limit_on_proving(Cond condition) {
@@ -180,6 +206,7 @@ class ContractBuilder {
   std::vector<Clause> assumed_;
   size_t merged_count_ = 0;
   bool rewritten_ = false;
+  bool drops_through_products_ = false;
 };
 
 }  // namespace

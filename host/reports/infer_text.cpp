@@ -4,6 +4,7 @@
 #include "core/base/text.hpp"
 #include "core/infer/duties.hpp"
 #include "host/reports/infer_report.hpp"
+#include "host/reports/repeated_parts.hpp"
 #include "host/reports/text_table.hpp"
 
 namespace symshape::host {
@@ -17,8 +18,7 @@ class TextReport {
   void write(bool all_values, const std::optional<Timings>& timings) {
     const std::optional<WorksText> works = works_text(analysis_);
     section("works", {{works ? works->text : "no sizes were found that meet the conditions"}});
-    write_ports();
-    section("needs", condition_rows());
+    write_ports_and_needs();
     section("indices", shortened(duty_rows(), all_values));
     section("pins", shortened(pin_rows(), all_values));
     section("open", shortened(open_rows(), all_values));
@@ -49,16 +49,24 @@ class TextReport {
             core::describe(*analysis_.values[id], print_) + (analysis_.assumed[id] ? " (assumed)" : "")};
   }
 
-  void write_ports() {
+  void write_ports_and_needs() {
     std::vector<TextRow> inputs;
     for (const core::Port& input : graph_.inputs) {
       inputs.push_back({core::printable(input.name), core::describe(*analysis_.inputs[inputs.size()], print_)});
     }
     std::vector<TextRow> outputs;
     for (const core::Port& output : graph_.outputs) outputs.push_back(value_row(output.name, output.value));
+    std::vector<TextRow> needs = condition_rows();
+    std::vector<std::string*> formulas;
+    formulas.reserve(outputs.size() + needs.size());
+    for (TextRow& row : outputs) formulas.push_back(&row.right);
+    for (TextRow& row : needs) formulas.push_back(&row.left);
+    const std::vector<TextRow> parts = name_repeated_parts(formulas);
     const size_t width = std::max(left_width(inputs), left_width(outputs));
     write_section("inputs", inputs, width, out_);
     write_section("outputs", outputs, width, out_);
+    section("needs", needs);
+    section("where", parts);
   }
 
   [[nodiscard]] std::vector<TextRow> duty_rows() const {

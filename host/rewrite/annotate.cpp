@@ -59,6 +59,10 @@ class Annotator {
         stated_(stated_sizes(analysis_)),
         types_(analysis_, restraints_) {
     restraints_.for_loops_of_no_turns();
+    // The optimiser would fold a fixed input's shape, and give such a loop's empty results other sizes.
+    for (const core::Port& input : graph_.inputs) {
+      if (restraints_[input.value] != Restraint::none) stated_.erase(input.name);
+    }
     restraints_.for_uneven_concats();
     restraints_.for_regions_that_never_run();
     restraints_.for_fused_reshapes();

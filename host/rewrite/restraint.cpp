@@ -189,7 +189,7 @@ void Restraints::for_loops_of_no_turns() {
 void Restraints::for_scan_output(ValueId item, ValueId result) {
   const core::Analysis& analysis = *safe_.analysis;
   const core::Value& stacked = *analysis.values[result];
-  if (!stacked.dims.empty() && analysis.algebra.as_constant(stacked.dims[0]) > 0) return;
+  if (!stacked.dims.empty() && facts().bounds(stacked.dims[0]).lower > 0) return;
   const core::Value& value = *analysis.values[item];
   const DeclaredType* declared = graph_.values[item].declared;
   if (declared == nullptr || !declared->has_rank || !value.has_rank || declared->dims.size() != value.dims.size()) {

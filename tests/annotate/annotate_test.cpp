@@ -166,6 +166,18 @@ TEST(Annotate, ALoopOfNoTurnsGivesTheSameEmptyResult) {
   EXPECT_TRUE(has(two_turns, input("i", tensor_type({"1"}, SYMSHAPE_INT64))));
 }
 
+TEST(Annotate, AnInputThatFeedsALoopOfNoTurnsStaysDynamic) {
+  const auto fixed_with = [](int64_t turns) {
+    const Bytes body = input("i", tensor_type({}, SYMSHAPE_INT64)) + input("c", tensor_type({}, SYMSHAPE_BOOL)) +
+                       node("Neg", {"x"}, {"item"}) + output("c") + output("item");
+    return annotated(model(input("x", tensor_type({"N"})) + initializer(int64_vector("n", {turns})) +
+                           node("Loop", {"n", ""}, {"y"}, graph_attribute("body", body)) + output("y")),
+                     {{"dim", "N=3"}});
+  };
+  EXPECT_TRUE(has(fixed_with(0), input("x", tensor_type({"N"}))));
+  EXPECT_TRUE(has(fixed_with(2), input("x", tensor_type({"3"}))));
+}
+
 TEST(Annotate, NoNameLetsTheOptimiserPutAMinusOneBesideAnEmptyAxis) {
   const auto entry = [](const std::string& axis) {
     return initializer(tensor("i" + axis, SYMSHAPE_INT64, {}, number_field(7, std::stoi(axis)))) +

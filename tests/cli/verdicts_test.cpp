@@ -91,6 +91,32 @@ TEST_F(Verdicts, AComputedAxisIsNotTakenOnTrust) {
   }
 }
 
+// Halves the height and width, and keeps only whole windows.
+Bytes halved(const std::string& from, const std::string& to) {
+  return node("MaxPool", {from}, {to}, ints_attribute("kernel_shape", {2, 2}) + ints_attribute("strides", {2, 2}));
+}
+
+TEST_F(Verdicts, AnEquationOfGridsIsSplitByAxis) {
+  write("grid.onnx", model(input("x", tensor_type({"1", "1", "H", "W"})) + halved("x", "half") +
+                           node("Flatten", {"x"}, {"all"}) + node("Flatten", {"half"}, {"part"}) +
+                           node("Concat", {"part", "part", "part", "part"}, {"parts"}, int_attribute("axis", 1)) +
+                           node("Concat", {"all", "parts"}, {"y"}, int_attribute("axis", 0)) + output("y")));
+  const std::string report = output_of("symshape infer grid.onnx --dim H=2.. --dim W=2..");
+  EXPECT_PRED2(contains, report, "H % 2 == 0");
+  EXPECT_PRED2(contains, report, "W % 2 == 0");
+  expect_check("grid.onnx --input x=1x1x4x6", 0, {"these sizes work"});
+  expect_check("grid.onnx --input x=1x1x5x6", 1, {"Concat #4"});
+}
+
+TEST_F(Verdicts, ALongPartThatRepeatsIsNamed) {
+  const std::string height(30, 'h'), width(30, 'w');
+  write("long.onnx", model(input("a", tensor_type({height})) + input("b", tensor_type({width})) +
+                           node("Add", {"a", "b"}, {"y"}) + node("Relu", {"y"}, {"z"}) + output("y") + output("z")));
+  const std::string report = output_of("symshape infer long.onnx");
+  EXPECT_PRED2(contains, report, "float32[$1]");
+  EXPECT_PRED2(contains, report, "where    $1  broadcast(" + height + ", " + width + ")");
+}
+
 TEST_F(Verdicts, AnOpWithoutARuleIsNotOk) {
   write("odd.onnx", sample_model(input("x", tensor_type({"N"})) + sample_node("Unheard", {"x"}, "y") + output("y")));
   expect_check("odd.onnx --input x=3 --format json", 3, {"\"ok\": false", "\"cause\": \"no_rule\""});

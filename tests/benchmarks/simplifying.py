@@ -1,0 +1,73 @@
+#!/usr/bin/env python3
+"""Times `symshape simplify` beside onnxsim, from file to file, on each ONNX model of some folders.
+
+Both get the same copy of a model, with made-up numbers for any weights that its folder lacks. symshape is timed as a
+whole process, and onnxsim as a call, without Python's start-up or imports. Needs onnx and onnxsim.
+"""
+
+import argparse
+import importlib
+import resource
+import subprocess
+import tempfile
+import time
+from collections.abc import Callable
+from pathlib import Path
+from statistics import geometric_mean
+
+import numpy as np
+import onnx
+
+onnxsim = importlib.import_module("onnxsim")  # it has no annotations
+
+
+def processor_seconds(work: Callable[[], object]) -> float:
+    def so_far() -> float:
+        children = resource.getrusage(resource.RUSAGE_CHILDREN)
+        return time.process_time() + children.ru_utime + children.ru_stime
+
+    start = so_far()
+    work()
+    return so_far() - start
+
+
+def with_weights(path: Path) -> onnx.ModelProto:
+    model = onnx.load(path, load_external_data=False)
+    noise = np.random.default_rng(0)
+    for weight in model.graph.initializer:
+        if weight.data_location == onnx.TensorProto.EXTERNAL:
+            numbers = noise.random(tuple(weight.dims), np.float32)
+            dtype = onnx.helper.tensor_dtype_to_np_dtype(weight.data_type)
+            weight.CopyFrom(onnx.numpy_helper.from_array(numbers.astype(dtype), weight.name))
+    return model
+
+
+def times_faster(program: str, path: Path, folder: Path) -> float | None:
+    """None if onnxsim gives up."""
+    source, result = folder / "source.onnx", folder / "result.onnx"
+    onnx.save(with_weights(path), source)
+    try:
+        theirs = processor_seconds(lambda: onnx.save(onnxsim.simplify(onnx.load(source))[0], result))
+    except Exception:  # noqa: BLE001 - it raises every kind
+        return None
+    command = [program, "simplify", str(source), "-o", str(result)]
+    return theirs / processor_seconds(lambda: subprocess.run(command, check=True, capture_output=True))
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("program")
+    parser.add_argument("folders", type=Path, nargs="+")
+    options = parser.parse_args()
+
+    ratios = []
+    with tempfile.TemporaryDirectory() as folder:
+        for path in sorted(path for each in options.folders for path in each.glob("*.onnx")):
+            ratio = times_faster(options.program, path, Path(folder))
+            print(f"{path.stem:32}", "onnxsim gave up" if ratio is None else f"{ratio:7.1f}x", flush=True)
+            ratios += [] if ratio is None else [ratio]
+    print(f"{geometric_mean(ratios):.1f}x faster on {len(ratios)} models, and {min(ratios):.1f}x on the worst")
+
+
+if __name__ == "__main__":
+    main()
