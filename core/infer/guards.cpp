@@ -137,6 +137,17 @@ void GuardLog::add(NodeId op, Expr number, Interval range) {
   if (guard.ops.empty() || guard.ops.back() != op) guard.ops.push_back(op);
 }
 
+void doubt_open_floats(Analysis& analysis) {
+  const Algebra& algebra = analysis.algebra;
+  for (const Guard& guard : analysis.guards) {
+    if (algebra.kind(guard.number) == Kind::rounded && algebra.is_partial(guard.number) &&
+        algebra.is_open(guard.number)) {
+      analysis.doubts.push_back(
+          {guard.ops[0], cause_of(analysis, guard.number), "may cast a float that is not finite"});
+    }
+  }
+}
+
 void finish_guards(Analysis& analysis) {
   Algebra& algebra = analysis.algebra;
   const auto is_unseen = [&](SymbolId id) {

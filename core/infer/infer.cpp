@@ -107,6 +107,7 @@ std::unique_ptr<const Analysis> analyse(std::shared_ptr<const Graph> graph, std:
   BoundInputs inputs = bind_inputs(context, options);
   Walk(context, std::move(inputs.named), trace).run();
   note_missing_rules(*analysis);
+  doubt_open_floats(*analysis);
   // A later op may have ruled out the sizes that an earlier one was in doubt about.
   std::erase_if(analysis->doubts,
                 [&](const Doubt& doubt) { return context.solver().decide(doubt.unless) == Truth::proved; });

@@ -20,16 +20,18 @@ inline Bytes varint(uint64_t number) {
   for (; number >= 128; number >>= 7U) bytes += static_cast<char>(number | 128U);
   return bytes + static_cast<char>(number);
 }
-inline Bytes number_field(int field, int64_t number) { return varint(field * 8) + varint(number); }
+inline Bytes number_field(int field, int64_t number) { return varint(int64_t{field} * 8) + varint(number); }
 inline Bytes field(int number, std::string_view bytes) {
-  return (varint(number * 8 + 2) + varint(bytes.size())).append(bytes);
+  return (varint(int64_t{number} * 8 + 2) + varint(bytes.size())).append(bytes);
 }
-inline Bytes group(int field, const Bytes& fields) { return varint(field * 8 + 3) + fields + varint(field * 8 + 4); }
+inline Bytes group(int field, const Bytes& fields) {
+  return varint(int64_t{field} * 8 + 3) + fields + varint(int64_t{field} * 8 + 4);
+}
 template <class Item>
 Bytes raw(const std::vector<Item>& items) {
   return {reinterpret_cast<const char*>(items.data()), items.size() * sizeof(Item)};
 }
-inline Bytes float_field(int field, float number) { return varint(field * 8 + 5) + raw<float>({number}); }
+inline Bytes float_field(int field, float number) { return varint(int64_t{field} * 8 + 5) + raw<float>({number}); }
 inline Bytes number_fields(int field, const Numbers& numbers) {
   Bytes bytes;
   for (const int64_t number : numbers) bytes += number_field(field, number);

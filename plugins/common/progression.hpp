@@ -42,7 +42,10 @@ inline void set_vector(Op& op, const Range& range, Dim count, DType dtype) {
 // From the start up to, but without, the limit.
 inline void set_half_open(Op& op, const Range& range, DType dtype, DType precision) {
   const std::optional<Dim> count = steps<numeric::Rounding::up>(op, range, precision);
-  if (!count) return op.set_output(0, {unknown_size()}, dtype);
+  if (!count) {
+    if (is_float(dtype) || !range.step.integer()) op.require(unknown_size(0, 1) == 1, "the steps must come to an end");
+    return op.set_output(0, {unknown_size()}, dtype);
+  }
   set_vector(op, range, (*count >= 0).proved() ? *count : max(*count, 0), dtype);
 }
 

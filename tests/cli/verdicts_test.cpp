@@ -117,6 +117,27 @@ TEST_F(Verdicts, ALongPartThatRepeatsIsNamed) {
   EXPECT_PRED2(contains, report, "where    $1  broadcast(" + height + ", " + width + ")");
 }
 
+TEST_F(Verdicts, AnInfiniteSizeIsNotHiddenByAnOpenChoice) {
+  const auto cast = [](const char* from, const char* to, int64_t dtype) {
+    return node("Cast", {from}, {to}, int_attribute("to", dtype));
+  };
+  write("inf.onnx",
+        model(input("x", tensor_type({"N"})) + input("w", tensor_type({"M"})) +
+              input("flag", tensor_type({"1"}, SYMSHAPE_BOOL)) + node("Shape", {"x"}, {"n"}) +
+              node("Shape", {"w"}, {"m"}) + cast("n", "a", SYMSHAPE_FLOAT32) + cast("m", "b", SYMSHAPE_FLOAT32) +
+              node("Div", {"a", "b"}, {"q"}) + node("Where", {"flag", "q", "a"}, {"chosen"}) +
+              cast("chosen", "size", SYMSHAPE_INT64) + node("ConstantOfShape", {"size"}, {"y"}) + output("y")));
+  EXPECT_FALSE(contains(shell("symshape check inf.onnx --input x=4 --input w=0").out, "ok: these sizes work"));
+}
+
+TEST_F(Verdicts, ARangeOfFloatsMayHaveNoEnd) {
+  write("nan.onnx", model(input("x", tensor_type({"N"})) + node("Size", {"x"}, {"n"}) +
+                          node("Cast", {"n"}, {"a"}, int_attribute("to", SYMSHAPE_FLOAT32)) +
+                          node("Mod", {"a", "a"}, {"limit"}, int_attribute("fmod", 1)) + node("Cos", {"a"}, {"step"}) +
+                          node("Range", {"a", "limit", "step"}, {"y"}) + output("y")));
+  expect_check("nan.onnx --input x=0", 3, {"Range #4"});
+}
+
 TEST_F(Verdicts, AnOpWithoutARuleIsNotOk) {
   write("odd.onnx", sample_model(input("x", tensor_type({"N"})) + sample_node("Unheard", {"x"}, "y") + output("y")));
   expect_check("odd.onnx --input x=3 --format json", 3, {"\"ok\": false", "\"cause\": \"no_rule\""});

@@ -54,5 +54,5 @@ fuzz() {
   fi
 }
 export -f fuzz
-export build here seconds work
+export build here root seconds work
 printf '%s\n' "$@" | xargs -n 1 -P "$(nproc)" bash -c 'fuzz "$1"' fuzz
