@@ -4,7 +4,7 @@ find_package(nlohmann_json REQUIRED)
 find_package(spdlog REQUIRED)
 
 file(GLOB sources CONFIGURE_DEPENDS readers/*.cpp readers/*/*.cpp rewrite/*.cpp rewrite/*/*.cpp engine/*.cpp reports/*.cpp
-     scaffold/*.cpp)
+     rule_files/*.cpp scaffold/*.cpp)
 add_library(symshape_host STATIC ${sources})
 target_link_libraries(symshape_host PUBLIC symshape_core nlohmann_json::nlohmann_json PRIVATE Boost::headers ${CMAKE_DL_LIBS})
 include(reports/page/Embed.cmake)

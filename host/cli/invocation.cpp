@@ -109,9 +109,7 @@ void define_ops(CLI::App& command, Invocation& call) {
 }
 
 void define_new_pack(CLI::App& command, Invocation& call) {
-  command.add_option("DIR", call.output, "The folder to write the project into")->type_name("PATH")->required();
-  command.add_option("--for", call.model, "Also start a rule for each op of this model that lacks one")
-      ->type_name("MODEL");
+  define_new_pack_options(command, call.pack);
   add_packs(command, call);
 }
 

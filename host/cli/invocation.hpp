@@ -5,6 +5,7 @@
 #include <variant>
 #include <vector>
 
+#include "pack_commands.hpp"
 #include "symshape/symshape.hpp"
 
 namespace symshape::cli {
@@ -16,10 +17,11 @@ struct Invocation {
   std::string model;
   std::string new_model;  // of diff
   std::string value;      // to explain
-  std::string output;     // of annotate, simplify and new-pack
+  std::string output;     // of annotate and simplify
   std::vector<std::string> packs;
   Options inference;
   Options report;
+  PackRequest pack;
 };
 
 // What --help or --version asked for.

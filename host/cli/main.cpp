@@ -22,16 +22,6 @@ void write_to_stdout(std::string_view text) {
   }
 }
 
-void start_pack(const Invocation& call, const Engine& engine) {
-  std::optional<Analysis> analysis;
-  if (!call.model.empty()) analysis = engine.infer(Model::from_path(call.model));
-  new_pack(call.output, analysis ? &*analysis : nullptr);
-  write_to_stdout(
-      "Wrote CMakeLists.txt, rules.cpp and rules_test.cpp. In their folder, run:\n"
-      "  cmake -B build && cmake --build build && ctest --test-dir build\n"
-      "  symshape infer MODEL --pack build\n");
-}
-
 // Those of the options that have, or lack, one of these names.
 Settings chosen(const Options& options, bool has_name, std::initializer_list<std::string_view> names) {
   Settings settings;
@@ -112,7 +102,7 @@ ExitStatus run(const Invocation& call) {
     case Command::annotate: analysis().annotate_file(call.model, call.output); break;
     case Command::simplify: simplify(call, engine); break;
     case Command::ops: engine.report_ops(write_to_stdout, call.report); break;
-    case Command::new_pack: start_pack(call, engine); break;
+    case Command::new_pack: write_to_stdout(start_pack(call.pack, engine)); break;
   }
   return kFine;
 }
