@@ -342,6 +342,10 @@ symshape_status symshape_ask_explain(const symshape_analysis* analysis, const ch
 /* Settings: the options of symshape_report_ranges. */
 symshape_status symshape_ask_ranges(const symshape_analysis* analysis, const symshape_setting* settings,
                                     size_t setting_count, symshape_answer** answer);
+/* Multiply-accumulates and bytes, as formulas. With the settings "input" and "value", as symshape_ask_check takes them,
+ * they are numbers, the arena is added, and the verdict is that request's. It infers the model once more. */
+symshape_status symshape_ask_cost(const symshape_analysis* analysis, const symshape_setting* settings,
+                                  size_t setting_count, symshape_answer** answer);
 /* Valid if the new model accepts every request that the old one does, and gives the same output shapes and dtypes.
  * Settings: "old-name" and "new-name", for the text. */
 symshape_status symshape_ask_diff(const symshape_analysis* old_model, const symshape_analysis* new_model,

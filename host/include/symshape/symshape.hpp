@@ -238,6 +238,9 @@ class Analysis : public detail::Handle<symshape_analysis, symshape_analysis_free
   [[nodiscard]] Answer ranges(const Settings& settings = {}) const {
     return ask(symshape_ask_ranges, settings.data(), settings.size());
   }
+  [[nodiscard]] Answer cost(const Settings& settings = {}) const {
+    return ask(symshape_ask_cost, settings.data(), settings.size());
+  }
 
   void report_infer(const Writer& writer, const Options& options = {}) const {
     detail::report(symshape_report_infer, options, writer, raw());
