@@ -53,9 +53,11 @@ std::string check_rejection(const Sketch& sketch, const Outcome& outcome) {
   const auto is_named = [&](const Step& step) {
     return step.kind == Step::Kind::op && says(step.op.substr(step.op.rfind('.') + 1) + " #");
   };
-  // The engine cannot tell an op with the wrong count of results from a rule that sets the wrong outputs.
+  // The engine cannot tell an op that lacks a result, operand, axis or attribute from a rule that asks for the wrong
+  // one.
   const bool is_rejection = outcome.status == SYMSHAPE_CANNOT_RUN || outcome.status == SYMSHAPE_OVER_LIMIT ||
-                            says(" set output ") || says(" left output ");
+                            says(" set output ") || says(" left output ") || says(" is out of range for ") ||
+                            says(", which the op lacks");
   if (is_rejection && std::any_of(sketch.steps.begin(), sketch.steps.end(), is_named)) return "";
   return "a malformed op must be rejected by name, but\n" + to_text(sketch) + "gives: " + outcome.error;
 }
