@@ -73,8 +73,9 @@ typedef void (*symshape_logger)(void* context, int32_t level, const char* messag
 symshape_status symshape_engine_create(uint32_t packs, symshape_logger logger, void* context, symshape_engine** engine);
 void symshape_engine_free(symshape_engine* engine);
 
-/* Loads one pack, or each *.so in a folder up to the first that fails. A pack is native code with the process's
- * rights, and is never unloaded. Waits for inferences that are under way on the engine. */
+/* Loads one pack or rule file, or each *.so and then each *.rules in a folder, up to the first that fails. A *.so is
+ * native code with the process's rights, and is never unloaded. Waits for inferences that are under way on the engine.
+ */
 symshape_status symshape_engine_load_packs(symshape_engine* engine, const char* path);
 /* Likewise, for a pack that is linked into the program. The descriptor must outlive the engine and its analyses. */
 symshape_status symshape_engine_add_pack(symshape_engine* engine, const symshape_pack* pack);
@@ -430,6 +431,26 @@ symshape_status symshape_simplify_bytes(const symshape_engine* engine, const voi
  * sets `is_condition`, which may be NULL. One that has no value there, or needs another size, is a bad argument. */
 symshape_status symshape_evaluate(const char* formula, const char* const* names, const int64_t* sizes, size_t count,
                                   int64_t* value, int32_t* is_condition);
+
+/* ---- Writing rules ---- */
+
+/* As symshape_new_pack, for a `kind` of pack: "cpp", "python" or "rules". The writer is told what was made, and what to
+ * do next. */
+symshape_status symshape_start_pack(const char* path, const char* kind, const symshape_analysis* analysis,
+                                    symshape_writer writer, void* context);
+/* The folder that holds the installed symshape/pack.h. */
+symshape_status symshape_include_folder(symshape_writer writer, void* context);
+
+/* Tests one op's rule with no model, and writes what is wrong, or nothing. The engine gains two ops named testing.*.
+ * The settings are text, in the notation of symshape/testing.hpp:
+ *   the case      "operand" for each; "attr" as `pads=[1, 2]` or `mode="avg"`; "outputs", "version", "dim", "assume"
+ *   expectations  "gives" for each result; "bounds" as `K in 0..N`; "needs", "needs-only", "fails"; the flag
+ * "cross-check" */
+symshape_status symshape_test_op(symshape_engine* engine, const char* op, const symshape_setting* settings,
+                                 size_t setting_count, symshape_writer writer, void* context);
+/* Loads a rule file, runs its tests likewise, and writes a report. */
+symshape_status symshape_test_rule_file(symshape_engine* engine, const char* path, symshape_writer writer,
+                                        void* context, size_t* failures);
 
 #pragma GCC visibility pop
 #ifdef __cplusplus

@@ -358,10 +358,39 @@ class Engine : public detail::Handle<symshape_engine, symshape_engine_free> {
   void report_ops(const Writer& writer, const Options& options = {}) const {
     detail::report(symshape_report_ops, options, writer, raw());
   }
+  // What is wrong, or nothing.
+  [[nodiscard]] std::string test_op(const std::string& op, const Settings& settings) {
+    std::string fault;
+    detail::with_writer(append_to(fault), [&](symshape_writer write, void* context) {
+      return symshape_test_op(raw(), op.c_str(), settings.data(), settings.size(), write, context);
+    });
+    return fault;
+  }
+  // Gives how many of its tests fail.
+  size_t test_rule_file(const std::string& path, const Writer& writer) {
+    size_t failures = 0;
+    detail::with_writer(writer, [&](symshape_writer write, void* context) {
+      return symshape_test_rule_file(raw(), path.c_str(), write, context, &failures);
+    });
+    return failures;
+  }
 };
 
 inline void new_pack(const std::string& folder, const Analysis* analysis = nullptr) {
   detail::throw_unless_ok(symshape_new_pack(folder.c_str(), analysis == nullptr ? nullptr : analysis->raw()));
+}
+
+inline void start_pack(const std::string& path, const std::string& kind, const Analysis* analysis,
+                       const Writer& writer) {
+  detail::with_writer(writer, [&](symshape_writer write, void* context) {
+    return symshape_start_pack(path.c_str(), kind.c_str(), analysis == nullptr ? nullptr : analysis->raw(), write,
+                               context);
+  });
+}
+inline std::string include_folder() {
+  std::string folder;
+  detail::with_writer(append_to(folder), symshape_include_folder);
+  return folder;
 }
 
 }  // namespace symshape
