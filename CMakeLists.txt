@@ -22,6 +22,10 @@ set(CMAKE_CXX_FLAGS_RELEASE "-O2 -DNDEBUG")
 
 # A switch that leaves out a kind of formula would give a wrong size, so that is an error in every build.
 add_compile_options(-Wall -Wextra -Wshadow -Werror=switch $<$<BOOL:${SYMSHAPE_WERROR}>:-Werror>)
+# Other processors must give the results of x86-64, which has signed chars and by default no fused multiply-add.
+if(NOT CMAKE_SYSTEM_PROCESSOR STREQUAL "x86_64")
+  add_compile_options(-ffp-contract=off -fsigned-char)
+endif()
 if(SYMSHAPE_FUZZ)
   set(SYMSHAPE_SANITIZE fuzzer-no-link,address,undefined)
 endif()
@@ -43,6 +47,10 @@ if(SYMSHAPE_TESTS)
 endif()
 
 add_subdirectory(sdk)
+set(SYMSHAPE_PLATFORM linux) # the folder in host/platform
+if(EMSCRIPTEN)
+  include(cmake/Browser.cmake)
+endif()
 add_subdirectory(core)
 add_subdirectory(host)
 add_subdirectory(plugins)
@@ -53,6 +61,10 @@ if(SYMSHAPE_TESTS)
   add_subdirectory(sdk/examples)
   add_subdirectory(tests)
 endif()
-include(cmake/Install.cmake)
+if(EMSCRIPTEN)
+  add_subdirectory(host/web)
+else()
+  include(cmake/Install.cmake)
+endif()
 
 add_custom_target(symshape_program DEPENDS symshape_cli symshape_packs)
