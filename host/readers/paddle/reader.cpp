@@ -172,6 +172,9 @@ class ProgramReader {
   // In this format a region's result is the tensor that it yields, not a copy, and a while's argument is that or its
   // operand. Arrays are passed on as copies. An in-place custom op may give back any of its operands.
   void add_aliases(const core::Node& node, std::string_view tag, size_t own_results) {
+    // These share some of their operand's bytes, or all in another order, so their rules state no view.
+    const bool is_strided = tag == "1.as_strided" || tag == "1.view_slice" || tag == "1.index_select_strided";
+    if (is_strided && !node.operands.empty() && own_results > 0) add_alias(node.results[0], node.operands[0]);
     if (may_overwrite_any_operand(tag) && !node.operands.empty()) {
       for (const ValueId operand : node.operands) add_alias(node.results.empty() ? kNoValue : node.results[0], operand);
       for (const ValueId result : node.results) add_alias(node.results[0], result);
