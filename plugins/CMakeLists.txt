@@ -2,6 +2,8 @@
 # calls them all is generated, so a new family is one new file. With a namespace each, they can be compiled as one.
 function(add_builtin_pack pack)
   file(GLOB sources CONFIGURE_DEPENDS ${pack}/*.cpp)
+  # tests/rules gives these rules malformed ops, which they count on a bad index to reject.
+  set(calls "  registry.reject_bad_indices();\n")
   foreach(source IN LISTS sources)
     cmake_path(GET source STEM family)
     string(APPEND declarations "namespace ${pack}_${family} { void add_rules(Registry& registry); }\n")

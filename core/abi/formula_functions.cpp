@@ -214,7 +214,7 @@ symshape_outcome doubt_unless(symshape_op* op, symshape_cond test, const char* w
 }
 
 symshape_outcome reject(symshape_op* op, const char* message) {
-  return with_op(op, [&] { op->context().refuse(op->site(), &op->given(message)); });
+  return with_op(op, [&] { op->reject(&op->given(message)); });
 }
 
 symshape_outcome report_fault(symshape_op* op, const char* message) {

@@ -11,6 +11,26 @@ void symshape_op::misuse(const std::string& fault) const {
                                                ", the rule for " + core::in_quotes(rule_.op) + " " + fault);
 }
 
+void symshape_op::reject(std::string_view message) {
+  const std::string* lacked = attribute_reads_.cause_of(message, calls_);
+  if (lacked == nullptr) context().refuse(site_, message);
+  const std::string misspelling = attribute_reads_.misspelling(*lacked, node().attributes);
+  if (!misspelling.empty()) misuse(misspelling);
+  context().refuse(site_, std::string(message) + ", by the rule in pack '" + rule_.pack->name + "'");
+}
+
+// The rule took a default where it seems to have meant the op's own attribute.
+void symshape_op::warn_of_misspellings() {
+  std::vector<std::string>& warnings = context().analysis().warnings;
+  for (const std::string& name : attribute_reads_.lacked()) {
+    const std::string misspelling = attribute_reads_.misspelling(name, node().attributes);
+    if (misspelling.empty()) continue;
+    std::string warning =
+        core::pack_label(*rule_.pack) + ": the rule for " + core::in_quotes(rule_.op) + " " + misspelling;
+    if (std::ranges::find(warnings, warning) == warnings.end()) warnings.push_back(std::move(warning));
+  }
+}
+
 symshape_outcome symshape_op::run() {
   symshape_outcome outcome = SYMSHAPE_FAILED;
   try {
@@ -33,6 +53,7 @@ symshape_outcome symshape_op::run() {
     if (results_[i] == nullptr && node().results[i] != core::kNoValue)
       misuse("left output " + std::to_string(i) + " unset");
   }
+  warn_of_misspellings();
   return outcome;
 }
 

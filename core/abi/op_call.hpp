@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <exception>
 
+#include "core/abi/attribute_reads.hpp"
 #include "core/abi/rule_table.hpp"
 #include "core/infer/walk.hpp"
 
@@ -29,6 +30,7 @@ struct symshape_op {
   template <class Body>
   symshape_outcome guarded(Body body) noexcept {
     if (failure_) return SYMSHAPE_FAILED;
+    ++calls_;
     try {
       body();
       return SYMSHAPE_DONE;
@@ -39,6 +41,11 @@ struct symshape_op {
   }
   // The rule broke the ABI's terms.
   [[noreturn]] void misuse(const std::string& fault) const;
+  // The rule says that the op cannot run. That is the rule's own fault where it has misspelt an attribute.
+  [[noreturn]] void reject(std::string_view message);
+  void note_attribute(std::string_view name, bool is_found) {
+    if (!rule_.pack->is_built_in) attribute_reads_.note(name, is_found, calls_);
+  }
   template <class T>
   T& given(T* pointer) const {
     if (pointer == nullptr) misuse("passed a null pointer");
@@ -110,6 +117,7 @@ struct symshape_op {
   symshape_element to_element(const symshape::core::Element& element);
 
  private:
+  void warn_of_misspellings();
   [[nodiscard]] uint32_t id_in(uint64_t handle, size_t count) const {
     if ((handle ^ tag_) >= count) misuse("passed a stale or foreign handle; one lasts only until its rule returns");
     return static_cast<uint32_t>(handle);
@@ -123,6 +131,8 @@ struct symshape_op {
   symshape::core::Passes& passes_;
   symshape::core::Cond trusted_ = symshape::core::kTrue;
   std::exception_ptr failure_;
+  size_t calls_ = 0;
+  symshape::core::AttributeReads attribute_reads_;  // of a user's rule only
 };
 
 namespace symshape::core {

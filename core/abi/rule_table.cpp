@@ -2,9 +2,11 @@
 
 #include <algorithm>
 #include <cstddef>
+#include <tuple>
 #include <utility>
 
 #include "core/abi/host_table.hpp"
+#include "core/abi/near_names.hpp"
 #include "core/base/error.hpp"
 #include "core/base/text.hpp"
 
@@ -115,6 +117,21 @@ void RuleTable::add_pack(const symshape_pack& descriptor, const std::string& loc
 const RuleEntry* RuleTable::find(std::string_view op) const {
   const auto found = rules_.find(op);
   return found == rules_.end() ? nullptr : &found->second;
+}
+
+const RuleEntry* RuleTable::find_near(std::string_view op, const Graph& graph) const {
+  const std::string_view type = without_domain(op);
+  const auto order = [&](const RuleEntry& rule) {
+    return std::tuple(rule.pack->is_built_in, !nearly_same(rule.op, op), rule.op);
+  };
+  const RuleEntry* best = nullptr;
+  for (const auto& [name, rule] : rules_) {
+    // Built-in names are spelt right, but an exporter may put their ops in a domain of its own.
+    if (rule.pack->is_built_in ? without_domain(name) != type : !nearly_same(without_domain(name), type)) continue;
+    if (std::ranges::find(graph.op_types, name, &OpType::name) != graph.op_types.end()) continue;
+    if (best == nullptr || order(rule) < order(*best)) best = &rule;
+  }
+  return best;
 }
 
 std::vector<RuleEntry> RuleTable::entries() const {

@@ -39,6 +39,8 @@ class RuleTable final : public RuleSource {
   void add_pack(const symshape_pack& descriptor, const std::string& location, bool is_built_in = false);
 
   [[nodiscard]] const RuleEntry* find(std::string_view op) const;
+  // For an op without a rule: one whose name is nearly the op's and that the graph does not use, or null.
+  [[nodiscard]] const RuleEntry* find_near(std::string_view op, const Graph& graph) const;
   // Sorted by op.
   [[nodiscard]] std::vector<RuleEntry> entries() const;
   [[nodiscard]] std::shared_ptr<const Rules> rules_for(const Graph& graph) const override;

@@ -51,6 +51,7 @@ const Attribute* find_attribute(symshape_op& op, std::string_view name) {
 symshape_outcome get_attribute(symshape_op* op, const char* name, symshape_attribute* attribute) {
   return with_op(op, [&] {
     const Attribute* found = find_attribute(*op, &op->given(name));
+    op->note_attribute(name, found != nullptr);
     symshape_attribute raw{};
     if (found != nullptr) raw = {found->kind, found->count, nullptr, nullptr, nullptr, nullptr};
     if (raw.kind == SYMSHAPE_ATTRIBUTE_INTEGER || raw.kind == SYMSHAPE_ATTRIBUTE_INTEGERS)

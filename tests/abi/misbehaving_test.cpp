@@ -170,5 +170,88 @@ TEST_F(MisbehavingPack, RuleThatBreaksTheTerms) {
   }
 }
 
+// A pack with one C++ rule, for an op that has the attribute `factor` and an omitted second operand.
+class MistakenRule : public ::testing::Test {
+ protected:
+  Analysis infer(Rule rule, const char* registered = "sample.Fold", bool rejects_bad_indices = false) {
+    current = {rule, registered, rejects_bad_indices};
+    static constexpr symshape_pack kPack{SYMSHAPE_ABI_VERSION, sizeof(symshape_pack), "mine",
+                                         detail::register_rules<add_rule>};
+    Engine engine(0);
+    engine.add_pack(kPack);
+    using namespace onnx_writer;
+    return engine.infer(Model::from_bytes(api_tests::sample_bytes(
+        input("x", tensor_type({"N"})) + node("Fold", {"x", ""}, {"y"}, domain("sample") + int_attribute("factor", 4)) +
+        output("y"))));
+  }
+  void expect_fault(Rule rule, const char* cause) {
+    for (const char* text : {"pack 'mine'", cause}) {
+      EXPECT_TRUE(refuses([&] { infer(rule); }, text, SYMSHAPE_BAD_PACK));
+    }
+  }
+  void expect_rejection(Rule rule, const char* cause, bool rejects_bad_indices = false) {
+    EXPECT_TRUE(refuses([&] { infer(rule, "sample.Fold", rejects_bad_indices); }, cause, SYMSHAPE_CANNOT_RUN));
+  }
+  static std::string report(const Analysis& analysis) {
+    std::string text;
+    analysis.report_infer(append_to(text), {{"format", "json"}});
+    return text;
+  }
+
+ private:
+  static void add_rule(Registry& registry) {
+    if (current.rejects_bad_indices) registry.reject_bad_indices();
+    registry.add(current.registered, current.rule);
+  }
+
+  static inline struct {
+    Rule rule;
+    const char* registered;
+    bool rejects_bad_indices;
+  } current;
+};
+
+void read_second_axis(Op& op) { (void)op.input(0).shape()[1]; }
+void read_third_input(Op& op) { (void)op.input(2).shape(); }
+
+TEST_F(MistakenRule, BadIndexIsThePacksFault) {
+  expect_fault(read_second_axis, "index 1 is out of range for 1 entries");
+  expect_fault(read_third_input, "input 2 is missing: the index is out of range for 2 inputs");
+  expect_fault([](Op& op) { (void)op.input(-1).shape(); }, "out of range for 2 inputs");
+}
+
+TEST_F(MistakenRule, BadIndexRejectsTheOpIfThePackAsks) {
+  expect_rejection(read_second_axis, "index 1 is out of range for 1 entries", true);
+  expect_rejection(read_third_input, "input 2 is missing", true);
+}
+
+TEST_F(MistakenRule, MisspeltAttributeIsThePacksFault) {
+  expect_fault([](Op& op) { (void)op.attr("factr").integer(); }, "'factr', which the op lacks; did you mean 'factor'?");
+  expect_fault(
+      [](Op& op) {
+        const Attribute factor = op.attr("Facotr");
+        (void)op.input(0);
+        (void)factor.integer();
+      },
+      "did you mean 'factor'?");
+  // As a rule in C would.
+  expect_fault([](Op& op) { op.attr("factors").present() ? copy(op) : op.reject("it needs a factor"); }, "'factors'");
+}
+
+TEST_F(MistakenRule, WhatTheOpReallyLacksRejectsIt) {
+  expect_rejection([](Op& op) { (void)op.attr("axis").integer(); }, "'axis' is missing, by the rule in pack 'mine'");
+  expect_rejection([](Op& op) { (void)op.attr("factor").integer(), (void)op.attr("factor2").integer(); },
+                   "'factor2' is missing");
+  expect_rejection([](Op& op) { (void)op.input(1).shape(); }, "input 1 is missing");
+  expect_rejection([](Op& op) { (void)op.attr("factr").integer(1), (void)op.input(0).with_rank(2); }, "rank 2");
+}
+
+TEST_F(MistakenRule, MisspeltAttributeWithADefaultIsAWarning) {
+  EXPECT_PRED2(api_tests::contains, report(infer([](Op& op) { (void)op.attr("factr").integer(1), copy(op); })),
+               "the rule for 'sample.Fold' asked for attribute 'factr', which the op lacks; did you mean 'factor'?");
+  const Rule either_spelling = [](Op& op) { (void)op.attr("factors"), (void)op.attr("factor"), copy(op); };
+  EXPECT_FALSE(api_tests::contains(report(infer(either_spelling)), "did you mean"));
+}
+
 }  // namespace
 }  // namespace symshape::misbehaving_test

@@ -10,6 +10,7 @@ namespace symshape::detail {
 struct Call {
   const symshape_host* host = nullptr;
   symshape_op* op = nullptr;
+  bool rejects_bad_indices = false;
 };
 
 // The rule that runs on this thread. It lets `a + b` on dimensions find the host.
@@ -40,5 +41,16 @@ Result ask_host(Function symshape_host::*function, Arguments... arguments) {
   current_call.host->reject(current_call.op, message.c_str());
   stop(SYMSHAPE_FAILED);
 }
+
+// The rule used an index that it had not checked. That says nothing of the model, unless the pack counts on it.
+[[noreturn]] inline void bad_index(const std::string& message, const char* mend) {
+  if (current_call.rejects_bad_indices) reject(message);
+  current_call.host->report_fault(current_call.op, (message + mend).c_str());
+  stop(SYMSHAPE_FAILED);
+}
+
+// For a static_assert that fails only where its template is used.
+template <class...>
+inline constexpr bool kNever = false;
 
 }  // namespace symshape::detail

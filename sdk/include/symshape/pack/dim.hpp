@@ -25,6 +25,31 @@ class Cond {
   friend Cond operator||(Cond a, Cond b) { return connect(SYMSHAPE_OR, a, b); }
   friend Cond operator!(Cond a) { return connect(SYMSHAPE_NOT, a, a); }
 
+  template <class Unused = void>
+  explicit operator bool() const {
+    static_assert(detail::kNever<Unused>,
+                  "a comparison of sizes is not a bool: write select(x[0] == 1, a, b), op.require(x[0] == 1, why), or "
+                  "if ((x[0] == 1).proved())");
+    return false;
+  }
+  // Without these, that conversion would make the built-in operators as good a match.
+  template <class Bool, std::enable_if_t<std::is_same_v<Bool, bool>, int> = 0>
+  friend Cond operator&&(Cond a, Bool b) {
+    return a && Cond(b);
+  }
+  template <class Bool, std::enable_if_t<std::is_same_v<Bool, bool>, int> = 0>
+  friend Cond operator&&(Bool a, Cond b) {
+    return Cond(a) && b;
+  }
+  template <class Bool, std::enable_if_t<std::is_same_v<Bool, bool>, int> = 0>
+  friend Cond operator||(Cond a, Bool b) {
+    return a || Cond(b);
+  }
+  template <class Bool, std::enable_if_t<std::is_same_v<Bool, bool>, int> = 0>
+  friend Cond operator||(Bool a, Cond b) {
+    return Cond(a) || b;
+  }
+
  private:
   [[nodiscard]] int32_t truth() const {
     if (raw_.handle <= 1) return static_cast<int32_t>(raw_.handle);
@@ -49,6 +74,12 @@ class Dim {
   Dim() = default;
   template <class Integer, std::enable_if_t<std::is_integral_v<Integer> && !std::is_same_v<Integer, bool>, int> = 0>
   Dim(Integer constant) : raw_{static_cast<int64_t>(constant), 0} {}
+  template <class Real, std::enable_if_t<std::is_floating_point_v<Real>, int> = 0>
+  Dim(Real /*unused*/) {
+    static_assert(detail::kNever<Real>,
+                  "a size does not mix with floats: write scale32(x[0], 1.5F) or scale64(x[0], 1.5), as the kernel "
+                  "rounds, or floor_div(x[0] * 3, 2)");
+  }
   explicit Dim(symshape_dim raw) : raw_(raw) {}
 
   [[nodiscard]] symshape_dim raw() const { return raw_; }
@@ -131,8 +162,20 @@ inline Dim select(Cond condition, Dim if_true, Dim if_false) {
   return Dim(detail::ask_host<symshape_dim>(&symshape_host::select, condition.raw(), if_true.raw(), if_false.raw()));
 }
 
-// There is no operator/, so that each rule names its rounding. A constant divisor of 0 rejects the op; require a
-// symbolic one to be nonzero first.
+// These do not compile, so that each rule names its rounding.
+template <class Unused = void>
+Dim operator/(Dim a, Dim /*unused*/) {
+  static_assert(detail::kNever<Unused>,
+                "a division of sizes must name its rounding: write floor_div(x[0], 2), ceil_div(x[0], 2) or "
+                "trunc_div(x[0], 2)");
+  return a;
+}
+template <class Unused = void>
+Dim& operator/=(Dim& a, Dim b) {
+  return a = operator/<Unused>(a, b);
+}
+
+// A constant divisor of 0 rejects the op; require a symbolic one to be nonzero first.
 inline Dim floor_div(Dim a, Dim b) { return b.is(1) ? a : detail::compute(SYMSHAPE_FLOOR_DIVIDE, a, b); }
 inline Dim ceil_div(Dim a, Dim b) { return (b > 0).proved() ? floor_div(a + b - 1, b) : -floor_div(-a, b); }
 // Rounds toward zero, as C does.

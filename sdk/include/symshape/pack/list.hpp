@@ -1,4 +1,4 @@
-// The lists that rules work with. A bad index rejects the op, so a malformed model cannot crash a rule.
+// The lists that rules work with. A bad index ends the rule with an error, so a malformed model cannot crash it.
 #pragma once
 
 #include <cstdint>
@@ -77,8 +77,9 @@ class List {
 
  private:
   [[noreturn]] static void out_of_range(int64_t index, int64_t count) {
-    detail::reject("axis or index " + std::to_string(index) + " is out of range for " + std::to_string(count) +
-                   " entries");
+    detail::bad_index(
+        "axis or index " + std::to_string(index) + " is out of range for " + std::to_string(count) + " entries",
+        "; mend the index, or check first, as with_rank() does");
   }
   static size_t position(int64_t index, int64_t count) {
     if (index < -count || index >= count) out_of_range(index, count);

@@ -13,9 +13,11 @@ using Rule = void (*)(Op&);
 
 namespace detail {
 
-inline symshape_outcome run_rule(const symshape_host* host, symshape_op* raw, const void* rule) noexcept {
+inline symshape_outcome run_call(const Call& call, const void* rule) noexcept {
+  const symshape_host* const host = call.host;
+  symshape_op* const raw = call.op;
   // A rule that infers a region is still running when the rules inside it start.
-  const Call outer = std::exchange(current_call, Call{host, raw});
+  const Call outer = std::exchange(current_call, call);
   symshape_outcome outcome = SYMSHAPE_DONE;
   try {
     Op op;
@@ -31,6 +33,13 @@ inline symshape_outcome run_rule(const symshape_host* host, symshape_op* raw, co
   return outcome;
 }
 
+inline symshape_outcome run_rule(const symshape_host* host, symshape_op* raw, const void* rule) noexcept {
+  return run_call({host, raw, false}, rule);
+}
+inline symshape_outcome run_rejecting_rule(const symshape_host* host, symshape_op* raw, const void* rule) noexcept {
+  return run_call({host, raw, true}, rule);
+}
+
 }  // namespace detail
 
 class Registry {
@@ -44,16 +53,20 @@ class Registry {
   }
   // Takes an op over from another pack on purpose.
   void replace(const char* op, Rule rule) { add(op, rule, SYMSHAPE_RULE_REPLACES); }
+  // For the rules added after this, an axis, item or input past the last means that the op cannot run. Otherwise it is
+  // the rule's mistake.
+  void reject_bad_indices() { run_ = detail::run_rejecting_rule; }
 
  private:
   void add(const char* op, Rule rule, uint32_t flags) {
-    if (host_->add_rule(raw_, op, detail::run_rule, reinterpret_cast<const void*>(rule), flags) != SYMSHAPE_DONE) {
+    if (host_->add_rule(raw_, op, run_, reinterpret_cast<const void*>(rule), flags) != SYMSHAPE_DONE) {
       detail::stop(SYMSHAPE_FAILED);
     }
   }
 
   const symshape_host* host_;
   symshape_registry* raw_;
+  symshape_rule run_ = detail::run_rule;
 };
 
 namespace detail {

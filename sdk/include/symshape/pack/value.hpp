@@ -131,7 +131,7 @@ class Value {
   [[nodiscard]] bool is_tensor() const { return raw_.kind == SYMSHAPE_VALUE_TENSOR; }
   [[nodiscard]] bool is_list() const { return raw_.kind == SYMSHAPE_VALUE_LIST; }
   [[nodiscard]] DType dtype() const {
-    if (!present()) reject("is missing");
+    if (!present()) reject_missing();
     return static_cast<DType>(raw_.dtype);
   }
 
@@ -291,17 +291,25 @@ class Value {
     return all[0];
   }
   void expect_tensor() const {
-    if (!present() || is_list()) reject(present() ? "must be a tensor, not a list" : "is missing");
+    if (!present()) reject_missing();
+    if (is_list()) reject("must be a tensor, not a list");
   }
   void expect_list() const {
-    if (!present() || is_tensor()) reject(present() ? "must be a list, not a tensor" : "is missing");
+    if (!present()) reject_missing();
+    if (is_tensor()) reject("must be a list, not a tensor");
   }
   [[noreturn]] void reject_rank(const std::string& expected) const {
     reject("must have rank " + expected + ", not " + std::to_string(raw_.rank));
   }
-  [[noreturn]] void reject(const std::string& fault) const {
-    detail::reject((input_ < 0 ? "a value " : "input " + std::to_string(input_) + " ") + fault);
+  [[noreturn]] void reject_missing() const {
+    const int64_t count = detail::ask_host<symshape_op_summary>(&symshape_host::get_summary).input_count;
+    if (input_ >= 0 && input_ < count) reject("is missing");
+    const std::string mend = ": the index is out of range for " + std::to_string(count) +
+                             " inputs; mend it, or ask first whether the input is present()";
+    detail::bad_index(label() + " is missing", mend.c_str());
   }
+  [[noreturn]] void reject(const std::string& fault) const { detail::reject(label() + " " + fault); }
+  [[nodiscard]] std::string label() const { return input_ < 0 ? "a value" : "input " + std::to_string(input_); }
 
   symshape_value raw_;
   symshape_source source_;
