@@ -221,7 +221,8 @@ symshape::core::Element symshape_op::from(const symshape_element& element, symsh
 }
 
 symshape_element symshape_op::to_element(const symshape::core::Element& element) {
-  if (element.kind == SYMSHAPE_ELEMENT_FLOAT && rule_.pack->descriptor->abi_version == 1) {
+  const uint32_t abi_version = alias() != nullptr ? alias()->abi_version : rule_.pack->descriptor->abi_version;
+  if (element.kind == SYMSHAPE_ELEMENT_FLOAT && abi_version == 1) {
     try {
       return symshape::core::for_version_1(*this, element);
     } catch (const symshape::core::Unrepresentable&) {

@@ -66,6 +66,7 @@ struct symshape_op {
     return items;
   }
 
+  [[nodiscard]] const symshape::core::RuleAlias* alias() const { return rule_.alias; }
   symshape::core::Walk& walk() { return walk_; }
   symshape::core::ShapeContext& context() { return walk_.context(); }
   symshape::core::Algebra& algebra() { return context().algebra(); }

@@ -94,9 +94,12 @@ void RuleTable::add_pack(const symshape_pack& descriptor, const std::string& loc
   }
   if (!registry.failure.empty()) cannot_load(pack, registry.failure);
   if (outcome != SYMSHAPE_DONE) cannot_load(pack, "its registration failed without saying why");
+  add_rules(pack, registry.rules);
+}
 
-  std::unordered_map<std::string_view, RuleEntry> added(2 * registry.rules.size());
-  for (const RuleEntry& rule : registry.rules) {
+void RuleTable::add_rules(const PackInfo& pack, std::span<const RuleEntry> rules) {
+  std::unordered_map<std::string_view, RuleEntry> added(2 * rules.size());
+  for (const RuleEntry& rule : rules) {
     const RuleEntry* rival = find(rule.op);
     if (rival != nullptr && standing(*rival, *rival->pack) == standing(rule, pack)) {
       cannot_load(pack,

@@ -2,6 +2,9 @@
 #pragma once
 
 #include <deque>
+#include <memory>
+#include <optional>
+#include <span>
 #include <string>
 #include <string_view>
 #include <unordered_map>
@@ -18,10 +21,19 @@ struct PackInfo {
   std::string location;  // its file, or empty if it is linked in
   const symshape_pack* descriptor;
   bool is_built_in = false;
+  std::shared_ptr<const void>
+      owner{};  // of the descriptor and the rules' data, unless they last as long as the process
 };
 
 // "pack 'unary' (/usr/lib/symshape/packs/unary.so)". Safe to print.
 std::string pack_label(const PackInfo& pack);
+
+// What a rule is told when it serves an op that it was not written for.
+struct RuleAlias {
+  std::string op;
+  std::optional<int64_t> version;  // none for the op's own
+  uint32_t abi_version;            // of the pack that the rule is from
+};
 
 struct RuleEntry {
   std::string_view op;
@@ -29,6 +41,7 @@ struct RuleEntry {
   const void* data;
   const PackInfo* pack;
   bool replaces;
+  const RuleAlias* alias = nullptr;
 };
 
 class RuleTable final : public RuleSource {
@@ -37,7 +50,10 @@ class RuleTable final : public RuleSource {
   // Of two rules for one op, a user's wins over a built-in one and a replacement over both, in whichever order they
   // load. Two of equal standing clash.
   void add_pack(const symshape_pack& descriptor, const std::string& location, bool is_built_in = false);
+  // Likewise, for a pack that the host has made and so need not ask. The ops' names must last as long as the table.
+  void add_rules(const PackInfo& pack, std::span<const RuleEntry> rules);
 
+  [[nodiscard]] const std::deque<PackInfo>& packs() const { return packs_; }
   [[nodiscard]] const RuleEntry* find(std::string_view op) const;
   // For an op without a rule: one whose name is nearly the op's and that the graph does not use, or null.
   [[nodiscard]] const RuleEntry* find_near(std::string_view op, const Graph& graph) const;

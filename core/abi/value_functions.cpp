@@ -17,8 +17,10 @@ symshape_outcome get_summary(symshape_op* op, symshape_op_summary* summary) {
   return with_op(op, [&] {
     const Node& node = op->node();
     const OpType& type = op->context().graph().op_types[node.type];
-    op->given(summary) = {{type.name.data(), type.name.size()},
-                          type.version,
+    const RuleAlias* alias = op->alias();
+    const std::string_view name = alias != nullptr ? alias->op : type.name;
+    op->given(summary) = {{name.data(), name.size()},
+                          alias != nullptr ? alias->version.value_or(type.version) : type.version,
                           static_cast<int64_t>(node.operands.size()),
                           static_cast<int64_t>(node.results.size()),
                           static_cast<int64_t>(node.regions.size())};
