@@ -48,6 +48,7 @@ endif()
 
 add_subdirectory(sdk)
 set(SYMSHAPE_PLATFORM linux) # the folder in host/platform
+set(SYMSHAPE_LIBRARY_KIND SHARED)
 if(EMSCRIPTEN)
   include(cmake/Browser.cmake)
 endif()

@@ -8,11 +8,7 @@ include(reports/page/Embed.cmake)
 embed_page(symshape_host)
 
 file(GLOB sources CONFIGURE_DEPENDS api/*.cpp)
-if(EMSCRIPTEN)
-  add_library(symshape STATIC ${sources})
-else()
-  add_library(symshape SHARED ${sources})
-endif()
+add_library(symshape ${SYMSHAPE_LIBRARY_KIND} ${sources})
 add_library(symshape::symshape ALIAS symshape)
 target_include_directories(symshape PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>)
 target_link_libraries(symshape PUBLIC symshape::sdk PRIVATE symshape_host)
@@ -25,10 +21,13 @@ set_target_properties(symshape PROPERTIES
 
 # spdlog and fmt are compiled in: two more shared libraries would add to every start.
 file(GLOB sources CONFIGURE_DEPENDS cli/*.cpp)
-add_executable(symshape_cli ${sources})
-target_link_libraries(symshape_cli PRIVATE symshape CLI11::CLI11 nlohmann_json::nlohmann_json
+list(FILTER sources EXCLUDE REGEX "/main.cpp$")
+add_library(symshape_command STATIC ${sources})
+target_link_libraries(symshape_command PUBLIC symshape PRIVATE CLI11::CLI11 nlohmann_json::nlohmann_json
                       spdlog::spdlog_header_only fmt::fmt-header-only)
-target_link_options(symshape_cli PRIVATE "LINKER:--as-needed")
+target_link_options(symshape_command INTERFACE $<$<PLATFORM_ID:Linux>:LINKER:--as-needed>)
+add_executable(symshape_cli cli/main.cpp)
+target_link_libraries(symshape_cli PRIVATE symshape_command)
 set_target_properties(symshape_cli PROPERTIES OUTPUT_NAME symshape)
 
 if(SYMSHAPE_TESTS)
