@@ -21,7 +21,9 @@ list(FILTER packs EXCLUDE REGEX "_tests$|^symshape_packs$")
 install(TARGETS ${packs} DESTINATION ${SYMSHAPE_PACK_DIR})
 install(DIRECTORY sdk/include/ host/include/ DESTINATION include)
 install(DIRECTORY sdk/cmake sdk/examples sdk/testing DESTINATION share/symshape)
-install(DIRECTORY docs/ DESTINATION share/doc/symshape)
+install(DIRECTORY host/examples/ DESTINATION share/symshape/embedding PATTERN CMakeLists.txt EXCLUDE)
+configure_file(cmake/InstallDocs.cmake.in InstallDocs.cmake @ONLY)
+install(SCRIPT ${PROJECT_BINARY_DIR}/InstallDocs.cmake)
 
 # find_package(symshape) works on the build tree too, so that `symshape new-pack` does.
 set(sdk_dir ${PROJECT_SOURCE_DIR}/sdk)
