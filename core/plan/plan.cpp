@@ -30,7 +30,7 @@ const char* plan_error_message(PlanError error) {
   return "";
 }
 
-Plan::Plan(const Analysis& analysis, std::span<const ValueId> chosen) {
+Plan::Plan(const Analysis& analysis, std::span<const ValueId> chosen, std::span<const Expr> further) {
   Compiler compiler(analysis, analysis.algebra);
   for (const Cond condition : deciding_conditions(analysis)) {
     conditions_.push_back({compiler.add(condition), std::max(cause_of(analysis, condition), Cause::data)});
@@ -49,6 +49,7 @@ Plan::Plan(const Analysis& analysis, std::span<const ValueId> chosen) {
     }
     values_.push_back(add_tensor(analysis.assumed[id] ? Value{} : *analysis.values[id], compiler));
   }
+  for (const Expr formula : further) further_slots_.push_back(compiler.add(formula));
 
   std::vector<bool> is_read(analysis.inputs.size());
   for (const Compiler::Parameter parameter : compiler.parameters()) {

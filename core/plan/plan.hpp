@@ -48,8 +48,26 @@ struct Extent {
 // Constant once made, so any number of threads may run it, each with its own scratch. It outlives the analysis.
 class Plan {
  public:
-  // Throws Error if a chosen id is not one of the graph's values.
-  Plan(const Analysis& analysis, std::span<const ValueId> chosen);
+  struct Tensor {
+    uint32_t first = 0;  // index into slots() of the sizes, which an input's elements follow
+    uint32_t rank = 0;
+    uint32_t element_count = 0;
+    int32_t bits = 0;
+    symshape_dtype dtype = SYMSHAPE_DTYPE_UNKNOWN;
+    bool has_rank = false;
+  };
+  struct GuardedCell {
+    Slot slot;
+    Interval range;
+  };
+  struct Test {
+    Slot slot;
+    Cause cause;  // if it is not known to hold
+  };
+
+  // It also works out the `further` formulas, which have no say in the verdict. Throws Error if a chosen id is not one
+  // of the graph's values.
+  Plan(const Analysis& analysis, std::span<const ValueId> chosen, std::span<const Expr> further = {});
 
   [[nodiscard]] size_t input_count() const { return inputs_.size(); }
   // Whether a condition or a chosen size depends on this input's contents.
@@ -89,27 +107,19 @@ class Plan {
   [[nodiscard]] Extent bytes(size_t value, std::span<const Interval> scratch) const {
     return extent(scratch[program_.cell_count() + value]);
   }
+  [[nodiscard]] const std::vector<Slot>& further_slots() const { return further_slots_; }
+
+  // What it is made of, for a guard to write out. The conditions are the analysis's deciding_conditions, in order.
+  [[nodiscard]] const Program& program() const { return program_; }
+  [[nodiscard]] const std::vector<Slot>& slots() const { return slots_; }
+  [[nodiscard]] const std::vector<Test>& conditions() const { return conditions_; }
+  [[nodiscard]] const std::vector<Test>& doubts() const { return doubts_; }
+  [[nodiscard]] const std::vector<Test>& voiding_doubts() const { return voiding_doubts_; }
+  [[nodiscard]] const std::vector<GuardedCell>& guards() const { return guards_; }
+  [[nodiscard]] const std::vector<Tensor>& inputs() const { return inputs_; }
+  [[nodiscard]] const std::vector<Tensor>& values() const { return values_; }
 
  private:
-  struct Tensor {
-    uint32_t first = 0;  // index into slots_ of the sizes, which an input's elements follow
-    uint32_t rank = 0;
-    uint32_t element_count = 0;
-    int32_t bits = 0;
-    symshape_dtype dtype = SYMSHAPE_DTYPE_UNKNOWN;
-    bool has_rank = false;
-  };
-
-  struct GuardedCell {
-    Slot slot;
-    Interval range;
-  };
-
-  struct Test {
-    Slot slot;
-    Cause cause;  // if it is not known to hold
-  };
-
   static Extent extent(Interval cell) {
     return is_exact(cell) || cell.has_upper() ? Extent{cell.upper, is_exact(cell)} : Extent{};
   }
@@ -119,6 +129,7 @@ class Plan {
 
   Program program_;
   std::vector<Slot> slots_;
+  std::vector<Slot> further_slots_;
   std::vector<Test> conditions_;
   std::vector<Test> doubts_;
   std::vector<Test> voiding_doubts_;

@@ -1,121 +1,292 @@
 #include "core/queries/timeline.hpp"
 
 #include <algorithm>
+#include <numeric>
+#include <unordered_map>
+
+#include "core/base/interrupt.hpp"
 
 namespace symshape::core {
 namespace {
 
+const Value* type_of_life(const Analysis& analysis, const Timeline& timeline, ValueId id) {
+  const Life& life = timeline.lives[id];
+  if (life.list == kNoValue) return analysis.assumed[id] ? nullptr : analysis.values[id];
+  const Value* list = type_of_life(analysis, timeline, life.list);
+  const bool has_item = list != nullptr && list->kind == Value::Kind::list && life.position < list->items.size();
+  return has_item ? list->items[life.position] : nullptr;
+}
+
 class TimelineBuilder {
  public:
   explicit TimelineBuilder(const Analysis& analysis)
-      : analysis_(analysis), graph_(*analysis.graph), lives_(graph_.values.size()) {}
+      : analysis_(analysis), graph_(*analysis.graph), births_(graph_.values.size()) {
+    lives_.resize(graph_.values.size());
+    for (ValueId id = 0; id < lives_.size(); ++id) lives_[id].owner = id;
+    timeline_.is_activation.resize(lives_.size());
+    for (const View view : analysis.views) {
+      Viewed& viewed = viewed_.try_emplace(view.result, Viewed{view.operand}).first->second;
+      viewed.are_several |= viewed.operand != view.operand;
+    }
+  }
 
   Timeline build() && {
-    for (const Port& input : graph_.inputs) lives_[input.value].is_activation = true;
+    for (const Port& input : graph_.inputs) define(input.value, Life::Role::input, {});
     walk(kMainRegion, 0);
-    const uint32_t end = std::max<uint32_t>(now(), 1) - 1;
-    for (const Port& output : graph_.outputs) read(output.value, end);
-    for (size_t i = packers_.size(); i-- > 0;) {
-      const Node& node = graph_.nodes[packers_[i]];
-      for (const ValueId item : node.operands) read(item, lives_[node.results[0]].last);
+    if (!writes_.empty()) mark_writes_under_other_names();
+    for (const Port& output : graph_.outputs) {
+      read(output.value, std::max<uint32_t>(now(), 1) - 1);
+      lives_[output.value].is_returned = true;
     }
-    for (ValueId id = 0; id < lives_.size(); ++id) {
-      timeline_.is_activation.push_back(lives_[id].is_activation);
-      if (lives_[id].is_activation && lives_[id].owns_memory) add_tensors(id, *analysis_.values[id]);
+    for (size_t i = defined_.size(); i-- > 0;) {
+      const Life& life = lives_[defined_[i]];
+      keep_for(life, lives_[life.owner]);
+      for (const ValueId item : life.items) keep_for(life, lives_[item]);
     }
+    for (ValueId id = 0; id < graph_.values.size(); ++id) add_activations(id, id);
     return std::move(timeline_);
   }
 
  private:
-  struct Life {
-    uint32_t first = 0;
-    uint32_t last = 0;
-    uint8_t depth = 0;  // of the region that defines it
-    bool is_activation = false;
-    bool is_read = false;
-    bool owns_memory = true;
+  struct Birth {
+    uint32_t step = 0;
+    uint8_t depth = 0;                    // of the region that defines it
+    std::vector<uint32_t> branch_ends{};  // the earlier steps at which another branch gives it
+  };
+  struct Viewed {
+    ValueId operand;
+    bool are_several = false;
+  };
+  struct Write {
+    ValueId value;
+    uint32_t step;
   };
 
   [[nodiscard]] uint32_t now() const { return timeline_.steps.size(); }
 
+  void end_no_sooner(ValueId value, uint32_t step) { lives_[value].last = std::max(lives_[value].last, step); }
+
   void read(ValueId value, uint32_t step) {
-    lives_[value].last = std::max(lives_[value].last, step);
+    end_no_sooner(value, step);
     lives_[value].is_read = true;
   }
 
-  // Whether the list holds exactly these values, so that making one from the other moves no data.
-  [[nodiscard]] bool is_list_of(std::span<const ValueId> list, std::span<const ValueId> items) const {
+  static void keep_for(const Life& user, Life& used) {
+    used.last = std::max(used.last, user.last);
+    used.is_read |= user.is_read;
+    used.is_returned |= user.is_returned;
+    used.is_written_elsewhere |= user.is_written_elsewhere;
+  }
+
+  // With bytes of its own.
+  void define(ValueId id, Life::Role role, Birth birth) {
+    timeline_.is_activation[id] = true;
+    give_bytes(id, *analysis_.values[id], role, birth.step);
+    lives_[id].exists &= !is_unreached(id, birth.depth);
+    births_[id] = std::move(birth);
+  }
+
+  void give_bytes(ValueId id, const Value& value, Life::Role role, uint32_t step) {
+    lives_[id].role = role;
+    lives_[id].first = lives_[id].last = step;
+    lives_[id].exists = value.kind != Value::Kind::absent;
+    lives_[id].is_list = value.kind == Value::Kind::list;
+    for (uint32_t position = 0; lives_[id].is_list && position < value.items.size(); ++position) {
+      const auto item = static_cast<ValueId>(lives_.size());
+      lives_.push_back({.owner = item, .list = id, .position = position});
+      lives_[id].items.push_back(item);
+      give_bytes(item, *value.items[position], role, step);
+    }
+    defined_.push_back(id);
+  }
+
+  // With none.
+  Life& define_over_others(ValueId id, Life::Role role, const Birth& birth) {
+    timeline_.is_activation[id] = true;
+    births_[id] = birth;
+    defined_.push_back(id);
+    lives_[id].role = role;
+    return lives_[id];
+  }
+
+  // Where every op has a rule, only a region that cannot run leaves its values wholly unknown.
+  [[nodiscard]] bool is_unreached(ValueId id, uint8_t depth) const {
+    return depth > 0 && analysis_.values[id]->kind == Value::Kind::unknown && analysis_.missing_rules.empty() &&
+           analysis_.left_open.empty();
+  }
+
+  // Whether the op only makes a list of these values, or takes one apart into them. Builtin ops have no kernel.
+  [[nodiscard]] bool regroups(const Node& node, std::span<const ValueId> list, std::span<const ValueId> items) const {
     if (list.size() != 1 || list[0] == kNoValue || analysis_.values[list[0]]->kind != Value::Kind::list) return false;
-    return std::ranges::equal(analysis_.values[list[0]]->items, items, [&](const Value* item, ValueId id) {
-      return id != kNoValue && item == analysis_.values[id];
-    });
+    const auto is_stated = [&](ValueId result) { return viewed_.contains(result); };
+    const auto is_item = [&](const Value* item, ValueId id) { return id != kNoValue && item == analysis_.values[id]; };
+    return (graph_.op_types[node.type].name.starts_with("builtin.") || std::ranges::all_of(node.results, is_stated)) &&
+           std::ranges::equal(analysis_.values[list[0]]->items, items, is_item);
+  }
+
+  // The one value whose bytes the result is, if any. A tensor that is some item of a list is a copy.
+  [[nodiscard]] ValueId viewed_by(ValueId result) const {
+    const auto found = viewed_.find(result);
+    if (found == viewed_.end() || found->second.are_several) return kNoValue;
+    const auto is_list = [&](ValueId id) { return !analysis_.values[id]->items.empty(); };
+    return is_list(result) == is_list(found->second.operand) ? found->second.operand : kNoValue;
+  }
+
+  // Whether just one of its regions runs, once, and yields the op's results.
+  [[nodiscard]] bool takes_a_branch(const Node& node) const {
+    return node.regions.size() > 1 && std::ranges::all_of(node.regions, [&](RegionId id) {
+             return graph_.regions[id].arguments.empty() && graph_.regions[id].yields.size() == node.results.size();
+           });
   }
 
   // Gives the values that it reads from regions around it, and what it yields.
   std::vector<ValueId> walk(RegionId region, uint8_t depth) {
     std::vector<ValueId> outer = graph_.regions[region].yields;
+    std::erase(outer, kNoValue);
     for (const NodeId id : graph_.regions[region].nodes) {
       for (const ValueId value : run_node(id, depth)) {
-        if (lives_[value].depth < depth) outer.push_back(value);
+        if (births_[value].depth < depth) outer.push_back(value);
       }
     }
     return outer;
   }
 
-  // Gives the values that it reads. A loop may come back to any of them, so all last until the op is done.
+  // Gives the values that it reads. A loop may come back to any of them, and gathers its results turn by turn, so all
+  // of these are live throughout.
   std::vector<ValueId> run_node(NodeId id, uint8_t depth) {
+    stop_if_asked();
     const Node& node = graph_.nodes[id];
+    const bool branches = takes_a_branch(node);
+    const auto inner = static_cast<uint8_t>(depth + 1);
     std::vector<ValueId> reads(node.operands.begin(), node.operands.end());
+    std::erase(reads, kNoValue);
+    Birth birth{now(), depth};
     for (const RegionId region : node.regions) {
       timeline_.has_regions = true;
       for (const ValueId argument : graph_.regions[region].arguments) {
-        lives_[argument] = {now(), now(), static_cast<uint8_t>(depth + 1), true};
+        define(argument, Life::Role::computed, {birth.step, inner});
       }
-      const std::vector<ValueId> outer = walk(region, depth + 1);
+      const std::vector<ValueId> outer = walk(region, inner);
       reads.insert(reads.end(), outer.begin(), outer.end());
+      if (!branches || region == node.regions.back()) continue;
+      for (const ValueId value : outer) read(value, now());
+      birth.branch_ends.push_back(now());
+      timeline_.steps.push_back(id);
     }
-    std::erase(reads, kNoValue);
     const uint32_t step = now();
     timeline_.steps.push_back(id);
-    for (const ValueId value : reads) read(value, step);
-
-    const bool is_activation = std::ranges::any_of(reads, [&](ValueId value) { return lives_[value].is_activation; });
-    const bool packs = is_list_of(node.results, node.operands);
-    if (packs) packers_.push_back(id);
-    const uint32_t first = is_list_of(node.operands, node.results) ? step + 1 : step;
-    for (const ValueId result : node.results) {
-      if (result != kNoValue) lives_[result] = {first, step, depth, is_activation, false, !packs};
+    if (branches) birth.step = step;
+    for (const ValueId value : reads) {
+      const bool is_of_other_branch =
+          !birth.branch_ends.empty() && births_[value].depth > depth && births_[value].step <= birth.branch_ends.back();
+      if (!is_of_other_branch) read(value, step);
     }
+    for (const RegionId region : node.regions) {
+      for (const ValueId argument : graph_.regions[region].arguments) end_no_sooner(argument, step);
+    }
+    for (const ValueId value : node.overwrites) writes_.push_back({value, step});
+    define_results(node, birth,
+                   std::ranges::any_of(reads, [&](ValueId value) { return timeline_.is_activation[value]; }));
     return reads;
   }
 
-  void add_tensors(ValueId id, const Value& value) {
-    const Life& life = lives_[id];
-    if (life.first > life.last || value.kind == Value::Kind::absent) return;
-    if (value.kind == Value::Kind::list) {
-      for (const Value* item : value.items) add_tensors(id, *item);
-    } else if (value.has_rank && symshape_dtype_describe(value.dtype).bits > 0 && !analysis_.assumed[id]) {
-      timeline_.activations.push_back({id, &value, life.first, life.last});
-    } else if (life.is_read && !never_exists(life, value)) {
-      timeline_.activations.push_back({id, nullptr, life.first, life.last});
+  void define_results(const Node& node, const Birth& birth, bool are_activations) {
+    const bool packs = regroups(node, node.results, node.operands);
+    std::vector<ValueId> unpacked;
+    if (regroups(node, node.operands, node.results)) unpacked = lives_[lives_[node.operands[0]].owner].items;
+    for (size_t i = 0; i < node.results.size(); ++i) {
+      const ValueId result = node.results[i];
+      if (result == kNoValue) continue;
+      const ValueId viewed = i < unpacked.size() ? unpacked[i] : viewed_by(result);
+      if (!are_activations) {
+        births_[result] = birth;
+      } else if (packs) {
+        define_over_others(result, Life::Role::computed, birth).is_list = true;
+        lives_[result].items.assign(node.operands.begin(), node.operands.end());
+      } else if (viewed != kNoValue) {
+        define_over_others(result, Life::Role::view, birth).owner = lives_[viewed].owner;
+      } else {
+        define(result, Life::Role::computed, birth);
+      }
+      lives_[result].first = birth.step;
+      end_no_sooner(result, now() - 1);
     }
   }
 
-  // Where every op has a rule, only a region that cannot run leaves its values wholly unknown.
-  [[nodiscard]] bool never_exists(const Life& life, const Value& value) const {
-    return life.depth > 0 && value.kind == Value::Kind::unknown && analysis_.missing_rules.empty() &&
-           analysis_.left_open.empty();
+  void mark_writes_under_other_names() {
+    // Disjoint sets of what may be one memory.
+    std::vector<ValueId> parents(lives_.size());
+    std::iota(parents.begin(), parents.end(), 0);
+    const auto root = [&](ValueId id) {
+      while (parents[id] != id) id = parents[id] = parents[parents[id]];
+      return id;
+    };
+    const auto join = [&](ValueId a, ValueId b) { parents[root(a)] = root(b); };
+    const auto count = static_cast<ValueId>(graph_.values.size());
+    for (const auto& [a, b] : graph_.aliases) join(a, b);
+    for (const View view : analysis_.views) join(view.result, view.operand);
+    for (ValueId id = 0; id < count; ++id) {
+      join(id, first_version(graph_, id));
+      join(id, lives_[id].owner);
+    }
+
+    struct Memory {
+      std::vector<uint32_t> write_steps;
+      ValueId variable = kNoValue;  // one of its names
+      bool has_other_names = false;
+      bool is_read_across_a_write = false;
+    };
+    std::unordered_map<ValueId, Memory> written;
+    for (const Write write : writes_) written[root(write.value)].write_steps.push_back(write.step);
+    std::vector<bool> is_output(count);
+    for (const Port& output : graph_.outputs) is_output[output.value] = true;
+    for (ValueId id = 0; id < count; ++id) {
+      const auto found = written.find(root(id));
+      if (found == written.end()) continue;
+      Memory& memory = found->second;
+      if (memory.variable == kNoValue) memory.variable = first_version(graph_, id);
+      memory.has_other_names |= memory.variable != first_version(graph_, id);
+      const uint32_t ready = graph_.values[id].producer == kNoNode ? births_[id].step : births_[id].step + 1;
+      const auto write = std::ranges::lower_bound(memory.write_steps, ready);
+      memory.is_read_across_a_write |= write != memory.write_steps.end() && (is_output[id] || *write < lives_[id].last);
+    }
+    for (ValueId id = 0; id < count; ++id) {
+      const auto found = written.find(root(id));
+      lives_[id].is_written_elsewhere =
+          found != written.end() && found->second.has_other_names && found->second.is_read_across_a_write;
+    }
+  }
+
+  void add_activations(ValueId value, ValueId id) {
+    const Life& life = lives_[id];
+    if (life.role == Life::Role::weight || life.role == Life::Role::view || !life.exists) return;
+    for (const ValueId item : life.items) {
+      if (lives_[item].list == id) add_activations(value, item);
+    }
+    const Value* tensor = sized_tensor(analysis_, timeline_, id);
+    if (life.is_list || (tensor == nullptr && !life.is_read)) return;
+    for (const uint32_t end : births_[value].branch_ends)
+      timeline_.activations.push_back({value, id, tensor, end, end});
+    timeline_.activations.push_back({value, id, tensor, births_[value].step, life.last});
   }
 
   const Analysis& analysis_;
   const Graph& graph_;
-  std::vector<Life> lives_;  // by ValueId
-  std::vector<NodeId> packers_;
   Timeline timeline_;
+  std::vector<Life>& lives_ = timeline_.lives;
+  std::vector<Birth> births_;     // by ValueId
+  std::vector<ValueId> defined_;  // the activations, each after all whose bytes it uses
+  std::unordered_map<ValueId, Viewed> viewed_;
+  std::vector<Write> writes_;
 };
 
 }  // namespace
 
 Timeline timeline_of(const Analysis& analysis) { return TimelineBuilder(analysis).build(); }
+
+const Value* sized_tensor(const Analysis& analysis, const Timeline& timeline, ValueId id) {
+  const Value* value = type_of_life(analysis, timeline, id);
+  return value != nullptr && value->has_rank && symshape_dtype_describe(value->dtype).bits > 0 ? value : nullptr;
+}
 
 }  // namespace symshape::core

@@ -219,15 +219,15 @@ TEST(Ranges, BoundWhatDependsOnData) {
   EXPECT_EQ(ranges(*model.op("decode", {"x"}, "any").infer(options), {}).peak.unsized, std::vector<ValueId>{2});
 }
 
-TEST(Ranges, CountAListsItemsOnce) {
+TEST(Ranges, CountAListThatIsNoViewAsACopy) {
   toy::ToyModel model;
   model.input("x", {"10", "1"})
       .op("grow", {"x"}, "large")
       .op("pack", {"x", "large"}, "list")
       .op("first", {"list"}, "y");
   const Peak peak = ranges(*model.infer(), {}).peak;
-  EXPECT_EQ(peak.bytes, 40 + 80 + 40);
-  EXPECT_EQ(peak.node, 2U);
+  EXPECT_EQ(peak.bytes, 2 * (40 + 80));
+  EXPECT_EQ(peak.node, 1U);
 }
 
 TEST(Ranges, SayWhatWasExpectedOfTheirOptions) {

@@ -1,19 +1,28 @@
-// The C API's plans. The caller's scratch holds the core plan's cells, and then the chosen values' sizes.
+// The C API's plans. The caller's scratch holds the core plan's cells, the chosen values' sizes, and the arena's words.
 #include "core/infer/infer.hpp"
+#include "core/memory/fixed_layout.hpp"
 #include "host/api/boundary.hpp"
 #include "host/api/handles.hpp"
 #include "host/api/request.hpp"
+#include "symshape/arena.h"
 
 using namespace symshape;
 using api::guarded;
 using api::non_null;
 
 struct symshape_plan {
-  core::Plan core;
-  std::optional<core::Plan> from_zero{};  // slower, so only for a request that the first refuses for an empty input
+  core::Planner planner;
   std::vector<int32_t> reads_elements{};
   symshape_plan_info info{};
 };
+
+struct symshape_layout {
+  core::ArenaLayout layout;
+  symshape_arena arena{};
+};
+
+static_assert(SYMSHAPE_OFFSET_NONE == core::kNeedsNoRoom && SYMSHAPE_OFFSET_RUNTIME == core::kLeftToRuntime &&
+              SYMSHAPE_DEFAULT_ALIGNMENT == core::kDefaultAlignment);
 
 namespace {
 
@@ -36,18 +45,28 @@ size_t scratch_bytes_of(const core::Plan& plan) {
 }
 
 void fill_info(symshape_plan& plan) {
-  const core::Plan& wider = plan.from_zero ? *plan.from_zero : plan.core;
-  for (size_t input = 0; input < plan.core.input_count(); ++input) {
-    plan.reads_elements.push_back(plan.core.reads_elements(input) || wider.reads_elements(input) ? 1 : 0);
+  const core::Plan& first = plan.planner.stages().front().plan;
+  const core::Plan& wider = plan.planner.stages().back().plan;
+  for (size_t input = 0; input < first.input_count(); ++input) {
+    plan.reads_elements.push_back(first.reads_elements(input) || wider.reads_elements(input) ? 1 : 0);
   }
-  plan.info = {plan.core.input_count(), plan.core.value_count(),
-               std::max(scratch_bytes_of(plan.core), scratch_bytes_of(wider)), plan.reads_elements.data()};
+  const size_t arena_bytes = plan.planner.arena_words() * sizeof(int64_t);
+  plan.info = {first.input_count(), first.value_count(),
+               std::max(scratch_bytes_of(first), scratch_bytes_of(wider)) + arena_bytes, plan.reads_elements.data()};
 }
 
-bool has_empty_input(std::span<const symshape_input> inputs) {
-  return std::ranges::any_of(inputs, [](const symshape_input& input) {
-    return std::find(input.shape, input.shape + input.rank, 0) != input.shape + input.rank;
-  });
+symshape_plan* new_plan(const symshape_analysis* analysis, const char* const* values, size_t value_count,
+                        std::optional<int64_t> alignment) {
+  const std::vector<core::ValueId> chosen = chosen_values(*non_null(analysis, "analysis"), values, value_count);
+  const core::Analysis& source = *analysis->analysis;
+  std::unique_ptr<symshape_plan> made(
+      new symshape_plan{core::Planner(source, core::infer_from_zero(source).get(), chosen, alignment)});
+  fill_info(*made);
+  return made.release();
+}
+
+symshape_arena public_arena(core::ArenaTotals totals, std::span<const int64_t> offsets, const int64_t* sizes) {
+  return {totals.bytes, totals.live_bytes, totals.is_complete ? 1 : 0, offsets.size(), offsets.data(), sizes};
 }
 
 void fill_buffers(const core::Plan& plan, std::span<core::Interval> cells, std::span<symshape_buffer> buffers) {
@@ -68,29 +87,10 @@ void fill_buffers(const core::Plan& plan, std::span<core::Interval> cells, std::
 
 symshape_status refuse_run(const char* message) { return api::fail(SYMSHAPE_BAD_ARGUMENT, message); }
 
-}  // namespace
-
-symshape_status symshape_plan_create(const symshape_analysis* analysis, const char* const* values, size_t value_count,
-                                     symshape_plan** plan) {
-  return guarded([&] {
-    non_null(plan, "plan");
-    const std::vector<core::ValueId> chosen = chosen_values(*non_null(analysis, "analysis"), values, value_count);
-    std::unique_ptr<symshape_plan> made(new symshape_plan{core::Plan(*analysis->analysis, chosen)});
-    if (const auto wider = core::infer_from_zero(*analysis->analysis)) made->from_zero.emplace(*wider, chosen);
-    fill_info(*made);
-    *plan = made.release();
-  });
-}
-
-void symshape_plan_free(symshape_plan* plan) { delete plan; }
-
-symshape_status symshape_plan_describe(const symshape_plan* plan, const symshape_plan_info** info) {
-  return guarded([&] { *non_null(info, "info") = &non_null(plan, "plan")->info; });
-}
-
-symshape_status symshape_plan_run(const symshape_plan* plan, const symshape_input* inputs, size_t input_count,
-                                  void* scratch, size_t scratch_bytes, symshape_buffer* buffers, size_t buffer_count,
-                                  symshape_verdict* verdict) {
+// `arena` may be null.
+symshape_status run_plan(const symshape_plan* plan, const symshape_input* inputs, size_t input_count, void* scratch,
+                         size_t scratch_bytes, symshape_buffer* buffers, size_t buffer_count, symshape_arena* arena,
+                         symshape_verdict* verdict) {
   if (plan == nullptr || verdict == nullptr) return refuse_run("'plan' and 'verdict' must not be null");
   if ((inputs == nullptr && input_count != 0) || (scratch == nullptr && scratch_bytes != 0) ||
       (buffers == nullptr && buffer_count != 0)) {
@@ -105,18 +105,75 @@ symshape_status symshape_plan_run(const symshape_plan* plan, const symshape_inpu
     return refuse_run("the scratch must have the plan's scratch_bytes, and be aligned as int64_t is");
   }
 
-  const auto cells = [&](const core::Plan& of) {
-    return std::span(static_cast<core::Interval*>(scratch), of.scratch_size());
-  };
+  auto* const cells = static_cast<core::Interval*>(scratch);
   const auto input_at = [inputs](size_t index) { return api::input_view(inputs[index]); };
-  const core::Plan* used = &plan->core;
-  core::PlanOutcome outcome = used->run(input_count, input_at, cells(*used));
-  if (outcome.verdict == core::Verdict::invalid && plan->from_zero && has_empty_input({inputs, input_count})) {
-    used = &*plan->from_zero;
-    outcome = used->run(input_count, input_at, cells(*used));
-  }
+  const core::Planner::Outcome outcome = plan->planner.run(input_count, input_at, {cells, plan->planner.cell_count()});
   if (outcome.error != core::PlanError::none) return refuse_run(core::plan_error_message(outcome.error));
-  if (outcome.has_sizes()) fill_buffers(*used, cells(*used), {buffers, buffer_count});
+  const core::Planner::Stage& stage = *outcome.stage;
+  if (outcome.has_sizes() && arena != nullptr) {
+    int64_t* const words =
+        static_cast<int64_t*>(scratch) + plan->info.scratch_bytes / sizeof(int64_t) - plan->planner.arena_words();
+    const core::ArenaTotals totals = stage.place(outcome, cells, words);
+    if (totals.bytes == INT64_MAX) return refuse_run(core::plan_error_message(core::PlanError::overflow));
+    *arena = public_arena(totals, {words, stage.arena->value_count()}, words + stage.arena->value_count());
+  }
+  if (outcome.has_sizes()) fill_buffers(stage.plan, {cells, stage.plan.scratch_size()}, {buffers, buffer_count});
   *verdict = api::public_verdict(outcome.verdict);
   return SYMSHAPE_OK;
+}
+
+}  // namespace
+
+symshape_status symshape_plan_create(const symshape_analysis* analysis, const char* const* values, size_t value_count,
+                                     symshape_plan** plan) {
+  return guarded([&] {
+    non_null(plan, "plan");
+    *plan = new_plan(analysis, values, value_count, std::nullopt);
+  });
+}
+
+symshape_status symshape_plan_create_arena(const symshape_analysis* analysis, const char* const* values,
+                                           size_t value_count, size_t alignment, symshape_plan** plan) {
+  return guarded([&] {
+    non_null(plan, "plan");
+    *plan = new_plan(analysis, values, value_count, core::checked_alignment(alignment));
+  });
+}
+
+void symshape_plan_free(symshape_plan* plan) { delete plan; }
+
+symshape_status symshape_plan_describe(const symshape_plan* plan, const symshape_plan_info** info) {
+  return guarded([&] { *non_null(info, "info") = &non_null(plan, "plan")->info; });
+}
+
+symshape_status symshape_plan_run(const symshape_plan* plan, const symshape_input* inputs, size_t input_count,
+                                  void* scratch, size_t scratch_bytes, symshape_buffer* buffers, size_t buffer_count,
+                                  symshape_verdict* verdict) {
+  return run_plan(plan, inputs, input_count, scratch, scratch_bytes, buffers, buffer_count, nullptr, verdict);
+}
+
+symshape_status symshape_plan_run_arena(const symshape_plan* plan, const symshape_input* inputs, size_t input_count,
+                                        void* scratch, size_t scratch_bytes, symshape_buffer* buffers,
+                                        size_t buffer_count, symshape_arena* arena, symshape_verdict* verdict) {
+  if (arena == nullptr) return refuse_run("'arena' must not be null");
+  if (plan != nullptr && !plan->planner.stages()[0].arena) {
+    return refuse_run("the plan has no arena; make it with symshape_plan_create_arena");
+  }
+  return run_plan(plan, inputs, input_count, scratch, scratch_bytes, buffers, buffer_count, arena, verdict);
+}
+
+symshape_status symshape_layout_create(const symshape_analysis* analysis, size_t alignment, symshape_layout** layout) {
+  return guarded([&] {
+    non_null(layout, "layout");
+    std::unique_ptr<symshape_layout> made(new symshape_layout{
+        core::fixed_layout(*non_null(analysis, "analysis")->analysis, core::checked_alignment(alignment))});
+    made->arena = public_arena(made->layout, made->layout.offsets, made->layout.sizes.data());
+    *layout = made.release();
+  });
+}
+
+void symshape_layout_free(symshape_layout* layout) { delete layout; }
+
+symshape_status symshape_layout_describe(const symshape_layout* layout, const symshape_arena** arena) {
+  return guarded([&] { *non_null(arena, "arena") = &non_null(layout, "layout")->arena; });
 }

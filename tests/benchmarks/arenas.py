@@ -1,0 +1,91 @@
+#!/usr/bin/env python3
+"""Measures arenas on a corpus's whole models at their recorded sizes, beside greedy-by-size planned afresh."""
+
+from __future__ import annotations
+
+import argparse
+import json
+import subprocess
+from pathlib import Path
+from statistics import geometric_mean
+from typing import NamedTuple
+
+
+class Request(NamedTuple):
+    live_bytes: float
+    arena_bytes: float
+    arena_nanoseconds: float
+    greedy_bytes: float
+    greedy_nanoseconds: float
+    is_complete: float
+
+
+class Model(NamedTuple):
+    name: str
+    seconds_to_plan: float
+    requests: list[Request]
+
+
+def measure(programs: Path, model: Path) -> Model:
+    case = json.loads(model.with_suffix(".runs.json").read_text())
+    arguments = [str(model), *case.get("args", [])]
+    report = subprocess.run(
+        [programs / "symshape", "infer", *arguments, "--format", "json"], capture_output=True, check=True
+    )
+    names = list(json.loads(report.stdout)["inputs"])
+    lines = [
+        " ".join(",".join(map(str, run["inputs"][name])) + "," for name in names)
+        for run in case["runs"]
+        if not run.get("off_label")
+    ]
+    seconds, *rows = subprocess.check_output(
+        [programs / "arena_benchmark", *arguments], input="\n".join(lines), text=True
+    ).splitlines()
+    return Model(model.name, float(seconds), [Request(*map(float, row.split())) for row in rows])
+
+
+def summary(requests: list[Request]) -> list[str]:
+    def cells(ratios: list[float], nanoseconds: list[float]) -> str:
+        mean, microseconds = geometric_mean(ratios), geometric_mean(nanoseconds) / 1e3
+        return f"{mean:.4f} | {max(ratios):.3f} | {microseconds:.1f} µs | {max(nanoseconds) / 1e3:.0f} µs"
+
+    return [
+        cells([each.arena_bytes / each.live_bytes for each in requests], [each.arena_nanoseconds for each in requests]),
+        cells(
+            [each.greedy_bytes / each.live_bytes for each in requests], [each.greedy_nanoseconds for each in requests]
+        ),
+    ]
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("folders", type=Path, nargs="+", help="of models, each with NAME.runs.json beside it")
+    parser.add_argument("--programs", type=Path, default=Path(__file__).parents[2] / "build/bin")
+    parser.add_argument("--each", action="store_true", help="also print a line for each model")
+    options = parser.parse_args()
+
+    models = []
+    for path in sorted(path for folder in options.folders for path in folder.iterdir()):
+        if path.with_suffix(".runs.json").exists():
+            models.append(model := measure(options.programs, path))
+            if options.each:
+                print(
+                    model.name,
+                    f"{1e3 * model.seconds_to_plan:.0f} ms",
+                    *summary(model.requests),
+                    sep=" || ",
+                    flush=True,
+                )
+    requests = [request for model in models for request in model.requests]
+    print("| planner | arena over live bytes | at worst | time a request | at worst |\n" + "| --- " * 5 + "|")
+    for name, row in zip(["symshape", "greedy-by-size"], summary(requests), strict=True):
+        print(f"| {name} | {row} |")
+    milliseconds = [1e3 * model.seconds_to_plan for model in models]
+    incomplete = [model.name for model in models if not all(each.is_complete for each in model.requests)]
+    print(f"\nGeometric means of {len(requests)} requests to {len(models)} models.")
+    print(f"Making a plan takes {geometric_mean(milliseconds):.0f} ms, and {max(milliseconds):.0f} ms at worst.")
+    print(f"{len(incomplete)} leave some value to the runtime: {', '.join(incomplete)}.")
+
+
+if __name__ == "__main__":
+    main()
