@@ -173,29 +173,30 @@ TEST_F(MisbehavingPack, RuleThatBreaksTheTerms) {
 // A pack with one C++ rule, for an op that has the attribute `factor` and an omitted second operand.
 class MistakenRule : public ::testing::Test {
  protected:
-  Analysis infer(Rule rule, const char* registered = "sample.Fold", bool rejects_bad_indices = false) {
+  // Gives the warnings.
+  static std::string infer(Rule rule, const char* registered = "sample.Fold", bool rejects_bad_indices = false) {
     current = {rule, registered, rejects_bad_indices};
     static constexpr symshape_pack kPack{SYMSHAPE_ABI_VERSION, sizeof(symshape_pack), "mine",
                                          detail::register_rules<add_rule>};
-    Engine engine(0);
+    std::string warnings;
+    const symshape_logger log = [](void* to, symshape_log_level, const char* text) {
+      *static_cast<std::string*>(to) += text;
+    };
+    Engine engine(0, log, &warnings);
     engine.add_pack(kPack);
     using namespace onnx_writer;
-    return engine.infer(Model::from_bytes(api_tests::sample_bytes(
+    (void)engine.infer(Model::from_bytes(api_tests::sample_bytes(
         input("x", tensor_type({"N"})) + node("Fold", {"x", ""}, {"y"}, domain("sample") + int_attribute("factor", 4)) +
         output("y"))));
+    return warnings;
   }
-  void expect_fault(Rule rule, const char* cause) {
+  static void expect_fault(Rule rule, const char* cause) {
     for (const char* text : {"pack 'mine'", cause}) {
       EXPECT_TRUE(refuses([&] { infer(rule); }, text, SYMSHAPE_BAD_PACK));
     }
   }
-  void expect_rejection(Rule rule, const char* cause, bool rejects_bad_indices = false) {
+  static void expect_rejection(Rule rule, const char* cause, bool rejects_bad_indices = false) {
     EXPECT_TRUE(refuses([&] { infer(rule, "sample.Fold", rejects_bad_indices); }, cause, SYMSHAPE_CANNOT_RUN));
-  }
-  static std::string report(const Analysis& analysis) {
-    std::string text;
-    analysis.report_infer(append_to(text), {{"format", "json"}});
-    return text;
   }
 
  private:
@@ -247,10 +248,10 @@ TEST_F(MistakenRule, WhatTheOpReallyLacksRejectsIt) {
 }
 
 TEST_F(MistakenRule, MisspeltAttributeWithADefaultIsAWarning) {
-  EXPECT_PRED2(api_tests::contains, report(infer([](Op& op) { (void)op.attr("factr").integer(1), copy(op); })),
+  EXPECT_PRED2(api_tests::contains, infer([](Op& op) { (void)op.attr("factr").integer(1), copy(op); }),
                "the rule for 'sample.Fold' asked for attribute 'factr', which the op lacks; did you mean 'factor'?");
   const Rule either_spelling = [](Op& op) { (void)op.attr("factors"), (void)op.attr("factor"), copy(op); };
-  EXPECT_FALSE(api_tests::contains(report(infer(either_spelling)), "did you mean"));
+  EXPECT_EQ(infer(either_spelling), "");
 }
 
 }  // namespace
