@@ -87,8 +87,9 @@ void note_missing_rules(Analysis& analysis) {
   const Graph& graph = *analysis.graph;
   for (const MissingRule& missing : analysis.missing_rules) {
     const std::string others = missing.count > 1 ? " and " + std::to_string(missing.count - 1) + " more" : "";
+    const std::string near(analysis.rules->near_miss(missing.type));
     analysis.warnings.push_back("no rule for " + in_quotes(graph.op_types[missing.type].name) + ", at " +
-                                node_label(graph, missing.first) + others +
+                                node_label(graph, missing.first) + others + (near.empty() ? "" : ", though " + near) +
                                 "; `symshape new-pack DIR --for MODEL` starts a pack for it");
   }
   if (!analysis.missing_rules.empty() &&

@@ -52,6 +52,7 @@ class CautiousRules final : public core::Rules {
       : rules_(std::move(rules)), is_sure_to_run_(std::move(is_sure_to_run)) {}
 
   [[nodiscard]] std::string_view pack_of(core::OpTypeId type) const override { return rules_->pack_of(type); }
+  [[nodiscard]] std::string_view near_miss(core::OpTypeId type) const override { return rules_->near_miss(type); }
   bool apply(core::Walk& walk, core::Site& site, std::span<const core::Value*> results,
              core::Passes& passes) const override {
     core::ShapeContext& context = walk.context();

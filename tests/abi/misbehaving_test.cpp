@@ -179,9 +179,7 @@ class MistakenRule : public ::testing::Test {
     static constexpr symshape_pack kPack{SYMSHAPE_ABI_VERSION, sizeof(symshape_pack), "mine",
                                          detail::register_rules<add_rule>};
     std::string warnings;
-    const symshape_logger log = [](void* to, symshape_log_level, const char* text) {
-      *static_cast<std::string*>(to) += text;
-    };
+    const symshape_logger log = [](void* to, int32_t, const char* text) { *static_cast<std::string*>(to) += text; };
     Engine engine(0, log, &warnings);
     engine.add_pack(kPack);
     using namespace onnx_writer;
@@ -252,6 +250,16 @@ TEST_F(MistakenRule, MisspeltAttributeWithADefaultIsAWarning) {
                "the rule for 'sample.Fold' asked for attribute 'factr', which the op lacks; did you mean 'factor'?");
   const Rule either_spelling = [](Op& op) { (void)op.attr("factors"), (void)op.attr("factor"), copy(op); };
   EXPECT_EQ(infer(either_spelling), "");
+}
+
+TEST_F(MistakenRule, NameThatNearlyMatchesIsPointedOut) {
+  for (const std::string name :
+       {"sample.fold", "sample.Flod", "sample.Folds", "smaple.Fold", "Fold", "custom_op.fold"}) {
+    EXPECT_PRED2(api_tests::contains, infer(copy, name.c_str()), "though pack 'mine' has one for '" + name + "'");
+  }
+  const std::string unrelated = infer(copy, "sample.Unfold");
+  EXPECT_PRED2(api_tests::contains, unrelated, "no rule for 'sample.Fold'");
+  EXPECT_FALSE(api_tests::contains(unrelated, "pack 'mine'"));
 }
 
 }  // namespace

@@ -16,6 +16,8 @@ from harness.case import Array, Case, Input, Model, Observed, Step
 
 onnxruntime.set_default_logger_severity(4)
 
+custom_op_libraries: list[str] = []  # that every session loads
+
 
 def dtype_number(name: str) -> int:
     """The number that attributes such as Cast's `to` take, for a name of NumPy's or ml_dtypes'."""
@@ -39,6 +41,8 @@ def _runner(model: onnx.ModelProto) -> Callable[[dict[str, Array]], dict[str, Ob
     options = onnxruntime.SessionOptions()
     options.graph_optimization_level = onnxruntime.GraphOptimizationLevel.ORT_DISABLE_ALL
     options.intra_op_num_threads = 1
+    for library in custom_op_libraries:
+        options.register_custom_ops_library(library)
     session = onnxruntime.InferenceSession(
         model.SerializeToString(), options, providers=["CPUExecutionProvider"], enable_fallback=False
     )
