@@ -44,7 +44,7 @@ def test_needs_only_the_c_and_cpp_runtimes() -> None:
     binaries = [PACKAGE / "bin/symshape", *PACKAGE.rglob("*.so*")]
     headers = subprocess.check_output(["readelf", "--dynamic", *binaries], text=True)
     needed = set(re.findall(r"NEEDED.*\[(lib.*?)\.so", headers))
-    assert needed - {"libc", "libm", "libgcc_s", "libstdc++"} == {"libsymshape"}
+    assert needed - {"libc", "libdl", "libm", "libpthread", "libgcc_s", "libstdc++"} == {"libsymshape"}
 
 
 @pytest.mark.parametrize(
@@ -62,6 +62,7 @@ def test_shares_a_process_with_the_runtimes(modules: str, tmp_path: Path) -> Non
 
 def test_the_documented_code_runs(tmp_path: Path) -> None:
     shutil.copy(REPO / "host/examples/pyramid.onnx", tmp_path)
+    shutil.copy(REPO / "sdk/examples/models/speech.onnx", tmp_path)
     script = "".join(re.findall(r"```python\n(.*?)```", (REPO / "docs/python.md").read_text(), re.DOTALL))
     printed = subprocess.check_output([sys.executable, "-c", script], cwd=tmp_path, text=True)
     assert "error: image[2] = 50 does not fit" in printed

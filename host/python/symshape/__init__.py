@@ -1,6 +1,8 @@
 """Symbolic shape inference for Paddle and ONNX models. Start with `infer`, `annotate` or `simplify`."""
 
 from symshape._analysis import Analysis
+from symshape._attributes import DType
+from symshape._dims import Cond, Dim
 from symshape._errors import (
     ArgumentError,
     CannotRunError,
@@ -14,7 +16,9 @@ from symshape._errors import (
 from symshape._formulas import evaluate
 from symshape._inference import annotate, infer, simplify
 from symshape._native import version as _version
+from symshape._op import Op, Tensor, Window
 from symshape._records import CheckReport, Condition, DiffReport, Report, Symbol, Value
+from symshape._rules import Rule, rule
 
 __version__ = _version()
 
@@ -23,20 +27,28 @@ __all__ = [
     "ArgumentError",
     "CannotRunError",
     "CheckReport",
+    "Cond",
     "Condition",
+    "DType",
     "DiffReport",
+    "Dim",
     "Error",
     "FileError",
     "LimitError",
     "ModelError",
     "ModelWarning",
+    "Op",
     "PackError",
     "Report",
+    "Rule",
     "Symbol",
+    "Tensor",
     "Value",
+    "Window",
     "annotate",
     "evaluate",
     "infer",
+    "rule",
     "simplify",
 ]
 

@@ -21,6 +21,7 @@ from symshape._options import (
     shape_settings,
     text_setting,
 )
+from symshape._packs import LoadedPacks
 from symshape._records import CheckReport, Condition, DiffReport, Report, Symbol, Value
 
 # As symshape.h numbers them.
@@ -47,8 +48,9 @@ class _Cached(Generic[_Member]):
 class Analysis:
     """All that `infer` found. It never changes, and threads may share it. `str()` gives the command's report."""
 
-    def __init__(self, native: _native.Analysis) -> None:
+    def __init__(self, native: _native.Analysis, packs: LoadedPacks) -> None:
         self._native = native
+        self._packs = packs  # its questions run the rules again
 
     @_Cached
     def inputs(self) -> Mapping[str, Value]:

@@ -1,4 +1,4 @@
-"""One exception for each status of the C API."""
+"""One exception for each status of the C API, and the one that ends a rule early."""
 
 
 class Error(Exception):
@@ -18,7 +18,7 @@ class ModelError(Error):
 
 
 class PackError(Error):
-    """A pack cannot load, or one of its rules broke the ABI's terms."""
+    """A pack cannot load, or one of its rules is at fault. What a Python rule raised is the `__cause__`."""
 
 
 class LimitError(Error):
@@ -31,3 +31,7 @@ class FileError(Error, OSError):
 
 class ModelWarning(UserWarning):
     """Something in the model, such as an op without a rule, makes the results less exact."""
+
+
+class RuleStopped(BaseException):
+    """Unwinds a rule whose op is rejected or left open. It is no `Exception`, so that a rule does not catch it."""

@@ -30,11 +30,12 @@ from symshape._options import (
     range_settings,
     shape_settings,
 )
+from symshape._packs import LoadedPacks, Packs, Path
+from symshape._rules import has_python_rule
 
 if TYPE_CHECKING:
     from typing_extensions import Unpack
 
-Path: TypeAlias = str | os.PathLike[str]
 Shapes: TypeAlias = Mapping[str, Iterable[SupportsIndex]]
 
 
@@ -53,7 +54,7 @@ class Statements(TypedDict, total=False):
     dims: Dims | None
     assume: str | Iterable[str]
     values: Contents | None
-    packs: Path | Iterable[Path]
+    packs: Packs
     equal_names: bool
 
 
@@ -70,12 +71,13 @@ def infer(model: Path | bytes | ModelProto, **settings: Unpack[Settings]) -> Ana
         (1, None). A key is a symbol or "INPUT[AXIS]", and may be a glob.
     assume: relations between sizes, as in "past + seq <= 4096".
     values: the contents of small inputs, as in {"sr": 16000}.
-    packs: more packs to load, or folders of them. A pack is native code with the process's rights.
+    packs: more rules: functions under `@rule`, modules or .py files of them, rule files, libraries, or folders of the
+        last two. All but rule files are code with the process's rights.
     ignore_declared: never use the file's shapes for the results of ops without a rule.
     separate_names: do not take input dimensions with the same name to be equal.
     equal_names: state that they are equal, so that a rewritten model may rely on it.
     """
-    return Analysis(_analyse(_source(model), **settings))
+    return _analyse(_source(model), **settings)
 
 
 @overload
@@ -93,12 +95,12 @@ def annotate(
     file, and its weights are never loaded.
     """
     source = _source_for(model, output)
-    native = _analyse(source, **settings)
+    analysis = _analyse(source, **settings)
     if not isinstance(source, bytes):
         assert output is not None
-        native.annotate_file(os.fsencode(source), os.fsencode(output))
+        analysis._native.annotate_file(os.fsencode(source), os.fsencode(output))
         return None
-    return _like(model, native.annotate_bytes(source))
+    return _like(model, analysis._native.annotate_bytes(source))
 
 
 @overload
@@ -121,7 +123,9 @@ def simplify(
     source = os.fsencode(_source_for(model, output))
     packs, options = _statements(**settings)
     target = None if output is None else os.fsencode(output)
-    simplified, messages = _native.simplify(source, target, packs, options + shape_settings("input", inputs or {}))
+    simplified, messages = _native.simplify(
+        source, target, packs.native, options + shape_settings("input", inputs or {})
+    )
     for message in messages:
         warnings.warn(message, ModelWarning, stacklevel=2)
     return _like(model, simplified) if output is None else None
@@ -155,23 +159,25 @@ def _statements(
     dims: Dims | None = None,
     assume: str | Iterable[str] = (),
     values: Contents | None = None,
-    packs: Path | Iterable[Path] = (),
+    packs: Packs = (),
     equal_names: bool = False,
-) -> tuple[list[bytes], list[Setting]]:
-    """The packs' paths, and the rest."""
+) -> tuple[LoadedPacks, list[Setting]]:
     options = range_settings("dim", dims or {})
     options += [contents_setting(name, contents) for name, contents in (values or {}).items()]
     options += assume_settings(assume)
     options += flags({"equal-names": equal_names})
-    return [os.fsencode(pack) for pack in ([packs] if isinstance(packs, str | os.PathLike) else packs)], options
+    return LoadedPacks(packs), options
 
 
 def _analyse(
     source: Path | bytes, *, ignore_declared: bool = False, separate_names: bool = False, **stated: Unpack[Statements]
-) -> _native.Analysis:
-    pack_paths, options = _statements(**stated)
+) -> Analysis:
+    packs, options = _statements(**stated)
     options += flags({"ignore-declared": ignore_declared, "separate-names": separate_names})
-    native = _native.infer(os.fsencode(source), not isinstance(source, bytes), pack_paths, options)
+    native = _native.infer(os.fsencode(source), not isinstance(source, bytes), packs.native, options)
     for warning in notes(native, WARNING):
         warnings.warn(warning, ModelWarning, stacklevel=3)
-    return native
+    analysis = Analysis(native, packs)
+    for op in filter(has_python_rule, analysis.missing_rules):
+        warnings.warn(f"the Python rule for {op!r} is used only if packs= names it", ModelWarning, stacklevel=3)
+    return analysis
