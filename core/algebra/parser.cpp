@@ -28,23 +28,46 @@ class FormulaParser {
       if (at_ < text_.size()) fail_at_token("an operator or the end");
       return as_condition.value_or(is_condition(algebra_.kind(e))) ? condition(e) : integer(e);
     } catch (const Unrepresentable&) {
-      fail("a number overflows or an operation is undefined");
+      fail(kUndefined);
+    }
+  }
+
+  Expr parse_part(size_t& at, FormulaPart part) {
+    is_embedded_ = true;
+    at_ = at;
+    try {
+      const Expr e = part == FormulaPart::size        ? conditional()
+                     : part == FormulaPart::bound     ? sum()
+                     : part == FormulaPart::condition ? disjunction()
+                                                      : negation();
+      skip_spaces();
+      if (sees("/") || sees("=") || sees("&") || sees("|")) fail_at_token("an operator");
+      // A mistake in the whole formula is shown at its start.
+      std::swap(at, at_);
+      return part == FormulaPart::size || part == FormulaPart::bound ? integer(e) : condition(e);
+    } catch (const Unrepresentable&) {
+      fail(kUndefined);
     }
   }
 
  private:
   static constexpr int kMaxDepth = 200;
   static constexpr uint32_t kMaxSize = 16 * kMaxFormulaSize;
+  static constexpr const char* kUndefined = "a number overflows or an operation is undefined";
 
   [[noreturn]] void fail(const std::string& cause) const {
+    if (is_embedded_) throw FormulaMistake{at_, cause};
     constexpr size_t kShown = 120;
     throw Error(Fault::bad_argument, "cannot read " + in_quotes(text_.substr(0, kShown)) + ": " + cause +
                                          " at column " + std::to_string(at_ + 1));
   }
   [[noreturn]] void fail_at_token(const std::string& expected) const {
-    fail(text_.substr(at_).starts_with('/') ? "write // for division, or round the quotient, as in f32(a / b),"
-                                            : "expected " + expected);
+    if (sees("/")) fail("write // for division, or round the quotient as in ceil(a / b)");
+    if (sees("=")) fail("write == to compare");
+    if (sees("&") || sees("|")) fail("write 'and' and 'or' to join conditions");
+    fail("expected " + expected);
   }
+  [[nodiscard]] bool sees(std::string_view token) const { return text_.substr(at_).starts_with(token); }
   static bool in_name(char c) { return std::isalnum(static_cast<unsigned char>(c)) != 0 || c == '_'; }
   void skip_spaces() {
     while (at_ < text_.size() && std::isspace(static_cast<unsigned char>(text_[at_])) != 0) ++at_;
@@ -175,7 +198,8 @@ class FormulaParser {
     const size_t digits_end = std::min(text_.find_first_not_of("0123456789", first_digit), text_.size());
     if (digits_end > first_digit) {
       const std::string_view rest = text_.substr(digits_end);
-      const bool is_decimal = rest.starts_with('.') || (rest.starts_with('e') && !rest.starts_with("else"));
+      const bool is_decimal =
+          (rest.starts_with('.') && !rest.starts_with("..")) || (rest.starts_with('e') && !rest.starts_with("else"));
       return is_decimal ? algebra_.real_constant(number<double>()) : algebra_.constant(number<int64_t>());
     }
     if (accept("-")) return negated(nested(&FormulaParser::unary));
@@ -263,23 +287,31 @@ class FormulaParser {
     return all[0];
   }
 
+  // Without a bracket it is a name, so that a new function changes the meaning of no stored formula.
+  bool accept_function(std::string_view name) {
+    const size_t start = at_;
+    if (!accept(name)) return false;
+    skip_spaces();
+    if (!sees("(")) at_ = start;
+    return at_ != start;
+  }
   std::optional<Expr> call() {
-    if (accept("broadcast")) return fold(integer_arguments(), &Algebra::broadcast);
-    if (accept("broadcastable")) return algebra_.broadcastable(integer_arguments());
-    if (accept("scale32")) return scaled(true);
-    if (accept("scale64")) return scaled(false);
-    if (accept("f64")) return real(argument());
+    if (accept_function("broadcast")) return fold(integer_arguments(), &Algebra::broadcast);
+    if (accept_function("broadcastable")) return algebra_.broadcastable(integer_arguments());
+    if (accept_function("scale32")) return scaled(true);
+    if (accept_function("scale64")) return scaled(false);
+    if (accept_function("f64")) return real(argument());
     for (const RealOp op : {RealOp::min, RealOp::max}) {
-      if (accept(name_of(op))) return extremum(op, arguments());
+      if (accept_function(name_of(op))) return extremum(op, arguments());
     }
     for (const RealOp op : {RealOp::to_bfloat16, RealOp::to_float16, RealOp::to_float32, RealOp::sqrt}) {
-      if (accept(name_of(op))) return algebra_.real(op, real(argument()));
+      if (accept_function(name_of(op))) return algebra_.real(op, real(argument()));
     }
     for (const RealOp op : {RealOp::floor, RealOp::ceil, RealOp::trunc, RealOp::round}) {
-      if (accept(name_of(op))) return whole(op, argument());
+      if (accept_function(name_of(op))) return whole(op, argument());
     }
-    if (accept("isqrt")) return algebra_.isqrt(integer(sole_argument()));
-    if (!accept("abs")) return std::nullopt;
+    if (accept_function("isqrt")) return algebra_.isqrt(integer(sole_argument()));
+    if (!accept_function("abs")) return std::nullopt;
     const Expr e = sole_argument();
     return is_float(e) ? algebra_.real(RealOp::abs, e) : algebra_.max(e, negated(e));
   }
@@ -294,6 +326,9 @@ class FormulaParser {
       ++at_;
       number<int64_t>();
       expect("]");
+    } else if (is_embedded_ && sees("(")) {
+      at_ = std::min(text_.find(')', at_), text_.size());
+      expect(")");
     }
     return resolve_(text_.substr(start, at_ - start));
   }
@@ -303,6 +338,7 @@ class FormulaParser {
   const NameResolver& resolve_;
   size_t at_ = 0;
   int depth_ = 0;
+  bool is_embedded_ = false;
   std::optional<Expr> read_ahead_;  // the operand that unary() gives next
 };
 
@@ -318,6 +354,11 @@ Expr parse_formula_or_condition(Algebra& algebra, std::string_view text, const N
 
 Cond parse_condition(Algebra& algebra, std::string_view text, const NameResolver& resolve) {
   return FormulaParser(algebra, text, resolve).parse(true);
+}
+
+Expr parse_formula_part(Algebra& algebra, std::string_view text, size_t& at, FormulaPart part,
+                        const NameResolver& resolve) {
+  return FormulaParser(algebra, text, resolve).parse_part(at, part);
 }
 
 }  // namespace symshape::core

@@ -1,18 +1,18 @@
 #include "host/engine/pack_loader.hpp"
 
-#include <dlfcn.h>
-
-#define BOOST_DLL_USE_STD_FS
 #include <algorithm>
-#include <boost/dll/runtime_symbol_info.hpp>
-#include <boost/dll/shared_library.hpp>
+#include <cerrno>
 #include <cstdlib>
 #include <filesystem>
+#include <fstream>
 #include <sstream>
 #include <vector>
 
 #include "core/base/error.hpp"
 #include "core/base/text.hpp"
+#include "host/platform/pack_library.hpp"
+#include "host/rule_files/limits.hpp"
+#include "host/rule_files/rule_file.hpp"
 
 namespace symshape::host {
 namespace {
@@ -24,48 +24,60 @@ namespace fs = std::filesystem;
 }
 
 fs::path built_in_folder() {
-  static const fs::path folder = fs::weakly_canonical(library_folder() + "/symshape/packs");
+  static const fs::path folder = fs::weakly_canonical(folder_of_library() / "symshape/packs");
   return folder;
 }
 
-// The path is absolute, so the system's loader searches nowhere.
-void load_pack_file(const fs::path& file, core::RuleTable& rules) {
-  constexpr const char* kDescriptor = "symshape_pack_descriptor";
+bool is_rule_file(const fs::path& path) { return path.native().ends_with(kRuleFileExtension); }
+
+const symshape_pack& descriptor_of(const fs::path& file) try {
+  return open_pack_library(file);
+} catch (const core::Error& error) {
+  const bool is_library = file.filename().native().find(".so") != std::string::npos;
+  refuse_pack(file, error.what() + std::string(is_library ? "" : "; a rule file's name must end in .rules"));
+}
+
+// `name` is the path as it was given, which may be a link to a file with no extension.
+void load_pack_file(const fs::path& file, const fs::path& name, core::RuleTable& rules) {
   if (!fs::is_regular_file(file)) refuse_pack(file, "it is not a regular file");
-  boost::dll::shared_library library;
-  try {
-    library.load(file, boost::dll::load_mode::rtld_now | static_cast<boost::dll::load_mode::type>(RTLD_NODELETE));
-  } catch (const std::system_error& error) {
-    // Boost puts words of its own, and an error code that means nothing, around the loader's.
-    constexpr std::string_view kOpening = "dlerror system message: ";
-    const std::string_view text = error.what();
-    const size_t start = text.find(kOpening) + kOpening.size();
-    refuse_pack(file, core::printable(text.substr(start, text.rfind(')') - start)));
+  if (name.extension() == ".py") {
+    refuse_pack(file, "Python rules load only through --pack of the pip package's command, or packs= in Python");
   }
-  if (!library.has(kDescriptor)) {
-    refuse_pack(file, std::string("it is a library but not a pack, as it does not export ") + kDescriptor);
-  }
-  rules.add_pack(library.get<const symshape_pack>(kDescriptor), file.native(), file.parent_path() == built_in_folder());
+  const bool is_built_in = file.parent_path() == built_in_folder();
+  if (is_rule_file(name) || is_rule_file(file)) return add_rule_file(read_rule_file(file), file, rules, is_built_in);
+  rules.add_pack(descriptor_of(file), file.native(), is_built_in);
 }
 
 }  // namespace
 
+std::string read_rule_file(const std::string& path) try {
+  // One byte past the limit is enough to refuse it.
+  std::string bytes(std::min<uintmax_t>(fs::file_size(path), rule_files::kMaxFileBytes + 1), '\0');
+  std::ifstream file(path, std::ios::binary);
+  if (!file.read(bytes.data(), std::ssize(bytes))) refuse_pack(path, std::generic_category().message(errno));
+  return bytes;
+} catch (const fs::filesystem_error& error) {
+  refuse_pack(path, error.code().message());
+}
+
 void load_packs(const std::string& file_or_folder, core::RuleTable& rules) try {
   const fs::path path = fs::canonical(file_or_folder);
-  if (!fs::is_directory(path)) return load_pack_file(path, rules);
+  if (!fs::is_directory(path)) return load_pack_file(path, file_or_folder, rules);
 
   std::vector<fs::path> files;
   for (const fs::directory_entry& entry : fs::directory_iterator(path)) {
-    if (entry.path().native().ends_with(".so")) files.push_back(entry.path());
+    // Editors and macOS leave hidden files beside the one that they are named after.
+    const bool is_hidden = entry.path().filename().native().starts_with('.');
+    if (entry.path().native().ends_with(".so") || (is_rule_file(entry) && !is_hidden)) files.push_back(entry.path());
   }
-  if (files.empty()) refuse_pack(path, "the folder holds no *.so file");
+  if (files.empty()) refuse_pack(path, "the folder holds no *.so file and no *.rules file");
   std::sort(files.begin(), files.end());
-  for (const fs::path& file : files) load_pack_file(file, rules);
+  // A rule file may borrow a library's rule.
+  std::ranges::stable_partition(files, [](const fs::path& file) { return !is_rule_file(file); });
+  for (const fs::path& file : files) load_pack_file(file, file, rules);
 } catch (const fs::filesystem_error& error) {
   refuse_pack(file_or_folder, error.code().message());
 }
-
-std::string library_folder() { return fs::weakly_canonical(boost::dll::this_line_location().parent_path()); }
 
 void load_built_in_packs(core::RuleTable& rules) { load_packs(built_in_folder(), rules); }
 

@@ -7,7 +7,7 @@
 
 #include "core/base/error.hpp"
 #include "core/base/text.hpp"
-#include "host/engine/pack_loader.hpp"
+#include "host/platform/pack_library.hpp"
 #include "host/scaffold/stubs.hpp"
 
 namespace symshape::host {
@@ -34,7 +34,7 @@ project()" +
 
 # The hint is the symshape that made this project. -Dsymshape_ROOT=PREFIX chooses another.
 find_package(symshape 1 REQUIRED COMPONENTS testing HINTS )" +
-         cmake_string(library_folder() + "/cmake/symshape") + R"()
+         cmake_string((folder_of_library() / "cmake/symshape").native()) + R"()
 
 symshape_add_pack(rules rules.cpp)
 set_target_properties(rules PROPERTIES OUTPUT_NAME ")" +
