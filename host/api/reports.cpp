@@ -4,6 +4,7 @@
 #include "host/api/option_list.hpp"
 #include "host/api/questions.hpp"
 #include "host/engine/model_source.hpp"
+#include "host/platform/pack_library.hpp"
 #include "host/reports/infer_report.hpp"
 #include "host/reports/ops_report.hpp"
 #include "host/reports/page.hpp"
@@ -94,5 +95,18 @@ symshape_status symshape_annotate_bytes(const symshape_analysis* analysis, const
 
 symshape_status symshape_new_pack(const char* folder, const symshape_analysis* analysis) {
   return api::guarded(
-      [&] { host::new_pack(non_null(folder, "folder"), analysis == nullptr ? nullptr : &core_of(analysis)); });
+      [&] { host::new_pack(non_null(folder, "folder"), "cpp", analysis == nullptr ? nullptr : &core_of(analysis)); });
+}
+
+symshape_status symshape_start_pack(const char* path, const char* kind, const symshape_analysis* analysis,
+                                    symshape_writer writer, void* context) {
+  return written(writer, context, [&](host::Output& out) {
+    out << host::new_pack(non_null(path, "path"), non_null(kind, "kind"),
+                          analysis == nullptr ? nullptr : &core_of(analysis));
+  });
+}
+
+symshape_status symshape_include_folder(symshape_writer writer, void* context) {
+  return written(writer, context,
+                 [](host::Output& out) { out << (host::folder_of_library().parent_path() / "include").native(); });
 }

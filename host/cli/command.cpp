@@ -89,8 +89,9 @@ void simplify(const Invocation& call, const Engine& engine) {
 }
 
 ExitStatus run(const Invocation& call, const PackLoader& load_pack) {
-  // The warning for an op without a rule would tell the user of new-pack to run it.
-  const symshape_logger logger = call.command == Command::new_pack ? nullptr : log_from_library;
+  // The warning for an op without a rule would tell the user of new-pack to run it, and a test reports for itself.
+  const symshape_logger logger =
+      call.command == Command::new_pack || call.command == Command::test ? nullptr : log_from_library;
   Engine engine(SYMSHAPE_PACKS_BUILT_IN | SYMSHAPE_PACKS_FROM_ENVIRONMENT, logger);
   for (const std::string& path : call.packs) load_pack(engine, path);
   const auto analysis = [&] { return engine.infer(Model::from_path(call.model), call.inference); };
@@ -105,6 +106,7 @@ ExitStatus run(const Invocation& call, const PackLoader& load_pack) {
     case Command::simplify: simplify(call, engine); break;
     case Command::ops: engine.report_ops(write_to_stdout, call.report); break;
     case Command::new_pack: write_to_stdout(start_pack(call.pack, engine)); break;
+    case Command::test: return engine.test_rule_file(call.pack.path, write_to_stdout) == 0 ? kFine : kCannotRun;
   }
   return kFine;
 }

@@ -26,7 +26,7 @@ void add_format(CLI::App& command, Invocation& call, const std::vector<std::stri
 }
 
 void add_packs(CLI::App& command, Invocation& call) {
-  command.add_option("--pack", call.packs, "Also load this pack, or the packs in this folder")
+  command.add_option("--pack", call.packs, "Also load this pack or rule file, or those in this folder")
       ->type_name("PATH")
       ->allow_extra_args(false);
 }
@@ -113,6 +113,11 @@ void define_new_pack(CLI::App& command, Invocation& call) {
   add_packs(command, call);
 }
 
+void define_test(CLI::App& command, Invocation& call) {
+  define_test_options(command, call.pack);
+  add_packs(command, call);
+}
+
 struct CommandRow {
   Command command;
   const char* name;
@@ -131,6 +136,7 @@ constexpr CommandRow kCommands[] = {
     {Command::simplify, "simplify", "Rebuild an ONNX model's size arithmetic with few nodes", define_simplify},
     {Command::ops, "ops", "List the ops that have a rule, with their packs", define_ops},
     {Command::new_pack, "new-pack", "Start a pack of rules for your own ops", define_new_pack},
+    {Command::test, "test", "Run the tests in a rule file, with no model", define_test},
 };
 
 }  // namespace
@@ -142,6 +148,7 @@ std::variant<Invocation, Notice> parse_command_line(int argc, const char* const*
       "Exit status: 0 fine; 1 the model, or these sizes, cannot run; 2 bad usage or an unreadable file;\n3 symshape "
       "cannot tell.");
   app.set_version_flag("--version", std::string("symshape ") + symshape_version());
+  define_include_dir_flag(app);
   app.require_subcommand(0, 1);
   for (const CommandRow& row : kCommands) {
     // Only the command that is named gets its options, which keeps start-up short.

@@ -130,7 +130,7 @@ bool is_loaded(const Source& source, const core::RuleTable& rules) {
 void symshape::host::add_rule_file(std::string_view bytes, const std::string& location, core::RuleTable& rules,
                                    bool is_built_in) {
   const auto file = std::make_shared<rule_files::RuleFile>(bytes, location);
-  if (is_loaded(file->source, rules)) return;
+  if (rule_files::is_loaded(file->source, rules)) return;
   std::string_view name = file->source.file_name();
   if (name.size() > kRuleFileExtension.size() && name.ends_with(kRuleFileExtension))
     name.remove_suffix(kRuleFileExtension.size());

@@ -215,7 +215,8 @@ class SignatureParser {
     if (of_operand && cursor_.accept("_")) return {is_run ? Entry::Kind::any_run : Entry::Kind::any_size};
     if (cursor_.sees("_") || cursor_.sees("?")) {
       cursor_.fail_at(
-          start, of_operand ? "write _ for any size" : "name a size that the data decides, as in '[K] for K in 0..N'");
+          start, of_operand ? "write _ for any size"
+                            : "write the size's formula, or name one that the data decides, as in '[K] for K in 0..N'");
     }
     if (!is_run) {
       Formula size = formula(core::FormulaPart::size);

@@ -32,11 +32,9 @@ std::string text_until(Cursor& cursor, std::initializer_list<std::string_view> e
   return on_one_line(cursor.text().substr(start, cursor.offset() - start));
 }
 
-void parse_expectations(Cursor& cursor, TestLine& test) {
+void parse_expectations(Cursor& cursor, testing::OpTest& test) {
   cursor.expect("->", "'->' and the results, or 'fails' and a part of the message");
-  do
-    test.settings.emplace_back("gives",
-                               text_until(cursor, {",", "if", "for", "in doubt"}, "a result, such as float32[N, 3]"));
+  do test.gives.emplace_back(text_until(cursor, {",", "if", "for", "in doubt"}, "a result, such as float32[N, 3]"));
   while (cursor.accept(","));
   std::string needs;
   while (!cursor.at_end() && !cursor.sees("in doubt")) {
@@ -46,15 +44,13 @@ void parse_expectations(Cursor& cursor, TestLine& test) {
       continue;
     }
     cursor.expect("for", "'if', 'for', 'in doubt' or the end of the line");
-    do
-      test.settings.emplace_back("bounds",
-                                 text_until(cursor, {",", "if", "for", "in doubt"}, "bounds, such as K in 0..N"));
+    do test.bounds.emplace_back(text_until(cursor, {",", "if", "for", "in doubt"}, "bounds, such as K in 0..N"));
     while (cursor.accept(","));
   }
-  test.settings.emplace_back("in-doubt", cursor.accept("in doubt") ? "True" : "False");
+  test.in_doubt = cursor.accept("in doubt");
   cursor.expect_end("the end of the line");
-  test.settings.emplace_back("needs-only", needs.empty() ? "True" : needs);
-  test.settings.emplace_back("cross-check", "");
+  test.needs_only.emplace_back(needs.empty() ? "True" : needs);
+  test.cross_check = true;
 }
 
 }  // namespace
@@ -64,22 +60,22 @@ bool starts_test(Cursor& cursor) {
   return rest.substr(0, rest.find_first_of(" \t\n")) == "test" && cursor.accept("test");
 }
 
-TestLine parse_test(Cursor& cursor) {
-  TestLine test{std::string(cursor.op_name()), {}};
+testing::OpTest parse_test(Cursor& cursor) {
+  testing::OpTest test{std::string(cursor.op_name())};
   cursor.expect("(", "'(' and the operands");
   while (!cursor.sees(";") && !cursor.sees(")")) {
-    test.settings.emplace_back("operand", text_until(cursor, {",", ";"}, "an operand, such as float32[N, 3]"));
+    test.operands.emplace_back(text_until(cursor, {",", ";"}, "an operand, such as float32[N, 3]"));
     if (!cursor.accept(",")) break;
   }
   for (bool more = cursor.accept(";"); more && !cursor.sees(")"); more = cursor.accept(",")) {
-    test.settings.emplace_back("attr", text_until(cursor, {","}, "an attribute, such as factor=4"));
+    test.attributes.emplace_back(text_until(cursor, {","}, "an attribute, such as factor=4"));
   }
   cursor.expect(")", "',' or ')'");
   if (!cursor.accept("fails")) {
     parse_expectations(cursor, test);
     return test;
   }
-  test.settings.emplace_back("fails", cursor.at_end() ? "" : cursor.quoted("a part of the message, in double quotes"));
+  test.fails.emplace_back(cursor.at_end() ? "" : cursor.quoted("a part of the message, in double quotes"));
   cursor.expect_end("the end of the line");
   return test;
 }

@@ -1,5 +1,6 @@
 #include "host/scaffold/new_pack.hpp"
 
+#include <algorithm>
 #include <cerrno>
 #include <cstdio>
 #include <filesystem>
@@ -7,84 +8,33 @@
 
 #include "core/base/error.hpp"
 #include "core/base/text.hpp"
-#include "host/platform/pack_library.hpp"
-#include "host/scaffold/stubs.hpp"
+#include "host/rule_files/rule_file.hpp"
+#include "host/scaffold/starter.hpp"
 
 namespace symshape::host {
 namespace {
 
-struct ProjectFile {
-  const char* name;
-  std::string text;
+struct PackKind {
+  std::string_view name;
+  std::string_view extension;  // of its main file, if the user may name that
+  Starter (*starter)(const PackPlan&);
 };
 
-std::string cmake_string(std::string_view text) {
-  std::string quoted = "\"";
-  for (const char c : text) {
-    if (std::string_view("\\\"$;").find(c) != std::string_view::npos) quoted += '\\';
-    quoted += c;
-  }
-  return quoted + '"';
+const PackKind& pack_kind_named(std::string_view name) {
+  static constexpr PackKind kKinds[] = {
+      {"rules", kRuleFileExtension, rule_file_starter}, {"python", ".py", python_starter}, {"cpp", "", cpp_starter}};
+  const auto* found = std::ranges::find(kKinds, name, &PackKind::name);
+  if (found != std::end(kKinds)) return *found;
+  throw core::Error(core::Fault::bad_argument,
+                    "a pack's kind is 'rules', 'python' or 'cpp', not " + core::in_quotes(name));
 }
 
-std::string project_source(const std::string& name) {
-  return R"(cmake_minimum_required(VERSION 3.25)
-project()" +
-         name + R"( LANGUAGES C CXX)
-
-# The hint is the symshape that made this project. -Dsymshape_ROOT=PREFIX chooses another.
-find_package(symshape 1 REQUIRED COMPONENTS testing HINTS )" +
-         cmake_string((folder_of_library() / "cmake/symshape").native()) + R"()
-
-symshape_add_pack(rules rules.cpp)
-set_target_properties(rules PROPERTIES OUTPUT_NAME ")" +
-         name + R"(")
-
-enable_testing()
-symshape_add_pack_test(rules_test PACK rules SOURCES rules_test.cpp)
-)";
-}
-
-std::string rules_source(const std::string& name, const std::string& sample_op, const Stubs& stubs) {
-  return R"(// Shape rules. symshape/pack/op.hpp, value.hpp and dim.hpp show all that one can do.
-#include <symshape/pack.hpp>
-
-namespace {
-
-using namespace symshape;
-
-// A working rule to copy: [N, C] gives [N, 2*C].
-void twice(Op& op) {
-  const Shape x = op.input(0).with_rank(2);
-  op.set_output(0, {x[0], 2 * x[1]}, op.input(0).dtype());
-}
-
-)" + stubs.rules +
-         R"(// An ONNX op is named DOMAIN.OpType, and a Paddle custom op custom_op.name.
-void add_rules(Registry& registry) {
-  registry.add(")" +
-         sample_op + "\", twice);\n" + stubs.registrations + R"(}
-
-}  // namespace
-
-SYMSHAPE_DEFINE_PACK(")" +
-         name + "\", add_rules);\n";
-}
-
-std::string tests_source(const std::string& sample_op, const Stubs& stubs) {
-  return R"(// symshape/testing.hpp shows how to write operands and what can be expected.
-#include <cmath>
-#include <symshape/testing.hpp>
-
-using symshape::testing::OpCase;
-
-TEST(Rules, twice) {
-  const char* op = ")" +
-         sample_op + R"(";
-  OpCase(op, {"float32[N, C]"}).gives("float32[N, 2*C]").needs_nothing().cross_check();
-  OpCase(op, {"float32[N]"}).fails("must have rank 2");
-}
-)" + stubs.tests;
+PackPlan plan_pack(const std::string& title, const core::Analysis* analysis) {
+  PackPlan plan{snake_case(title), "", "", analysis == nullptr ? std::vector<UnruledOp>() : unruled_ops(*analysis)};
+  if (plan.name.empty()) plan.name = "pack";
+  plan.sample_op = "sample." + plan.name + ".Twice";
+  while (std::ranges::count(plan.ops, plan.sample_op, &UnruledOp::name) > 0) plan.sample_op += '_';
+  return plan;
 }
 
 // Mode x fails on anything that is there already, a dangling link too.
@@ -99,23 +49,29 @@ void create_file(const std::filesystem::path& path, std::string_view text, std::
 
 }  // namespace
 
-void new_pack(const std::string& folder, const core::Analysis* analysis) {
+std::string shell_word(std::string_view name) {
+  const auto is_plain = [](char c) { return c == '.' || c == '_' || c == '-' || !snake_case({&c, 1}).empty(); };
+  std::string word = name.starts_with('-') ? "./" : "";
+  if (std::ranges::all_of(name, is_plain)) return word.append(name);
+  for (const char c : core::printable(name)) word += c == '\'' ? "'\\''" : std::string(1, c);
+  return "'" + word + "'";
+}
+
+std::string new_pack(const std::string& path, std::string_view kind_name, const core::Analysis* analysis) {
+  const PackKind& kind = pack_kind_named(kind_name);
+  const std::filesystem::path given = path;
+  const bool names_file = !kind.extension.empty() && given.extension() == kind.extension;
+  const std::filesystem::path folder = names_file ? given.parent_path() : given;
   std::vector<std::filesystem::path> made;
   try {
-    if (std::filesystem::create_directories(folder)) made.emplace_back(folder);
-    std::string name = snake_case(std::filesystem::canonical(folder).filename().native());
-    if (name.empty()) name = "pack";
-
-    const Stubs stubs = analysis == nullptr ? Stubs() : stubs_for(*analysis);
-    // The sample must claim no op of the model's, nor another new pack's sample.
-    std::string sample_op = "sample." + name + ".Twice";
-    while (stubs.ops.contains(sample_op)) sample_op += '_';
-
-    for (const ProjectFile& file : {ProjectFile{"CMakeLists.txt", project_source(name)},
-                                    ProjectFile{"rules.cpp", rules_source(name, sample_op, stubs)},
-                                    ProjectFile{"rules_test.cpp", tests_source(sample_op, stubs)}}) {
-      create_file(std::filesystem::path(folder) / file.name, file.text, made);
-    }
+    if ((!names_file || !folder.empty()) && std::filesystem::create_directories(folder)) made.push_back(folder);
+    PackPlan plan = plan_pack(names_file ? given.stem() : std::filesystem::canonical(folder).filename(), analysis);
+    plan.file_name = names_file ? given.filename().native() : plan.name + std::string(kind.extension);
+    const Starter starter = kind.starter(plan);
+    for (const Starter::File& file : starter.files) create_file(folder / file.name, file.text, made);
+    const auto written = [&](const Starter::File& file) { return core::printable((folder / file.name).native()); };
+    return "Wrote " + comma_list(starter.files, written) + ". Fill in the rules and their tests. Then" +
+           (folder.empty() ? "" : ", in that folder,") + " run:\n" + starter.next_steps;
   } catch (const std::filesystem::filesystem_error& error) {
     std::error_code ignored;
     for (; !made.empty(); made.pop_back()) std::filesystem::remove(made.back(), ignored);

@@ -115,9 +115,10 @@ std::vector<std::string> outer_results(const Sketch& sketch) {
   return results;
 }
 
-std::string check_one_trial(const Sketch& sketch, const Answer& symbolic, const Sizes& sizes) {
+std::string check_one_trial(const Sketch& sketch, const Answer& symbolic, const Sizes& sizes,
+                            const symshape_engine* engine) {
   const Sketch fixed = at_sizes(sketch, sizes);
-  Outcome outcome = run(fixed, test_engine());
+  Outcome outcome = run(fixed, engine);
   const bool accepted = holds(symbolic.on_inputs, sizes);
   if (outcome.status == SYMSHAPE_OVER_LIMIT) return "";
   if (!outcome.analysis) {
@@ -138,9 +139,9 @@ std::string check_one_trial(const Sketch& sketch, const Answer& symbolic, const 
 
 }  // namespace
 
-std::string check_at_concrete_sizes(const Sketch& sketch, const Answer& symbolic) {
+std::string check_at_concrete_sizes(const Sketch& sketch, const Answer& symbolic, const symshape_engine* engine) {
   for (const Sizes& sizes : trial_sizes(symbolic)) {
-    const std::string fault = check_one_trial(sketch, symbolic, sizes);
+    const std::string fault = check_one_trial(sketch, symbolic, sizes, engine);
     if (!fault.empty()) return "at " + to_text(sizes) + " " + fault;
   }
   return "";

@@ -1,10 +1,9 @@
 #include <algorithm>
-#include <stdexcept>
+#include <functional>
 
-#include "concrete.hpp"
-#include "expectations.hpp"
 #include "malformed.hpp"
 #include "symshape/testing.hpp"
+#include "trial.hpp"
 
 namespace symshape::testing {
 namespace {
@@ -27,74 +26,8 @@ SketchAttribute literal_attribute(std::string_view name, std::initializer_list<L
 
 }  // namespace
 
-// A region that is being written.
-struct OpenRegion {
-  std::optional<size_t> latest_op;  // index of its step
-  bool has_result_count = false;
-  int64_t regions_of_op = 0;
-};
-
-struct Draft {
-  Sketch sketch{};
-  std::vector<OpenRegion> regions = std::vector<OpenRegion>(1);
-};
-
-struct GraphCase::State : Draft {
-  // Made by the first expectation, and kept until the graph changes.
-  std::optional<Expectations> expectations{};
-
-  Sketch& edit() {
-    expectations.reset();
-    return sketch;
-  }
-
-  Step& latest_op() {
-    if (!regions.back().latest_op) throw std::logic_error("this region has no op yet");
-    return sketch.steps[*regions.back().latest_op];
-  }
-
-  void set_attribute(SketchAttribute attribute) {
-    edit();
-    std::erase_if(latest_op().attributes, [&](const SketchAttribute& other) { return other.name == attribute.name; });
-    latest_op().attributes.push_back(std::move(attribute));
-  }
-
-  void set_result_count(size_t count) {
-    edit();
-    std::vector<std::string>& results = latest_op().results;
-    const std::string prefix = "$" + std::to_string(*regions.back().latest_op) + ".";
-    while (results.size() < count) results.push_back(prefix + std::to_string(results.size()));
-    results.resize(count);
-  }
-
-  // A type that is written out becomes a value with a made-up name.
-  std::vector<std::string> value_names(const Texts& operands) {
-    std::vector<std::string> names = operands.items;
-    for (std::string& name : names) {
-      if (name == "none") name.clear();
-      if (name != "unknown" && name.find_first_of("[( ") == std::string::npos) continue;
-      Type type = parse_type(name);
-      name = "$" + std::to_string(sketch.steps.size());
-      edit().steps.push_back({.kind = Step::Kind::value, .results = {name}, .type = std::move(type)});
-    }
-    return names;
-  }
-
-  Expectations& answered() {
-    if (expectations) return *expectations;
-    Outcome outcome = run(sketch, test_engine());
-    if (!outcome.analysis) throw std::runtime_error("it fails: " + outcome.error);
-    Answer answer(sketch, std::move(*outcome.analysis));
-    if (!answer.missing_rule.empty()) throw std::runtime_error("no pack has a rule for " + answer.missing_rule);
-    return expectations.emplace(std::move(answer));
-  }
-
-  std::string check_types(const std::vector<std::string>& values, const std::vector<std::string>& types) {
-    for (size_t i = 0; i < std::min(values.size(), types.size()); ++i) {
-      if (!parse_type(types[i]).extremes.empty()) edit().watched.insert(values[i]);
-    }
-    return answered().check_types(values, types);
-  }
+struct GraphCase::State : Trial {
+  using Trial::Trial;
 
   // `find_fault` gives the fault in words, or nothing, or throws.
   void expect(Where at, const std::function<std::string()>& find_fault) const {
@@ -104,7 +37,7 @@ struct GraphCase::State : Draft {
     } catch (const std::exception& error) {
       fault = error.what();
     }
-    if (!fault.empty()) ADD_FAILURE_AT(at.file, at.line) << to_text(sketch) << fault;
+    if (!fault.empty()) ADD_FAILURE_AT(at.file, at.line) << to_text(sketch()) << fault;
   }
 };
 
@@ -114,8 +47,8 @@ Texts::Texts(const std::string& text) : items{text} {}
 Texts::Texts(std::initializer_list<std::string_view> texts) : items(texts.begin(), texts.end()) {}
 Texts::Texts(const std::vector<std::string>& texts) : items(texts) {}
 
-GraphCase::GraphCase() : state_(std::make_unique<State>()) {}
-GraphCase::GraphCase(const GraphCase& other) : state_(new State{static_cast<const Draft&>(*other.state_)}) {}
+GraphCase::GraphCase() : state_(std::make_unique<State>([] { return test_engine().raw(); })) {}
+GraphCase::GraphCase(const GraphCase& other) : state_(std::make_unique<State>(*other.state_)) {}
 GraphCase::~GraphCase() = default;
 
 GraphCase& GraphCase::operator=(const GraphCase& other) {
@@ -131,26 +64,17 @@ GraphCase& GraphCase::value(std::string_view name, std::string_view type) {
 }
 
 GraphCase& GraphCase::op(std::string_view name, const Texts& operands, const Texts& results) {
-  Step step{Step::Kind::op, std::string(name), state_->value_names(operands), results.items};
-  state_->regions.back() = {state_->sketch.steps.size(), !results.items.empty()};
-  state_->edit().steps.push_back(std::move(step));
-  if (results.items.empty()) state_->set_result_count(1);
+  state_->add_op(name, operands.items, results.items);
   return *this;
 }
 
 GraphCase& GraphCase::region(std::string_view attribute, const Texts& arguments) {
-  const int64_t position = state_->regions.back().regions_of_op++;
-  if (!attribute.empty()) attr(attribute, position);
-  state_->edit().steps.push_back({.kind = Step::Kind::begin_region, .results = arguments.items});
-  state_->regions.emplace_back();
+  state_->begin_region(attribute, arguments.items);
   return *this;
 }
 
 GraphCase& GraphCase::yields(const Texts& values) {
-  if (state_->regions.size() == 1) throw std::logic_error("yields() has no region to end");
-  Step step{.kind = Step::Kind::end_region, .operands = state_->value_names(values)};
-  state_->edit().steps.push_back(std::move(step));
-  state_->regions.pop_back();
+  state_->end_region(values.items);
   return *this;
 }
 
@@ -177,8 +101,7 @@ GraphCase& GraphCase::value_attr(std::string_view name, std::string_view type) {
 }
 
 GraphCase& GraphCase::outputs(int count) {
-  state_->set_result_count(count);
-  state_->regions.back().has_result_count = true;
+  state_->fix_result_count(count);
   return *this;
 }
 
@@ -198,10 +121,7 @@ GraphCase& GraphCase::assume(std::string_view condition) {
 }
 
 GraphCase& GraphCase::gives(const Texts& types, Where where) {
-  state_->expect(where, [&] {
-    if (!state_->regions.back().has_result_count) state_->set_result_count(types.items.size());
-    return state_->check_types(state_->latest_op().results, types.items);
-  });
+  state_->expect(where, [&] { return state_->check_results(types.items); });
   return *this;
 }
 
@@ -221,10 +141,7 @@ GraphCase& GraphCase::needs(std::string_view condition, Where where) {
 }
 
 GraphCase& GraphCase::needs_only(std::string_view condition, Where where) {
-  state_->expect(where, [&] {
-    const std::string fault = state_->answered().check_necessary(condition);
-    return fault.empty() ? state_->answered().check_sufficient(condition) : fault;
-  });
+  state_->expect(where, [&] { return state_->check_exact_condition(condition); });
   return *this;
 }
 
@@ -234,28 +151,19 @@ GraphCase& GraphCase::needs_nothing(Where where) {
 }
 
 GraphCase& GraphCase::in_doubt(bool expected, Where where) {
-  state_->expect(where, [&]() -> std::string {
-    if (state_->answered().answer().is_complete != expected) return "";
-    return expected ? "its conditions decide every size" : "it is in doubt";
-  });
+  state_->expect(where, [&] { return state_->check_doubt(expected); });
   return *this;
 }
 
 GraphCase& GraphCase::fails(std::string_view text, Where where) {
-  state_->expect(where, [&]() -> std::string {
-    const Outcome outcome = run(state_->sketch, test_engine());
-    if (outcome.error.find(text) != std::string::npos && !outcome.analysis) return "";
-    if (outcome.analysis) state_->answered();  // says so if the op has no rule
-    return "expected an error with '" + std::string(text) + "', but " +
-           (outcome.analysis ? "it runs" : "got: " + outcome.error);
-  });
+  state_->expect(where, [&] { return state_->check_failure(text); });
   return *this;
 }
 
 GraphCase& GraphCase::cross_check(Where where) {
   state_->expect(where, [&] {
-    const std::string fault = check_at_concrete_sizes(state_->sketch, state_->answered().answer());
-    return fault.empty() ? check_malformed(state_->sketch) : fault;
+    const std::string fault = state_->check_concrete_sizes();
+    return fault.empty() ? check_malformed(state_->sketch()) : fault;
   });
   return *this;
 }

@@ -124,16 +124,16 @@ std::string attribute_text(const SketchAttribute& attribute) {
 
 }  // namespace
 
-Outcome run(const Sketch& sketch, const Engine& engine) {
+Outcome run(const Sketch& sketch, const symshape_engine* engine) {
   const Model model = build_model(sketch);
   Options options;
   for (const std::string& dim : sketch.dims) options.add({"dim", dim});
   for (const std::string& condition : sketch.assumes) options.add({"assume", condition});
-  try {
-    return {SYMSHAPE_OK, "", engine.infer(model, options)};
-  } catch (const Error& error) {
-    return {error.status(), error.what(), std::nullopt};
-  }
+  const std::vector<symshape_option> given = options.raw();
+  symshape_analysis* analysis = nullptr;
+  const symshape_status status = symshape_infer(engine, model.raw(), given.data(), given.size(), &analysis);
+  if (status != SYMSHAPE_OK) return {status, symshape_last_error(), std::nullopt};
+  return {SYMSHAPE_OK, "", Analysis(analysis)};
 }
 
 std::string to_text(const Sketch& sketch) {

@@ -50,7 +50,8 @@ struct Outcome {
 Engine& test_engine();
 
 // The engine needs the source pack. Throws Error if the sketch is not a well-formed graph.
-Outcome run(const Sketch& sketch, const Engine& engine);
+Outcome run(const Sketch& sketch, const symshape_engine* engine);
+inline Outcome run(const Sketch& sketch, const Engine& engine) { return run(sketch, engine.raw()); }
 
 // One line for each op, with its operands' types.
 std::string to_text(const Sketch& sketch);

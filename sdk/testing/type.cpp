@@ -5,11 +5,6 @@
 namespace symshape::testing {
 namespace {
 
-std::string_view trimmed(std::string_view text) {
-  const size_t first = text.find_first_not_of(' ');
-  return first == std::string_view::npos ? "" : text.substr(first, text.find_last_not_of(' ') + 1 - first);
-}
-
 size_t find_outside_brackets(std::string_view text, std::string_view wanted) {
   int depth = 0;
   for (size_t i = 0; i < text.size(); ++i) {
@@ -96,6 +91,11 @@ Type parse_nested(std::string_view text, int nesting) {
 }
 
 }  // namespace
+
+std::string_view trimmed(std::string_view text) {
+  const size_t first = text.find_first_not_of(' ');
+  return first == std::string_view::npos ? "" : text.substr(first, text.find_last_not_of(' ') + 1 - first);
+}
 
 Type parse_type(std::string_view text) { return parse_nested(text, 0); }
 

@@ -20,6 +20,8 @@ struct Type {
   std::vector<Formula> extremes{};  // none, or the least and the greatest
 };
 
+std::string_view trimmed(std::string_view text);
+
 // Throws std::invalid_argument.
 Type parse_type(std::string_view text);
 Type from_record(const symshape_type_info& record);
