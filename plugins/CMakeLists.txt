@@ -25,6 +25,17 @@ function(add_builtin_pack pack)
 endfunction()
 
 add_custom_target(symshape_packs)
-foreach(pack unary binary multiary nullary rnn_loss control_flow legacy onnx)
+foreach(pack unary binary multiary nullary rnn_loss control_flow legacy onnx stock)
   add_builtin_pack(${pack})
+endforeach()
+
+# The stock rule files lie beside the packs. Those in tests/ hold only test lines, for the rules of both kinds.
+file(GLOB rule_files CONFIGURE_DEPENDS stock/*.rules)
+install(FILES ${rule_files} DESTINATION ${SYMSHAPE_PACK_DIR})
+foreach(rule_file IN LISTS rule_files)
+  cmake_path(GET rule_file FILENAME name)
+  configure_file(${rule_file} ${PROJECT_BINARY_DIR}/${SYMSHAPE_PACK_DIR}/${name} COPYONLY)
+  if(SYMSHAPE_TESTS)
+    add_test(NAME Stock.${name} COMMAND symshape_cli test ${CMAKE_CURRENT_SOURCE_DIR}/stock/tests/${name})
+  endif()
 endforeach()

@@ -45,7 +45,7 @@ TEST_P(MalformedOps, AreAnsweredOrRejectedByName) {
 
 INSTANTIATE_TEST_SUITE_P(BuiltIn, MalformedOps,
                          ::testing::Values("unary", "binary", "multiary", "nullary", "rnn_loss", "control_flow",
-                                           "legacy", "onnx"),
+                                           "legacy", "onnx", "stock"),
                          [](const auto& pack) { return pack.param; });
 
 }  // namespace
