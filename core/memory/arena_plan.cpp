@@ -13,17 +13,17 @@
 namespace symshape::core {
 namespace {
 
-void add_distinct_moments(const Blocks& blocks, const BlockSizes& sizes, ArenaPlan& plan) {
+void add_distinct_moments(const Blocks& blocks, std::span<const uint32_t> formula_of_block, ArenaPlan& plan) {
   std::vector<std::vector<ArenaPlan::Change>> at_moments(blocks.moment_count() + 1);
   for (BlockId block = 0; block < blocks.count(); ++block) {
-    if (sizes.of_blocks[block] == BlockSizes::kUnknown) continue;
+    if (formula_of_block[block] == BlockSizes::kUnknown) continue;
     for (const Blocks::Stretch stretch : blocks.stretches(block)) {
-      at_moments[stretch.first].push_back({sizes.of_blocks[block], 1});
-      at_moments[stretch.last + 1].push_back({sizes.of_blocks[block], -1});
+      at_moments[stretch.first].push_back({formula_of_block[block], 1});
+      at_moments[stretch.last + 1].push_back({formula_of_block[block], -1});
     }
   }
   // A moment is known by the sum of a random number for each formula. No offset rests on that.
-  std::vector<uint64_t> tags(sizes.formulas.size());
+  std::vector<uint64_t> tags(plan.sizes.size());
   std::ranges::generate(tags, std::mt19937_64());
   uint64_t sum = 0;
   std::unordered_set<uint64_t> seen{sum};
@@ -34,13 +34,13 @@ void add_distinct_moments(const Blocks& blocks, const BlockSizes& sizes, ArenaPl
       if ((pending[formula] += count) == 0) pending.erase(formula);
     }
     if (!seen.insert(sum).second) continue;
-    for (const auto [formula, count] : pending) plan.changes.push_back({formula, count});
+    for (const auto& [formula, count] : pending) plan.changes.push_back({formula, count});
     plan.moment_ends.push_back(plan.changes.size());
     pending.clear();
   }
 }
 
-// Constants that take the same room are one formula to a stack.
+// Constants that take the same room are one formula here.
 std::vector<uint32_t> formulas_by_room(const BlockSizes& sizes, int64_t alignment) {
   std::map<int64_t, uint32_t> by_room;
   std::vector<uint32_t> formulas = sizes.of_blocks;
@@ -72,13 +72,13 @@ ArenaPlan::ArenaPlan(const Blocks& blocks, const BlockSizes& block_sizes, std::s
     sizes.push_back({formula.bits, first, static_cast<uint32_t>(formula.dims.size()), formula.is_read});
     first += sizes.back().count;
   }
-  add_distinct_moments(blocks, block_sizes, *this);
 
   for (const BlockId block : blocks.of_values()) {
     formulas.push_back(block < blocks.count() ? block_sizes.of_blocks[block] : BlockSizes::kUnknown);
   }
 
   const std::vector<uint32_t> by_room = formulas_by_room(block_sizes, alignment);
+  add_distinct_moments(blocks, by_room, *this);
   StackBuilder builder(blocks, by_room);
   for (const StackingOrder& order : orders) {
     const StackBuilder::Stack built = builder.add(order);
@@ -115,8 +115,7 @@ ArenaTotals ArenaPlan::run(const Interval* cells, int64_t* scratch) const {
   const Change* change = changes.data();
   for (const uint32_t end : moment_ends) {
     for (; change != changes.data() + end; ++change) {
-      live +=
-          static_cast<uint64_t>(std::max<int64_t>(bytes[change->formula], 0)) * static_cast<uint64_t>(change->count);
+      live += static_cast<uint64_t>(room[change->formula]) * static_cast<uint64_t>(change->count);
     }
     peak = std::max(peak, live);
   }

@@ -17,8 +17,8 @@ inline constexpr int64_t kDefaultAlignment = 64;
 int64_t checked_alignment(uint64_t alignment);
 
 struct ArenaTotals {
-  int64_t bytes = 0;  // INT64_MAX if it overflows, and then nothing else holds
-  int64_t live_bytes = 0;
+  int64_t bytes = 0;         // INT64_MAX if it overflows, and then nothing else holds
+  int64_t live_bytes = 0;    // the peak, with each value rounded up to the alignment
   bool is_complete = false;  // no value that is read is left to the runtime
 };
 

@@ -99,9 +99,8 @@ ArenaLayout fixed_layout(const Analysis& analysis, int64_t alignment) {
   }
 
   ArenaLayout layout{{.is_complete = blocks.is_complete()}, {}, {}};
-  std::vector<int64_t> bytes, room;
+  std::vector<int64_t> room;
   for (const uint32_t formula : sizes.of_blocks) {
-    bytes.push_back(std::max<int64_t>(greatest[formula], 0));
     room.push_back(padded_bytes(greatest[formula], alignment));
     layout.is_complete &= greatest[formula] >= 0 || !sizes.formulas[formula].is_read;
   }
@@ -111,13 +110,13 @@ ArenaLayout fixed_layout(const Analysis& analysis, int64_t alignment) {
     throw Error(Fault::bad_argument, "the arena's bytes do not fit in 64 bits", Remedy::state_range);
   }
   layout.bytes = packing.height;
-  layout.live_bytes = blocks.live_peak(bytes);
+  layout.live_bytes = blocks.live_peak(room);
   for (const BlockId block : blocks.of_values()) {
     const bool is_placed = block < blocks.count() && greatest[sizes.of_blocks[block]] >= 0;
     layout.offsets.push_back(is_placed                  ? packing.offsets[block]
                              : block == Blocks::kNoRoom ? kNeedsNoRoom
                                                         : kLeftToRuntime);
-    layout.sizes.push_back(is_placed ? bytes[block] : 0);
+    layout.sizes.push_back(is_placed ? greatest[sizes.of_blocks[block]] : 0);
   }
   return layout;
 }

@@ -1,94 +1,21 @@
 #include "core/memory/order_search.hpp"
 
 #include <algorithm>
-#include <bit>
 #include <numeric>
-#include <random>
 #include <utility>
 
 #include "core/memory/packing.hpp"
-#include "core/queries/size_space.hpp"
+#include "core/memory/size_samples.hpp"
 
 namespace symshape::core {
 namespace {
 
-constexpr int kSizeSamples = 96;
-constexpr size_t kSamplingSteps = 2'000'000;  // of compiled programs, to move samples to sizes that work
 constexpr size_t kMostOrders = 12;
 constexpr double kTolerableWaste = 0.002;  // of the live peak
 constexpr int kPassesPerSample = 18;
 // All the passes together place this many blocks, or make the least count of passes.
 constexpr int64_t kPlacements = 300'000;
 constexpr int64_t kLeastPasses = 4;
-
-// Draws input sizes such as requests have: evenly on a log scale, with a batch that is mostly small.
-class SizeSampler {
- public:
-  explicit SizeSampler(const Analysis& analysis)
-      : analysis_(analysis), algebra_(analysis.algebra), space_(analysis, algebra_) {}
-
-  Box next() {
-    const Box& hull = space_.hull();
-    // Each sample has a scale, since the sides of an image are alike.
-    const int scale = static_cast<int>(random_() % 8 == 0 ? random_() % 18 : 2 + random_() % 9);
-    const bool are_alike = random_() % 2 == 0;
-    std::vector<int64_t> targets;
-    for (SymbolId id = 0; id < hull.size(); ++id) {
-      const Symbol& symbol = analysis_.symbols[id];
-      const bool is_batch = symbol.position == 0 && analysis_.inputs[symbol.input]->dims.size() > 1;
-      int bits = are_alike ? scale : static_cast<int>(random_() % (scale + 2));
-      if (is_batch && random_() % 4 != 0) bits = static_cast<int>(random_() % 3);
-      const int64_t size = (int64_t{1} << bits) + static_cast<int64_t>(random_() % (uint64_t{1} << bits));
-      targets.push_back(std::max(std::min(size, hull[id].upper), hull[id].lower));
-    }
-    if (std::exchange(is_first_, false)) {
-      for (SymbolId id = 0; id < hull.size(); ++id) {
-        if (analysis_.symbols[id].is_stated && hull[id].has_upper()) targets[id] = hull[id].upper;
-      }
-    }
-    if (space_.work_done() < kSamplingSteps) {
-      if (std::optional<Box> valid = space_.nearest(targets, hull).sizes) return *std::move(valid);
-    }
-    // Multiples of a power of two are the likeliest to work.
-    Box box;
-    for (const int64_t target : targets) {
-      box.push_back(
-          point_at(target > 0 ? static_cast<int64_t>(std::bit_floor(static_cast<uint64_t>(target))) : target));
-    }
-    return box;
-  }
-
- private:
-  const Analysis& analysis_;
-  Algebra algebra_;
-  SizeSpace space_;
-  std::mt19937 random_;
-  bool is_first_ = true;
-};
-
-// The room that each formula takes, at each of some distinct sizes.
-std::vector<std::vector<int64_t>> sampled_room(const Analysis& analysis, const BlockSizes& sizes, int64_t alignment) {
-  Evaluator evaluator(analysis, analysis.algebra);
-  std::vector<std::vector<Slot>> dims;
-  for (const BlockSizes::Formula& formula : sizes.formulas) {
-    dims.emplace_back();
-    for (const Expr dim : formula.dims) dims.back().push_back(evaluator.add(dim));
-  }
-  std::optional<SizeSampler> sampler;
-  if (!evaluator.parameters().empty()) sampler.emplace(analysis);
-  std::vector<std::vector<int64_t>> samples;
-  for (int i = 0; i < (sampler ? kSizeSamples : 1); ++i) {
-    evaluator.run(sampler ? sampler->next() : Box{});
-    std::vector<int64_t> room{0};
-    for (size_t formula = 1; formula < dims.size(); ++formula) {
-      const int64_t bytes = block_bytes(sizes.formulas[formula].bits, dims[formula], evaluator.cells().data());
-      // A block that is empty here must still get a sensible place.
-      room.push_back(std::max(padded_bytes(bytes, alignment), alignment));
-    }
-    if (std::ranges::find(samples, room) == samples.end()) samples.push_back(std::move(room));
-  }
-  return samples;
-}
 
 class OrderSearch {
  public:

@@ -2,9 +2,10 @@
 //
 //   arena_benchmark MODEL [--dim RANGE]... < REQUESTS
 //
-// A request is a line with a word for each input, in the model's order: "1,3,48,192 1,48", with "," for a scalar. It
-// prints the seconds that making the plan took. Then for each request it prints the live bytes, the bytes and
-// nanoseconds of the arena, those of greedy-by-size, and whether the arena is complete. Times are processor time.
+// A request is a line with a word for each input, in the model's order: "1,3,48,192 1,48", with "," for a scalar.
+// It prints the seconds that making the plan took. Then for each request it prints the live bytes without and with
+// padding, the bytes and nanoseconds of the arena, those of greedy-by-size, and whether the arena is complete. Times
+// are processor time.
 #include <algorithm>
 #include <ctime>
 #include <iostream>
@@ -97,7 +98,8 @@ int main(int argc, char** argv) try {
   std::cout << processor_seconds() - start << "\n";
 
   const symshape::Graph graph(analysis);
-  symshape::ArenaPlan::Scratch scratch(plan);
+  const symshape::ArenaPlan unaligned(analysis, 1);
+  symshape::ArenaPlan::Scratch scratch(plan), unpadded(unaligned);
   for (std::string line; std::getline(std::cin, line);) {
     const std::vector<std::vector<int64_t>> shapes = shapes_in(line);
     std::vector<symshape_input> inputs;
@@ -107,11 +109,12 @@ int main(int argc, char** argv) try {
         throw std::invalid_argument("the model refuses " + line);
       }
     });
+    unaligned.run(inputs.data(), inputs.size(), unpadded);
     const std::vector<Block> blocks = blocks_of(graph.info(), scratch.arena);
     int64_t greedy_bytes = 0;
     const double greedy = nanoseconds_of([&] { greedy_bytes = greedy_by_size(blocks); });
-    std::cout << scratch.arena.live_bytes << ' ' << scratch.arena.bytes << ' ' << ours << ' ' << greedy_bytes << ' '
-              << greedy << ' ' << scratch.arena.is_complete << "\n";
+    std::cout << unpadded.arena.live_bytes << ' ' << scratch.arena.live_bytes << ' ' << scratch.arena.bytes << ' '
+              << ours << ' ' << greedy_bytes << ' ' << greedy << ' ' << scratch.arena.is_complete << "\n";
   }
   return 0;
 } catch (const std::exception& error) {

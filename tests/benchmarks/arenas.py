@@ -12,6 +12,7 @@ from typing import NamedTuple
 
 
 class Request(NamedTuple):
+    unpadded_live_bytes: float
     live_bytes: float
     arena_bytes: float
     arena_nanoseconds: float
@@ -83,6 +84,8 @@ def main() -> None:
     milliseconds = [1e3 * model.seconds_to_plan for model in models]
     incomplete = [model.name for model in models if not all(each.is_complete for each in model.requests)]
     print(f"\nGeometric means of {len(requests)} requests to {len(models)} models.")
+    unpadded = [each.arena_bytes / each.unpadded_live_bytes for each in requests]
+    print(f"Over live bytes without padding, ours is {geometric_mean(unpadded):.4f}, and {max(unpadded):.3f} at worst.")
     print(f"Making a plan takes {geometric_mean(milliseconds):.0f} ms, and {max(milliseconds):.0f} ms at worst.")
     print(f"{len(incomplete)} leave some value to the runtime: {', '.join(incomplete)}.")
 

@@ -87,7 +87,7 @@ enum {
  * once. A size that depends on data has its bound. */
 typedef struct symshape_arena {
   int64_t bytes;
-  int64_t live_bytes;     /* the most that the placed values take at any one op, so no arena is smaller */
+  int64_t live_bytes;     /* the most that the placed values take at any one op, each rounded up to the alignment */
   int32_t is_complete;    /* only unused values, if any, are left to the runtime */
   size_t value_count;     /* the graph's */
   const int64_t* offsets; /* for each of the graph's values */
