@@ -13,6 +13,10 @@
 namespace symshape::host::rule_files {
 namespace {
 
+std::string count_of(size_t count, const char* noun) {
+  return std::to_string(count) + " " + noun + (count == 1 ? "" : "s");
+}
+
 bool fits_rank(const Operand& operand, const Value& value) {
   if (!operand.shape || !value.present()) return true;
   if (!value.has_rank()) return !value.is_list();
@@ -102,7 +106,7 @@ class WrittenRule::Application {
 
   [[noreturn]] void fail_count(size_t position) const {
     if (position >= signature_->operands.size()) {
-      misfit(statement_->begin, "the op has " + std::to_string(inputs_.size()) + " operands, and the signature " +
+      misfit(statement_->begin, "the op has " + count_of(inputs_.size(), "operand") + ", and the signature " +
                                     std::to_string(signature_->operands.size()) + "; list them all");
     }
     const Operand& operand = signature_->operands[position];
@@ -113,9 +117,9 @@ class WrittenRule::Application {
   void check_result_count() const {
     for (int64_t i = std::ssize(signature_->results); i < op_.output_count(); ++i) {
       if (!op_.wants_output(i)) continue;
-      misfit(signature_->results_offset, "the op has " + std::to_string(op_.output_count()) +
-                                             " results, and the signature " +
-                                             std::to_string(signature_->results.size()) + "; list them all");
+      misfit(signature_->results_offset, "the op has " + count_of(static_cast<size_t>(op_.output_count()), "result") +
+                                             ", and the signature " + std::to_string(signature_->results.size()) +
+                                             "; list them all");
     }
   }
 
@@ -266,8 +270,9 @@ class WrittenRule::Application {
     if (bad == nullptr || result.is_defined.proved()) return;
     const std::string& name = signature_->variables[bad->variable].name;
     misfit(bad->offset, "index " + std::to_string(bad->index) + " is out of range for " + core::in_quotes(name) +
-                            ", which has " + std::to_string(bindings_[bad->variable].value().size()) +
-                            " items; check len(" + name + ") first");
+                            ", which has " +
+                            count_of(static_cast<size_t>(bindings_[bad->variable].value().size()), "item") +
+                            "; check len(" + name + ") first");
   }
 
   void require(Cond condition, const std::string& message) { op_.require(condition, placed(message).c_str()); }

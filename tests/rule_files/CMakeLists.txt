@@ -1,0 +1,5 @@
+find_package(Threads REQUIRED)
+
+add_gtest(rule_file_tests SOURCES *_test.cpp LIBRARIES symshape Threads::Threads)
+target_include_directories(rule_file_tests PRIVATE ${PROJECT_SOURCE_DIR})
+add_dependencies(rule_file_tests symshape_packs)
