@@ -33,3 +33,4 @@ add_fuzz_target(annotate annotate.cpp protobuf_mutator.cpp LIBRARIES fuzz_suppor
 add_fuzz_target(options options.cpp LIBRARIES fuzz_support)
 add_fuzz_target(formula formula.cpp LIBRARIES symshape_core)
 add_fuzz_target(kit_text kit_text.cpp LIBRARIES symshape::testing)
+add_fuzz_target(rule_file rule_file.cpp LIBRARIES symshape)

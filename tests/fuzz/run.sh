@@ -6,7 +6,7 @@
 set -euo pipefail
 seconds=${1:?usage: run.sh SECONDS [TARGET...]}
 shift
-[ $# -gt 0 ] || set -- onnx paddle pdmodel annotate options formula kit_text
+[ $# -gt 0 ] || set -- onnx paddle pdmodel annotate options formula rule_file kit_text
 here=$(cd "$(dirname "$0")" && pwd)
 root=$here/../..
 build=${BUILD:-$root/build-fuzz}
@@ -31,6 +31,9 @@ for lines in "$here"/seeds/*.txt; do
   mkdir "$folder"
   awk -v folder="$folder" '{ printf "%s", $0 > (folder "/" NR) }' "$lines"
 done
+# Each paragraph of the frozen fixture is a seed too, with its op renamed to the one that the target applies.
+sed -E 's/v1\.\w+/a.Op/g' "$root/tests/rule_files/format_1.rules" |
+  awk -v RS= -v folder="$work/seeds/rule_file" '{ print > (folder "/paragraph" NR) }'
 # The rules' one-word strings are the names of ops and attributes, and the values that those take.
 grep -rhoE --exclude-dir=tests '"\w{2,40}"' "$root/plugins" | sort -u >"$work/words"
 
@@ -41,6 +44,7 @@ fuzz() {
   case $seeds in
     onnx | paddle) cat "$here/dictionaries/$seeds.dict" "$work/words" ;;
     pdmodel) grep -oE '\w{2,50}' "$root/host/readers/pdmodel/op_table.cpp" | sort -u | sed 's/.*/"&"/' ;;
+    rule_file) cat "$here/dictionaries/"{text,rule_file}.dict ;;
     *) cat "$here/dictionaries/text.dict" ;;
   esac >"$work/$target.dict"
   if "$build/bin/fuzz_$target" -seed=1 -max_total_time="$seconds" -timeout=60 -rss_limit_mb=2048 -max_len=16384 \
