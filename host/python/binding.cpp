@@ -95,11 +95,18 @@ LibraryCall* LibraryCall::innermost() { return innermost_call; }
 int LibraryCall::should_stop(void* context) {
   LibraryCall& call = *static_cast<LibraryCall*>(context);
   if (call.handles_signals_ && !call.interruption && Clock::now() >= call.next_look_) {
-    const nb::gil_scoped_acquire gil;
+    const Gil held(call, true);
     if (PyErr_CheckSignals() != 0) call.interruption = std::make_exception_ptr(nb::python_error());
     call.next_look_ = Clock::now() + kPeriod;
   }
   return call.interruption ? 1 : 0;
+}
+
+bool LibraryCall::hold_gil(bool is_held) {
+  const bool was_held = released_ == nullptr;
+  if (was_held && !is_held) released_ = PyEval_SaveThread();
+  if (is_held && !was_held) parked_at_exit([&] { PyEval_RestoreThread(std::exchange(released_, nullptr)); });
+  return was_held;
 }
 
 void LibraryCall::raise_interruption() const {

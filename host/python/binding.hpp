@@ -9,6 +9,7 @@
 #include <nanobind/stl/string.h>
 #include <nanobind/stl/tuple.h>
 #include <nanobind/stl/vector.h>
+#include <unistd.h>
 
 #include <chrono>
 #include <exception>
@@ -43,6 +44,17 @@ nb::list list_of(int64_t count, Make make) {
 void add_pack(Engine& engine, nb::handle pack);
 Engine engine_with(const nb::list& packs, symshape_logger logger = nullptr, void* context = nullptr);
 
+// Before 3.14, an interpreter that is exiting ends a daemon thread where it next takes the GIL. That unwinds the stack,
+// which aborts the process at the library's edge. So the thread stops here, as it does in later versions.
+template <class Call>
+auto parked_at_exit(Call call_of_python) {
+  try {
+    return call_of_python();
+  } catch (...) {
+    for (;;) pause();
+  }
+}
+
 // One call of the library, during which Python code may run on this thread: signal handlers, and rules. It keeps what
 // they raise, which cannot cross the C API. Calls nest, since that code may call symshape itself.
 class LibraryCall {
@@ -51,6 +63,19 @@ class LibraryCall {
   ~LibraryCall();
   LibraryCall(const LibraryCall&) = delete;
   LibraryCall& operator=(const LibraryCall&) = delete;
+
+  // While it lives, the thread holds the GIL, or does not.
+  class Gil {
+   public:
+    Gil(LibraryCall& call, bool is_held) : call_(call), was_held_(call.hold_gil(is_held)) {}
+    ~Gil() { call_.hold_gil(was_held_); }
+    Gil(const Gil&) = delete;
+    Gil& operator=(const Gil&) = delete;
+
+   private:
+    LibraryCall& call_;
+    bool was_held_;
+  };
 
   // This thread's latest that is under way, or null.
   static LibraryCall* innermost();
@@ -78,7 +103,7 @@ class LibraryCall {
   template <class Call>
   auto run_without_gil(Call call) {
     return run([&] {
-      const nb::gil_scoped_release release;
+      const Gil released(*this, false);
       return call();
     });
   }
@@ -88,10 +113,13 @@ class LibraryCall {
   static constexpr std::chrono::milliseconds kPeriod{50};  // taking the GIL may cost 5 ms
 
   static int should_stop(void* context);
+  // Gives whether it was held.
+  bool hold_gil(bool is_held);
   void raise_interruption() const;
   void raise_python_error_behind(const Error& error) const;
 
   LibraryCall* outer_;
+  PyThreadState* released_ = nullptr;
   bool handles_signals_;
   Clock::time_point next_look_ = Clock::now() + kPeriod;
 };
@@ -110,6 +138,7 @@ nb::bytes written(Write write) {
 
 void define_errors();
 void define_command(nb::module_& module);
+void define_plan(nb::module_& module);
 void define_python_pack(nb::module_& module);
 void define_sdk(nb::module_& module);
 

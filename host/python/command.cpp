@@ -13,7 +13,7 @@ nb::tuple run_command(const std::vector<nb::bytes>& arguments, const nb::callabl
   for (const nb::bytes& argument : arguments) argv.push_back(c_string(argument));
   LibraryCall call;
   const auto load_pack = [&](Engine& engine, const std::string& path) {
-    const nb::gil_scoped_acquire gil;
+    const LibraryCall::Gil held(call, true);
     try {
       for (const nb::handle pack : load(nb::bytes(path.data(), path.size()))) add_pack(engine, pack);
     } catch (const nb::python_error& error) {

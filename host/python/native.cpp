@@ -119,6 +119,16 @@ nb::tuple simplify(const nb::bytes& source, const std::optional<nb::bytes>& outp
                         list_of(std::ssize(warnings), [&](int64_t i) { return text_or_none(warnings[i].c_str()); }));
 }
 
+// What is wrong, or nothing; and what a rule last raised.
+nb::tuple test_op(const nb::list& packs, const nb::bytes& op, const SettingRows& given) {
+  const Settings settings = settings_of(given);
+  const std::string name = c_string(op);
+  Engine engine = engine_with(packs);
+  LibraryCall call;
+  const std::string fault = call.run_without_gil([&] { return engine.test_op(name, settings); });
+  return nb::make_tuple(decoded(fault), call.rule_error);
+}
+
 nb::object evaluate(const nb::bytes& formula, const std::vector<nb::bytes>& names, const std::vector<int64_t>& sizes) {
   std::vector<const char*> texts;
   for (const nb::bytes& name : names) texts.push_back(c_string(name));
@@ -131,13 +141,16 @@ nb::object evaluate(const nb::bytes& formula, const std::vector<nb::bytes>& name
 
 void define(nb::module_& module) {
   using Counts = symshape_analysis_info;
+  nb::set_leak_warnings(false);  // a daemon thread may still hold our objects at exit
   define_errors();
   define_command(module);
+  define_plan(module);
   define_python_pack(module);
   define_sdk(module);
   module.def("version", symshape_version);
   module.def("infer", infer);
   module.def("simplify", simplify, nb::arg(), nb::arg().none(), nb::arg(), nb::arg());
+  module.def("test_op", test_op);
   module.def("evaluate", evaluate);
   nb::class_<Analysis>(module, "Analysis")
       .def("inputs", rows<&Counts::input_count, &Analysis::input>)

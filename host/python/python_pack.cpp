@@ -18,11 +18,14 @@ thread_local RunningRule* running_rule = nullptr;
 // The function gives None, or the words for its fault with the exception behind it.
 void call_running_rule(Op& op) {
   const auto fail = [](const char* fault) { detail::call_host(&symshape_host::report_fault, fault); };
-  const nb::gil_scoped_acquire gil;
   LibraryCall* call = LibraryCall::innermost();
-  if (!gil || call == nullptr) return fail("Python cannot run now");
+  if (call == nullptr) return fail("Python cannot run now");
+  const LibraryCall::Gil held(*call, true);
   try {
-    const nb::object fault = running_rule->function(nb::cast(op, nb::rv_policy::copy));
+    const nb::object argument = nb::cast(op, nb::rv_policy::copy);
+    const nb::object fault = nb::steal(parked_at_exit(
+        [&] { return PyObject_CallFunctionObjArgs(running_rule->function.ptr(), argument.ptr(), nullptr); }));
+    if (!fault.is_valid()) throw nb::python_error();
     if (running_rule->stopped_with) detail::stop(*running_rule->stopped_with);
     if (fault.is_none()) return;
     call->rule_error = fault[1];

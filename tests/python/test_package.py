@@ -64,6 +64,7 @@ def test_the_documented_code_runs(tmp_path: Path) -> None:
     shutil.copy(REPO / "host/examples/pyramid.onnx", tmp_path)
     shutil.copy(REPO / "sdk/examples/models/speech.onnx", tmp_path)
     script = "".join(re.findall(r"```python\n(.*?)```", (REPO / "docs/python.md").read_text(), re.DOTALL))
+    script += "test_fold()"
     printed = subprocess.check_output([sys.executable, "-c", script], cwd=tmp_path, text=True)
     assert "error: image[2] = 50 does not fit" in printed
     assert (tmp_path / "annotated.onnx").exists()

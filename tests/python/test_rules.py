@@ -194,6 +194,14 @@ def test_operands_may_be_optional_many_or_lists() -> None:
         infer_with(lambda op, x, w: x)
 
 
+def test_an_annotation_with_none_makes_a_parameter_optional() -> None:
+    def rule(op: Op, *operands: "Tensor | None", axis: int | None) -> Tensor:
+        return op.tensor([len(operands), operands.count(None), axis is None], "int8")
+
+    model = model_of("(float[n] x) => (int8[?, ?, ?] y) { y = my.Op (x, , x) }")
+    assert infer_with(rule, model).outputs["y"].shape == (3, 1, 1)
+
+
 def test_elements_pass_on_only_where_the_rule_states_them() -> None:
     model = model_of("(float[n, m] x) => (float[?, ?] y) { s = Shape (x)  t = my.Op (s)  y = ConstantOfShape (t) }")
     stated = infer_with(lambda op, s: op.tensor([2], "int64", s.integers()[::-1]), model)
@@ -385,6 +393,20 @@ def test_rules_run_on_many_threads_at_once() -> None:
     assert outcomes == ["ValueError(1)", ("n + 2", 1), "ValueError(3)", ("n + 4", 1)]
 
 
+def test_a_program_exits_cleanly_while_a_daemon_thread_infers() -> None:
+    script = f"""if True:
+        import threading, symshape
+        started = threading.Event()
+        rule = symshape.rule("com.example.Fold")(lambda op, x: started.set() or x)
+        def serve():
+            while True:
+                symshape.infer({str(SPEECH)!r}, packs=rule)
+        threading.Thread(target=serve, daemon=True).start()
+        started.wait()"""
+    done = subprocess.run([sys.executable, "-c", script], check=False, capture_output=True, text=True)
+    assert (done.returncode, done.stderr) == (0, "")
+
+
 @pytest.mark.parametrize(
     ("arguments", "status", "printed"),
     [
@@ -395,6 +417,7 @@ def test_rules_run_on_many_threads_at_once() -> None:
         (["ranges", SPEECH, "--dim", "batch=1", "--dim", "frames=4..40"], 0, "10, 320"),
         (["annotate", SPEECH, "-o", "out.onnx"], 0, ""),
         (["simplify", SPEECH, "-o", "out.onnx"], 0, "nodes"),
+        (["new-pack", "more.py", "--for", SPEECH], 0, "more.py"),
         (["ops"], 0, "my_rules.py"),
     ],
 )

@@ -3,14 +3,19 @@
 from __future__ import annotations
 
 import html
-from collections.abc import Callable, Iterable, Mapping
+import os
+from collections.abc import Iterable, Mapping
 from types import MappingProxyType
-from typing import Any, Final, Generic, SupportsIndex, TypeVar
+from typing import Final, SupportsIndex, TypeAlias, overload
 
 from symshape import _native
+from symshape._arena import DEFAULT_ALIGNMENT, Arena, checked_alignment
+from symshape._cached import Cached
+from symshape._graph import Graph, graph_of
 from symshape._options import (
     Array,
     Dims,
+    Setting,
     Shapes,
     array_settings,
     assume_settings,
@@ -21,28 +26,14 @@ from symshape._options import (
     shape_settings,
     text_setting,
 )
-from symshape._packs import LoadedPacks
+from symshape._packs import LoadedPacks, Path
 from symshape._records import CheckReport, Condition, DiffReport, Report, Symbol, Value
 
 # As symshape.h numbers them.
 _SYMBOL_KINDS: Final = ("input_size", "input_element", "open")
 WARNING, _ASSUMPTION, _CAVEAT, _MISSING_RULE, _PIN = range(5)
 
-_Member = TypeVar("_Member")
-
-
-class _Cached(Generic[_Member]):
-    """As functools.cached_property, which before Python 3.12 holds a lock that a fork can leave locked."""
-
-    def __init__(self, make: Callable[[Any], _Member]) -> None:
-        self._make = make
-        self.__doc__ = make.__doc__
-
-    def __get__(self, instance: object, _owner: type | None = None) -> _Member:
-        if instance is None:
-            return self  # type: ignore[return-value]
-        member = instance.__dict__[self._make.__name__] = self._make(instance)
-        return member
+Request: TypeAlias = Mapping[str, Iterable[SupportsIndex] | Array]
 
 
 class Analysis:
@@ -52,42 +43,47 @@ class Analysis:
         self._native = native
         self._packs = packs  # its questions run the rules again
 
-    @_Cached
+    @Cached
     def inputs(self) -> Mapping[str, Value]:
         """As declared, before any condition."""
         return _by_name(self._native.inputs())
 
-    @_Cached
+    @Cached
     def outputs(self) -> Mapping[str, Value]:
         return _by_name(self._native.outputs())
 
-    @_Cached
+    @Cached
     def values(self) -> Mapping[str, Value]:
         """Every named value in the model."""
         return _by_name(self._native.values())
 
-    @_Cached
+    @Cached
     def symbols(self) -> Mapping[str, Symbol]:
         rows = self._native.symbols()
         return MappingProxyType(
             {name: Symbol(_SYMBOL_KINDS[kind], _size(lo), _size(hi), op) for name, kind, lo, hi, op in rows}
         )
 
-    @_Cached
+    @Cached
     def contract(self) -> tuple[Condition, ...]:
         """The conditions on the inputs under which the model runs and the formulas hold."""
         return _conditions(self._native, on_data=False)
 
-    @_Cached
+    @Cached
     def works(self) -> Condition | None:
         """A simple, wide family of sizes that is proved to meet the whole contract. Its `advice` says it in words."""
         row = self._native.works()
         return None if row is None else Condition(row[0], row[1], row[2], (), assumed=False)
 
-    @_Cached
+    @Cached
     def data_conditions(self) -> tuple[Condition, ...]:
         """Those that mention an open symbol, so that the inputs' shapes do not decide them."""
         return _conditions(self._native, on_data=True)
+
+    @Cached
+    def graph(self) -> Graph:
+        """The ops in execution order, and the life of each value."""
+        return graph_of(self._native)
 
     @property
     def assumptions(self) -> tuple[str, ...]:
@@ -111,7 +107,7 @@ class Analysis:
 
     def check(
         self,
-        shapes: Mapping[str, Iterable[SupportsIndex] | Array] | None = None,
+        shapes: Request | None = None,
         *,
         dims: Dims | None = None,
         assume: str | Iterable[str] = (),
@@ -123,12 +119,16 @@ class Analysis:
             given, and the report says whether all those sizes work, or gives the smallest that fails.
         """
         settings = range_settings("dim", dims or {}) + assume_settings(assume)
-        for name, given in (shapes or {}).items():
+        return CheckReport(*self._native.check(settings + self._request_settings(shapes or {})))
+
+    def _request_settings(self, request: Request) -> list[Setting]:
+        settings = []
+        for name, given in request.items():
             if isinstance(given, Array) and not self._is_a_shape(name, given):
                 settings += array_settings(name, given)
             else:
                 settings += shape_settings("input", {name: given})  # type: ignore[dict-item]
-        return CheckReport(*self._native.check(settings))
+        return settings
 
     def _is_a_shape(self, name: str, array: Array) -> bool:
         """A vector of integers that cannot be the input itself."""
@@ -151,6 +151,35 @@ class Analysis:
         elif budget is not None:
             settings.append(integer_setting("budget", "", [int(budget)]))
         return Report(*self._native.ranges(settings))
+
+    def layout(self, *, alignment: int = DEFAULT_ALIGNMENT) -> Arena:
+        """One arena for every request in the ranges of `dims`, for a device that allocates once."""
+        return Arena(_native.layout(self._native, checked_alignment(alignment)), lambda: self.graph)
+
+    @overload
+    def guard(self, *, prefix: str | None = None, arena: bool = False, alignment: int | None = None) -> str: ...
+    @overload
+    def guard(
+        self, output: Path, *, prefix: str | None = None, arena: bool = False, alignment: int | None = None
+    ) -> None: ...
+    def guard(
+        self,
+        output: Path | None = None,
+        *,
+        prefix: str | None = None,
+        arena: bool = False,
+        alignment: int | None = None,
+    ) -> str | None:
+        """A C99 header that checks requests without the library. It is returned, unless it is written to `output`.
+
+        prefix: starts its names. The default is from the file's name, or else "guard".
+        arena: it also gives each activation's offset in one arena, at a multiple of `alignment`.
+        """
+        texts = {"prefix": prefix, "alignment": alignment}
+        settings = [text_setting(option, str(text)) for option, text in texts.items() if text is not None]
+        path = None if output is None else os.fsencode(output)
+        header = _native.guard(self._native, path, settings + flags({"arena": arena}))
+        return header.decode() if output is None else None
 
     def explain(self, value: str) -> Report:
         """The ops that set each dimension of a value."""

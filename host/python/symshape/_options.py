@@ -73,15 +73,28 @@ def shape_settings(option: str, shapes: Shapes) -> list[Setting]:
 def array_settings(name: str, array: Array) -> list[Setting]:
     """Its shape, and its contents if it is small."""
     shape = tuple(array.shape)
-    elements = _flat(array) if 0 < math.prod(shape) <= _MOST_ELEMENTS else []
-    are_integers = all(isinstance(each, int) and each <= _NO_LIMIT for each in elements)
+    elements = _small_elements(array)
     are_scales = len(shape) <= 1 and len(elements) <= _MOST_REALS and all(isinstance(each, float) for each in elements)
-    contents = [contents_setting(name, elements)] if elements and (are_integers or are_scales) else []
+    contents = [contents_setting(name, elements)] if elements and (_are_integers(elements) or are_scales) else []
     return [integer_setting("input", name, shape), *contents]
+
+
+def integer_elements(array: Array) -> list[int]:
+    """None, unless it is small and they are integers."""
+    elements = _small_elements(array)
+    return [int(each) for each in elements] if _are_integers(elements) else []
 
 
 def assume_settings(assume: str | Iterable[str]) -> list[Setting]:
     return [text_setting("assume", relation) for relation in ([assume] if isinstance(assume, str) else assume)]
+
+
+def _small_elements(array: Array) -> list[Any]:
+    return _flat(array) if 0 < math.prod(array.shape) <= _MOST_ELEMENTS else []
+
+
+def _are_integers(elements: list[Any]) -> bool:
+    return all(isinstance(each, int) and each <= _NO_LIMIT for each in elements)
 
 
 def _flat(contents: Any) -> list[Any]:

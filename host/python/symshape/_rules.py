@@ -10,11 +10,11 @@ import traceback
 import weakref
 from collections.abc import Callable, Iterator, Sequence
 from inspect import Parameter
-from types import FrameType
-from typing import Any, Concatenate, Final, Generic, ParamSpec, TypeVar
+from types import FrameType, NoneType
+from typing import Any, Concatenate, Final, Generic, ParamSpec, TypeVar, get_args
 
 from symshape import _native
-from symshape._attributes import attribute_kind
+from symshape._attributes import DType, attribute_kind
 from symshape._dims import running
 from symshape._errors import RuleStopped
 from symshape._op import Op, Tensor
@@ -43,15 +43,16 @@ class Rule(Generic[_Arguments, _Results]):
             raise TypeError("a rule's first parameter is the op, as in `def fold(op, x, *, factor: int)`")
         if parameters[-1].kind is Parameter.VAR_KEYWORD:
             raise TypeError(f"a rule names each attribute that it reads, so it cannot take {parameters[-1]}")
-        self._operands = [each for each in parameters[1:] if each.kind is not Parameter.KEYWORD_ONLY]
+        typed = [each.replace(annotation=_annotation_of(each, function)) for each in parameters[1:]]
+        self._operands = [each for each in typed if each.kind is not Parameter.KEYWORD_ONLY]
         self._attributes = [
-            (each, attribute_kind(each.name, self._annotation(each), Tensor))
-            for each in parameters
+            (each, attribute_kind(each.name, each.annotation, Tensor))
+            for each in typed
             if each.kind is Parameter.KEYWORD_ONLY
         ]
         for operand in self._operands:
             # Read as an operand, it would be missing from every model, and the model would get the blame.
-            if operand.default not in (None, Parameter.empty) or _is_plain_data(self._annotation(operand, Tensor)):
+            if operand.default not in (None, Parameter.empty) or _is_plain_data(operand.annotation):
                 raise TypeError(f"`{operand}` stands where an operand does; put attributes after a `*`")
 
     def __call__(self, op: Op, /, *operands: _Arguments.args, **attributes: _Arguments.kwargs) -> _Results:
@@ -60,16 +61,6 @@ class Rule(Generic[_Arguments, _Results]):
     def __repr__(self) -> str:
         return f"<Rule for {', '.join(self.ops)}>"
 
-    def _annotation(self, parameter: Parameter, if_undefined: object = None) -> object:
-        if parameter.annotation is Parameter.empty:
-            return Any
-        if not isinstance(parameter.annotation, str):
-            return parameter.annotation
-        try:
-            return eval(parameter.annotation, getattr(inspect.unwrap(self._function), "__globals__", {}))
-        except NameError:
-            return if_undefined or parameter.annotation
-
     def _run(self, raw: _native.Op) -> tuple[bytes, BaseException] | None:
         """The host's way in. It gives the rule's own fault, if any: in words, and as it was raised."""
         outer = running.call
@@ -77,12 +68,7 @@ class Rule(Generic[_Arguments, _Results]):
             running.call = object()
             op = Op(raw)
             operands = list(self._read_operands(raw))
-            attributes = {
-                each.name: found
-                for each, kind in self._attributes
-                if (found := op._read_attribute(each.name, kind, each.default is not Parameter.empty)) is not None
-                or each.default is Parameter.empty
-            }
+            attributes = dict(self._read_attributes(op))
             function: Callable[..., object] = self._function
             _set_results(raw, function(op, *operands, **attributes))
         except RuleStopped:
@@ -97,7 +83,7 @@ class Rule(Generic[_Arguments, _Results]):
         def read(index: int, parameter: Parameter) -> Tensor | None:
             if index < raw.input_count() and (value := raw.input(index)).present():
                 return Tensor(value, operand=index)
-            if parameter.default is not None:
+            if not _is_optional(parameter):
                 raw.reject(f"input {index} ({parameter.name}) is missing")
             return None
 
@@ -105,14 +91,20 @@ class Rule(Generic[_Arguments, _Results]):
             end = raw.input_count() if parameter.kind is Parameter.VAR_POSITIONAL else index + 1
             yield from (read(each, parameter) for each in range(index, end))
 
+    def _read_attributes(self, op: Op) -> Iterator[tuple[str, object]]:
+        for parameter, kind in self._attributes:
+            found = op._read_attribute(parameter.name, kind, _is_optional(parameter))
+            if found is not None or parameter.default is Parameter.empty:
+                yield parameter.name, found
+
 
 def rule(
     *ops: str, replace: bool = False
 ) -> Callable[[Callable[Concatenate[Op, _Arguments], _Results]], Rule[_Arguments, _Results]]:
     """Makes a function the shape rule for these ops, which are named as in "com.acme.Fold" or "custom_op.fold".
 
-    The function takes the `Op`, then a `Tensor` for each operand, and after a `*` the attributes. A default makes one
-    optional. It returns a `Tensor` for each result. It may run many times and on any thread, so it keeps no state.
+    The function takes the `Op`, then a `Tensor` for each operand, and after a `*` the attributes. A default or `| None`
+    makes one optional. It returns a `Tensor` for each result. It may run many times and on any thread, so it keeps no state.
 
     replace: take the ops over from another of your packs. A built-in rule always gives way.
     """
@@ -155,6 +147,18 @@ def describe(error: BaseException) -> str:
 
 def _folder_of(frame: FrameType) -> str:
     return os.path.dirname(frame.f_code.co_filename)
+
+
+def _annotation_of(parameter: Parameter, function: Callable[..., object]) -> object:
+    if not isinstance(parameter.annotation, str):
+        return Any if parameter.annotation is Parameter.empty else parameter.annotation
+    # The module may import these for a type checker only.
+    usual = {"DType": DType, "Sequence": Sequence, "Tensor": Tensor}
+    return eval(parameter.annotation, usual | getattr(inspect.unwrap(function), "__globals__", {}))
+
+
+def _is_optional(parameter: Parameter) -> bool:
+    return parameter.default is not Parameter.empty or NoneType in get_args(parameter.annotation)
 
 
 def _is_plain_data(annotation: object) -> bool:
