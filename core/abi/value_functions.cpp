@@ -11,7 +11,7 @@
 namespace symshape::core {
 namespace {
 
-bool is_index(int64_t index, size_t count) { return index >= 0 && static_cast<size_t>(index) < count; }
+bool is_index(int64_t index, size_t count) { return index >= 0 && static_cast<uint64_t>(index) < count; }
 
 symshape_outcome get_summary(symshape_op* op, symshape_op_summary* summary) {
   return with_op(op, [&] {

@@ -20,7 +20,7 @@ namespace {
 
 size_t count_up_to(int64_t count, size_t limit, const std::string& what) {
   if (count < 0) refuse_argument(what + " must not be " + std::to_string(count));
-  if (static_cast<size_t>(count) > limit) {
+  if (static_cast<uint64_t>(count) > limit) {
     throw core::Error(core::Fault::over_limit,
                       what + " is " + std::to_string(count) + ", past the limit of " + std::to_string(limit));
   }
@@ -62,7 +62,7 @@ void copy_elements(const symshape_declaration& given, core::DeclaredType& type, 
   if ((given.integers == nullptr) == (given.reals == nullptr)) {
     refuse_argument("the elements must be in exactly one of 'integers' and 'reals'");
   }
-  const auto count = static_cast<size_t>(given.count);
+  const auto count = static_cast<uint64_t>(given.count);
   if (count > core::kMaxElements) return;
   if (given.integers != nullptr) type.integers = arena.copy(std::span(given.integers, count));
   if (given.reals != nullptr) type.reals = arena.copy(std::span(given.reals, count));

@@ -19,9 +19,9 @@ using core::DeclaredType;
 
 // The number of elements, if it is within the limit; else 0.
 size_t count_within(const DeclaredType& type, size_t limit) {
-  size_t count = 1;
+  uint64_t count = 1;
   for (const core::DeclaredDim& dim : type.dims) {
-    if (static_cast<size_t>(dim.size) > limit || count > limit) return 0;
+    if (static_cast<uint64_t>(dim.size) > limit || count > limit) return 0;
     count *= dim.size;
   }
   return count > limit ? 0 : count;
@@ -158,7 +158,7 @@ Tensor TensorReader::read_sparse(std::string_view bytes) {
   const size_t count = count_within(*type, element_limit(type->dtype));
   if (count == 0 || values.type->dims.size() != 1) return {values.name, type};
 
-  const auto stored = static_cast<size_t>(values.type->dims[0].size);
+  const auto stored = static_cast<uint64_t>(values.type->dims[0].size);
   const std::span<const int64_t> indices = read(find_message(bytes, SparseTensorProto::indices)).type->integers;
   const bool is_real = symshape_dtype_describe(type->dtype).family == 'f';
   if (stored == 0) {  // one zero fills it

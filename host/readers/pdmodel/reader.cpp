@@ -178,7 +178,7 @@ class BlockReader {
       const std::optional<AttrValue> given = attribute(op, name);
       if (!given || given->refers != AttrValue::Refers::to_blocks) continue;
       for (const int64_t block : std::span(given->value.integers, given->value.count)) {
-        if (block < 1 || static_cast<size_t>(block) >= program_.blocks.size()) {
+        if (block < 1 || block >= std::ssize(program_.blocks)) {
           protobuf::malformed("the file has no inner block " + std::to_string(block));
         }
         blocks.push_back(static_cast<size_t>(block));
