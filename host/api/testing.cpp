@@ -99,7 +99,7 @@ symshape_status symshape_test_rule_file(symshape_engine* engine, const char* pat
                                         void* context, size_t* failures) {
   return api::written(writer, context, [&](host::Output& out) {
     non_null(failures, "failures");
-    if (!std::string_view(non_null(path, "path")).ends_with(host::kRuleFileExtension)) {
+    if (!host::is_rule_file(non_null(path, "path"))) {
       api::refuse_argument(core::in_quotes(path) + " is not a rule file, whose name ends in .rules");
     }
     add_source_pack(*non_null(engine, "engine"));

@@ -28,8 +28,6 @@ fs::path built_in_folder() {
   return folder;
 }
 
-bool is_rule_file(const fs::path& path) { return path.native().ends_with(kRuleFileExtension); }
-
 const symshape_pack& descriptor_of(const fs::path& file) try {
   return open_pack_library(file);
 } catch (const core::Error& error) {
@@ -44,7 +42,8 @@ void load_pack_file(const fs::path& file, const fs::path& name, core::RuleTable&
     refuse_pack(file, "Python rules load only through --pack of the pip package's command, or packs= in Python");
   }
   const bool is_built_in = file.parent_path() == built_in_folder();
-  if (is_rule_file(name) || is_rule_file(file)) return add_rule_file(read_rule_file(file), file, rules, is_built_in);
+  if (is_rule_file(name.native()) || is_rule_file(file.native()))
+    return add_rule_file(read_rule_file(file), file, rules, is_built_in);
   rules.add_pack(descriptor_of(file), file.native(), is_built_in);
 }
 
@@ -68,12 +67,13 @@ void load_packs(const std::string& file_or_folder, core::RuleTable& rules) try {
   for (const fs::directory_entry& entry : fs::directory_iterator(path)) {
     // Editors and macOS leave hidden files beside the one that they are named after.
     const bool is_hidden = entry.path().filename().native().starts_with('.');
-    if (entry.path().native().ends_with(".so") || (is_rule_file(entry) && !is_hidden)) files.push_back(entry.path());
+    if (entry.path().native().ends_with(".so") || (is_rule_file(entry.path().native()) && !is_hidden))
+      files.push_back(entry.path());
   }
   if (files.empty()) refuse_pack(path, "the folder holds no *.so file and no *.rules file");
   std::sort(files.begin(), files.end());
   // A rule file may borrow a library's rule.
-  std::ranges::stable_partition(files, [](const fs::path& file) { return !is_rule_file(file); });
+  std::ranges::stable_partition(files, [](const fs::path& file) { return !is_rule_file(file.native()); });
   for (const fs::path& file : files) load_pack_file(file, file, rules);
 } catch (const fs::filesystem_error& error) {
   refuse_pack(file_or_folder, error.code().message());

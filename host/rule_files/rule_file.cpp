@@ -1,6 +1,7 @@
 #include "host/rule_files/rule_file.hpp"
 
 #include <algorithm>
+#include <cctype>
 #include <deque>
 #include <map>
 #include <memory>
@@ -127,13 +128,17 @@ bool is_loaded(const Source& source, const core::RuleTable& rules) {
 }  // namespace
 }  // namespace symshape::host::rule_files
 
+bool symshape::host::is_rule_file(std::string_view path) {
+  const std::string_view end = path.substr(path.size() - std::min(path.size(), kRuleFileExtension.size()));
+  return std::ranges::equal(end, kRuleFileExtension, [](unsigned char a, char b) { return std::tolower(a) == b; });
+}
+
 void symshape::host::add_rule_file(std::string_view bytes, const std::string& location, core::RuleTable& rules,
                                    bool is_built_in) {
   const auto file = std::make_shared<rule_files::RuleFile>(bytes, location);
   if (rule_files::is_loaded(file->source, rules)) return;
   std::string_view name = file->source.file_name();
-  if (name.size() > kRuleFileExtension.size() && name.ends_with(kRuleFileExtension))
-    name.remove_suffix(kRuleFileExtension.size());
+  if (name.size() > kRuleFileExtension.size() && is_rule_file(name)) name.remove_suffix(kRuleFileExtension.size());
   rules.add_rules(
       {name.empty() ? file->descriptor.name : std::string(name), location, &file->descriptor, is_built_in, file},
       rule_files::FileLoader(*file, rules, is_built_in).entries());

@@ -10,7 +10,7 @@ std::string first_size_of_y(const Analysis& analysis) { return analysis.find_val
 
 TEST_F(RuleFile, AFolderLoadsItsFilesInOrderButNoHiddenOne) {
   write("a.First(x[N, T]) -> [2*T]", "1.rules");
-  write("a.Op = a.First", "2.rules");
+  write("a.Op = a.First", "2.RULES");
   write("# Nothing yet.", "3.rules");
   write("not rules", "._1.rules");
   Engine engine(0);
