@@ -375,14 +375,12 @@ Signature parse_signature(const Source& source, const Statement& statement, cons
   return SignatureParser(source, statement, floats).parse();
 }
 
-bool overlap(const Signature& a, const Signature& b) {
-  for (size_t i = 0; i < std::max(a.operands.size(), b.operands.size()); ++i) {
-    const auto may_lack = [i](const Signature& each) {
-      return i >= each.operands.size() || each.operands[i].is_optional;
-    };
+bool overlap(const std::vector<Operand>& a, const std::vector<Operand>& b) {
+  for (size_t i = 0; i < std::max(a.size(), b.size()); ++i) {
+    const auto may_lack = [i](const std::vector<Operand>& each) { return i >= each.size() || each[i].is_optional; };
     if (may_lack(a) && may_lack(b)) continue;
-    if (i >= std::min(a.operands.size(), b.operands.size())) return false;
-    const Ranks x = a.operands[i].ranks, y = b.operands[i].ranks;
+    if (i >= std::min(a.size(), b.size())) return false;
+    const Ranks x = a[i].ranks, y = b[i].ranks;
     if (std::max(x.least, y.least) > std::min(x.greatest, y.greatest)) return false;
   }
   return true;

@@ -108,6 +108,6 @@ using FloatAttributes = std::map<std::string, std::vector<double>, std::less<>>;
 Signature parse_signature(const Source& source, const Statement& statement, const FloatAttributes& floats = {});
 
 // Whether the operands of some op could fit both, going by which are present and by their ranks.
-bool overlap(const Signature& a, const Signature& b);
+bool overlap(const std::vector<Operand>& a, const std::vector<Operand>& b);
 
 }  // namespace symshape::host::rule_files

@@ -305,17 +305,19 @@ void WrittenRule::add(const Statement& statement) {
   statements_.push_back(&statement);
 }
 
-void WrittenRule::check(const Statement& statement) const {
-  const Signature signature = parse_signature(source_, statement);
+void WrittenRule::check(const Statement& statement) {
+  Signature signature = parse_signature(source_, statement);
   FloatAttributes floats;
   for (const Parameter& attribute : signature.attributes) note_float_default(signature, attribute, floats);
   if (!floats.empty()) parse_signature(source_, statement, floats);
-  for (const Statement* earlier : statements_) {
-    if (!overlap(parse_signature(source_, *earlier), signature)) continue;
+  for (size_t i = 0; i < statements_.size(); ++i) {
+    if (!overlap(checked_operands_[i], signature.operands)) continue;
     source_.fail(statement, statement.begin,
-                 "this op has a signature on line " + std::to_string(earlier->line) +
+                 "this op has a signature on line " + std::to_string(statements_[i]->line) +
                      " already; remove one, or let their operands differ in number or rank");
   }
+  for (Operand& operand : signature.operands) operand.shape.reset();  // its ranks are enough
+  checked_operands_.push_back(std::move(signature.operands));
 }
 
 const std::vector<Signature>& WrittenRule::signatures() const {

@@ -22,12 +22,13 @@ class WrittenRule {
  private:
   class Application;
 
-  void check(const Statement& statement) const;
+  void check(const Statement& statement);
   [[nodiscard]] const std::vector<Signature>& signatures() const;
 
   const Source& source_;
   bool is_built_in_;
   std::vector<const Statement*> statements_;
+  std::vector<std::vector<Operand>> checked_operands_;  // by statement
   // Parsed when a model first has the op, so that the others cost no time and no memory.
   mutable std::mutex mutex_;
   mutable std::vector<Signature> signatures_;
