@@ -36,6 +36,8 @@ foreach(rule_file IN LISTS rule_files)
   cmake_path(GET rule_file FILENAME name)
   configure_file(${rule_file} ${PROJECT_BINARY_DIR}/${SYMSHAPE_PACK_DIR}/${name} COPYONLY)
   if(SYMSHAPE_TESTS)
+    # A built-in file's lines are parsed only when used, but a user's all at once.
+    add_test(NAME Stock.Parses.${name} COMMAND symshape_cli ops --pack ${rule_file})
     add_test(NAME Stock.${name} COMMAND symshape_cli test ${CMAKE_CURRENT_SOURCE_DIR}/stock/tests/${name})
   endif()
 endforeach()

@@ -46,6 +46,7 @@ void join_strings(Op& op) {
   const int64_t axis = op.input(2).constant();
   op.require(axis >= 0 && axis < texts.size(), "the axis must be from 0 to the last");
   op.set_output(0, texts.size() == 1 ? Shape{1} : texts.without(axis), DType::string);
+  op.doubt_unless(product(texts) > 0, "may abort on an empty tensor");
 }
 
 // The power spectrum of one signal, which is padded by half a window at each end.

@@ -13,10 +13,13 @@ constexpr symshape_pack kMine{1, sizeof(symshape_pack), "mine", detail::register
 constexpr symshape_pack kAlsoMine{1, sizeof(symshape_pack), "also_mine", detail::register_rules<add_relu>};
 constexpr symshape_pack kReplacing{1, sizeof(symshape_pack), "replacing", detail::register_rules<replace_relu>};
 
-bool has_relu_from(const Engine& engine, const std::string& pack) {
+bool has_rule_from(const Engine& engine, const std::string& op, const std::string& pack) {
   std::string ops;
   engine.report_ops(append_to(ops), {{"format", "json"}});
-  return api_tests::contains(ops, R"("op":"ai.onnx.Relu","pack":")" + pack + '"');
+  return api_tests::contains(ops, R"("op":")" + op + R"(","pack":")" + pack + '"');
+}
+bool has_relu_from(const Engine& engine, const std::string& pack) {
+  return has_rule_from(engine, "ai.onnx.Relu", pack);
 }
 
 TEST(Precedence, AUsersRuleWinsOverABuiltInOneInEitherOrder) {
@@ -29,6 +32,16 @@ TEST(Precedence, AUsersRuleWinsOverABuiltInOneInEitherOrder) {
   before.add_pack(kMine);
   before.load_packs(BUILT_IN_PACKS);
   EXPECT_TRUE(has_relu_from(before, "mine"));
+}
+
+void add_suppression(Registry& registry) { registry.add("TRT.EfficientNMS_TRT", make_scalar); }
+
+TEST(Precedence, AUsersRuleWinsOverAStockRuleFile) {
+  static constexpr symshape_pack kPack{1, sizeof(symshape_pack), "mine", detail::register_rules<add_suppression>};
+  Engine engine(SYMSHAPE_PACKS_BUILT_IN);
+  EXPECT_TRUE(has_rule_from(engine, "TRT.EfficientNMS_TRT", "tensorrt"));
+  engine.add_pack(kPack);
+  EXPECT_TRUE(has_rule_from(engine, "TRT.EfficientNMS_TRT", "mine"));
 }
 
 TEST(Precedence, TwoOfTheUsersRulesClashUnlessOneReplaces) {
