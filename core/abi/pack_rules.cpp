@@ -33,6 +33,7 @@ class PackRules final : public Rules {
     const auto found = near_misses_.find(type);
     return found != near_misses_.end() ? found->second : std::string_view();
   }
+  [[nodiscard]] bool has_no_products(OpTypeId type) const override { return entries_[type].has_no_products; }
   bool apply(Walk& walk, Site& site, std::span<const Value*> results, Passes& passes) const override {
     const RuleEntry& entry = entries_[walk.context().graph().nodes[site.node].type];
     return symshape_op(walk, entry, site, results, passes).run() == SYMSHAPE_DONE;

@@ -36,9 +36,11 @@ symshape_outcome add_rule(symshape_registry* registry, const char* op_name, syms
   if (registry == nullptr || !registry->failure.empty()) return SYMSHAPE_FAILED;
   if (op_name == nullptr || *op_name == '\0') return refuse_load(registry, "it added a rule without an op's name");
   if (rule == nullptr) return refuse_load(registry, "it added a null rule");
-  if ((flags & ~SYMSHAPE_RULE_REPLACES) != 0) return refuse_load(registry, "it added a rule with unknown flags");
+  if ((flags & ~(SYMSHAPE_RULE_REPLACES | SYMSHAPE_RULE_NO_PRODUCTS)) != 0)
+    return refuse_load(registry, "it added a rule with unknown flags");
   try {
-    registry->rules.push_back({registry->names.copy(std::string_view(op_name)), rule, data, nullptr, flags != 0});
+    registry->rules.push_back({registry->names.copy(std::string_view(op_name)), rule, data, nullptr,
+                               (flags & SYMSHAPE_RULE_REPLACES) != 0, (flags & SYMSHAPE_RULE_NO_PRODUCTS) != 0});
     return SYMSHAPE_DONE;
   } catch (const std::bad_alloc&) {
     return refuse_load(registry, "no memory");

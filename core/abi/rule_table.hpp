@@ -41,6 +41,7 @@ struct RuleEntry {
   const void* data;
   const PackInfo* pack;
   bool replaces;
+  bool has_no_products = false;
   const RuleAlias* alias = nullptr;
 };
 

@@ -190,7 +190,21 @@ symshape_outcome set_view(symshape_op* op, int64_t output, int64_t input) {
 }
 
 symshape_outcome set_cost(symshape_op* op, symshape_dim multiply_accumulates) {
-  return with_op(op, [&] { op->context().analysis().costs[op->site().node] = op->from(multiply_accumulates); });
+  return with_op(op, [&] {
+    const Expr cost = op->from(multiply_accumulates);
+    if (op->passes().account != nullptr) op->passes().account->set_cost(cost);
+  });
+}
+
+symshape_outcome wants_cost(symshape_op* op, int32_t* wanted) {
+  return with_op(op, [&] { op->given(wanted) = op->passes().account != nullptr ? 1 : 0; });
+}
+
+symshape_outcome set_region_runs(symshape_op* op, symshape_dim runs) {
+  return with_op(op, [&] {
+    const Expr count = op->from(runs);
+    if (op->passes().account != nullptr) op->passes().account->set_runs(count);
+  });
 }
 
 symshape_outcome infer_region(symshape_op* op, int64_t index, symshape_cond guard, int64_t argument_count,
@@ -216,7 +230,9 @@ symshape_outcome region_needs_mention(symshape_op* op, symshape_dim counter, int
       const std::vector<SymbolId> symbols = op->algebra().symbols_in(need);
       return std::ranges::find_first_of(symbols, wanted) != symbols.end();
     };
-    op->given(found) = std::ranges::any_of(op->passes().open_needs, mentions) ? 1 : 0;
+    const Passes& passes = op->passes();
+    const bool in_costs = passes.account != nullptr && passes.account->pass_mentions(wanted);
+    op->given(found) = in_costs || std::ranges::any_of(passes.open_needs, mentions) ? 1 : 0;
   });
 }
 
@@ -237,6 +253,8 @@ void add_value_functions(symshape_host& table) {
   table.set_output = set_output;
   table.set_view = set_view;
   table.set_cost = set_cost;
+  table.wants_cost = wants_cost;
+  table.set_region_runs = set_region_runs;
   table.infer_region = infer_region;
   table.region_needs_mention = region_needs_mention;
   table.make_uneven_list = make_uneven_list;

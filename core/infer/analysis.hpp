@@ -83,6 +83,23 @@ struct View {
   ValueId operand;
 };
 
+// Why an op's multiply-accumulates are not counted.
+enum class CostGap : uint8_t {
+  none,
+  no_rule,
+  unstated,      // by its rule
+  runs_unknown,  // of a region around it
+  runs_differ,   // in what they cost, with no formula for the sum
+  too_large,
+};
+
+// What an op adds to one run of the model. One that is walked several times, as in a loop, may have several.
+struct Charge {
+  NodeId node = kNoNode;
+  CostGap gap = CostGap::none;
+  Expr macs{};  // unless there is a gap
+};
+
 struct MissingRule {
   OpTypeId type;
   NodeId first;
@@ -119,7 +136,7 @@ struct Analysis {
   std::vector<Derivation> derivations;
   std::vector<DerivationId> derivation_of;  // by ValueId
   std::vector<View> views;
-  std::vector<std::optional<Expr>> costs;  // by NodeId: multiply-accumulates in one run, where a rule stated them
+  std::vector<Charge> charges;  // with Options::counts_costs; of all turns, and none for an op that costs nothing
 
   std::vector<Cond> premises;  // from Options::assumes
   std::vector<Guard> guards;   // past any of them, nothing below and no formula above is to be trusted

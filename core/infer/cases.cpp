@@ -70,6 +70,7 @@ std::optional<Requirement> Walk::apply_in_case(Site& site, Cond choice, bool hol
   Passes own;
   own.log_start = analysis_.requirements.size();
   own.doubts_start = analysis_.doubts.size();
+  const size_t charges_start = analysis_.charges.size();
   const Solver::Scope scope(context_.solver());
   if (!context_.solver().assume(guard)) return Requirement{kFalse, site.node, "no sizes give it this rank", {}, false};
   const Restored depth(context_.region_depth, context_.region_depth + 1);
@@ -82,6 +83,7 @@ std::optional<Requirement> Walk::apply_in_case(Site& site, Cond choice, bool hol
   }
   site.assumed |= inner.assumed;
   guard_entries(own, guard);
+  guard_charges(context_, charges_start, guard);
   return std::nullopt;
 }
 
@@ -99,7 +101,7 @@ void Walk::apply_by_cases(Site& site, std::span<const Value*> results, Passes& p
   const Restored depth(case_depth_, case_depth_ + 1);
   const Cond choice = (*split)->choice;
   const size_t log_start = analysis_.requirements.size(), doubts_start = analysis_.doubts.size();
-  const size_t trail_start = trail_.size();
+  const size_t trail_start = trail_.size(), charges_start = analysis_.charges.size();
 
   std::array<std::span<const Value*>, 2> outcomes;
   for (const bool holds : {true, false}) {
@@ -113,6 +115,7 @@ void Walk::apply_by_cases(Site& site, std::span<const Value*> results, Passes& p
     analysis_.requirements.erase(analysis_.requirements.begin() + static_cast<ptrdiff_t>(log_start),
                                  analysis_.requirements.end());
     analysis_.doubts.erase(analysis_.doubts.begin() + static_cast<ptrdiff_t>(doubts_start), analysis_.doubts.end());
+    analysis_.charges.resize(charges_start);
     undo_records(trail_start);
     const Site failing{site.node, refusal->node == site.node ? refusal->operands : site.operands, site.assumed};
     context_.require(failing, holds ? context_.algebra().negate(choice) : choice, refusal->message);

@@ -36,6 +36,7 @@ struct Options {
   // Spells out wrapping and rounding wherever they are not ruled out, fills in Analysis::first_found, and derives no
   // contract.
   bool for_rewriting = false;
+  bool counts_costs = false;  // fills in Analysis::charges
 };
 
 }  // namespace symshape::core

@@ -33,6 +33,7 @@ RegionOutcome Walk::pass_over(Site& site, Passes& passes, RegionId region, Cond 
     forget_latest_pass(passes);
     undo_records(passes.trail_start);
   }
+  if (passes.account != nullptr) passes.account->begin_pass(retry);
   std::vector<Requirement>& log = analysis_.requirements;
   passes.log_start = passes.log_end = log.size();
   passes.doubts_start = passes.doubts_end = analysis_.doubts.size();
@@ -70,6 +71,7 @@ RegionOutcome Walk::pass_over(Site& site, Passes& passes, RegionId region, Cond 
     if (!passes.first_refusal) passes.first_refusal = refusal.entry();
     log.push_back(refusal.entry());
     log.back().condition = kFalse;
+    if (passes.account != nullptr) passes.account->void_pass();
     undo_records(passes.trail_start);
   }
   // From here on, what the rule requires may rest on a declared shape too.

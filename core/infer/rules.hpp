@@ -23,6 +23,8 @@ class Rules {
   [[nodiscard]] virtual std::string_view pack_of(OpTypeId type) const = 0;
   // For an op that none serves: a rule of nearly its name, as "pack 'a' has one for 'b'". Safe to print; often empty.
   [[nodiscard]] virtual std::string_view near_miss(OpTypeId type) const = 0;
+  // Whether its pack says that it costs nothing, unless its rule states otherwise.
+  [[nodiscard]] virtual bool has_no_products(OpTypeId /*type*/) const { return false; }
   // Sets the results of an op that a pack serves. False if its rule left it open. Throws whatever made it fail.
   virtual bool apply(Walk& walk, Site& site, std::span<const Value*> results, Passes& passes) const = 0;
 };

@@ -5,6 +5,7 @@
 
 #include "core/base/interrupt.hpp"
 #include "core/base/limits.hpp"
+#include "core/base/restored.hpp"
 #include "core/base/text.hpp"
 #include "core/infer/declared.hpp"
 
@@ -41,7 +42,6 @@ Walk::Walk(ShapeContext& context, NamedDims named_dims, Trace trace)
       visits_left_(kSpareVisits + kVisitsPerNode * static_cast<int64_t>(graph_.nodes.size())) {
   analysis_.values.resize(graph_.values.size());
   analysis_.assumed.resize(graph_.values.size());
-  analysis_.costs.resize(graph_.nodes.size());
 }
 
 void Walk::run() {
@@ -121,6 +121,7 @@ void Walk::visit(NodeId id) {
   } else {
     stand_in(id, !visited_[id], results);
     visited_[id] = true;
+    if (analysis_.options.counts_costs) analysis_.charges.push_back({id, CostGap::no_rule});
     site.assumed = true;
     doubt_once(site, Cause::no_rule, "has no rule, so what it needs is unknown");
   }
@@ -143,6 +144,17 @@ void Walk::visit(NodeId id) {
 }
 
 void Walk::apply_rule(Site& site, std::span<const Value*> results, Passes& passes) {
+  if (!analysis_.options.counts_costs) {
+    follow_rule(site, results, passes);
+    return;
+  }
+  CostAccount account(context_, site.node);
+  const Restored kept(passes.account, &account);
+  account.close(follow_rule(site, results, passes));
+}
+
+// False if the op is left open.
+bool Walk::follow_rule(Site& site, std::span<const Value*> results, Passes& passes) {
   const size_t log_start = analysis_.requirements.size();
   const size_t trail_start = trail_.size();
   passes.trail_start = trail_start;
@@ -153,7 +165,7 @@ void Walk::apply_rule(Site& site, std::span<const Value*> results, Passes& passe
       if (std::ranges::any_of(site.operands, lacks_rank)) {
         doubt_once(site, Cause::lost, "has an operand of unknown rank, so it may need more");
       }
-      return;
+      return true;
     }
   } catch (const OutOfPasses&) {
     cause = Cause::budget;
@@ -182,6 +194,7 @@ void Walk::apply_rule(Site& site, std::span<const Value*> results, Passes& passe
   forget_latest_pass(passes);
   undo_records(trail_start);
   leave_open(site, cause);
+  return false;
 }
 
 void Walk::leave_open(const Site& site, Cause cause) {

@@ -10,6 +10,7 @@
 
 #include "core/infer/aliases.hpp"
 #include "core/infer/context.hpp"
+#include "core/infer/cost_account.hpp"
 #include "core/infer/inputs.hpp"
 #include "core/infer/provenance.hpp"
 #include "core/infer/rules.hpp"
@@ -30,6 +31,7 @@ struct Passes {
   std::unordered_map<size_t, DerivationId> of_arguments;  // for the next pass, by position
   std::vector<DerivationId> of_yields;                    // in the latest
   std::optional<Requirement> first_refusal;               // why a region could not run
+  CostAccount* account = nullptr;                         // while its rule runs, if costs are counted
 };
 
 struct RegionOutcome {
@@ -77,6 +79,7 @@ class Walk {
   std::span<const Value* const> operands_in_case(std::span<const Value* const> operands, Cond choice, bool holds);
 
   void apply_rule(Site& site, std::span<const Value*> results, Passes& passes);
+  bool follow_rule(Site& site, std::span<const Value*> results, Passes& passes);
   void stand_in(NodeId id, bool is_first_visit, std::span<const Value*> results);
   void leave_open(const Site& site, Cause cause);
   void doubt_once(const Site& site, Cause cause, std::string_view what);

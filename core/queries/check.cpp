@@ -182,19 +182,21 @@ std::shared_ptr<const Graph> with_request(const Analysis& analysis, std::span<co
   return graph;
 }
 
-// With numbers for sizes, rules follow what no formula can: each turn of a loop, each rounding, each choice of rank.
 CheckResult check_at_sizes(const Analysis& analysis, std::span<const InputView> inputs) {
-  Options options = analysis.options;
-  options.dims.clear();
-  options.assumes.clear();
   try {
-    return check_keeping(infer_again(analysis, with_request(analysis, inputs), options), inputs);
+    return check_keeping(infer_at(analysis, inputs, analysis.options), inputs);
   } catch (const Refusal& refusal) {
     return {.verdict = Verdict::invalid, .violations = {{.node = refusal.entry().node, .message = refusal.what()}}};
   }
 }
 
 }  // namespace
+
+std::unique_ptr<const Analysis> infer_at(const Analysis& analysis, std::span<const InputView> inputs, Options options) {
+  options.dims.clear();
+  options.assumes.clear();
+  return infer_again(analysis, with_request(analysis, inputs), options);
+}
 
 CheckResult check(const Analysis& analysis, std::span<const InputView> inputs) {
   const bool is_empty =

@@ -49,6 +49,10 @@ struct CheckResult {
   std::optional<Suggestion> suggestion{};  // for the caller to fill in with nearest_request
 };
 
+// Infers again with a request's numbers for sizes. Rules then follow what no formula can: each turn of a loop, each
+// rounding, each choice of rank. The ranges and premises in `options` are dropped. Throws Refusal if it cannot run.
+std::unique_ptr<const Analysis> infer_at(const Analysis& analysis, std::span<const InputView> inputs, Options options);
+
 // Judges the sizes that it is given, 0 too. Where the formulas leave something open, it infers again at those sizes.
 // `inputs` is by Graph::inputs. Throws Error where a plan would give a PlanError.
 CheckResult check(const Analysis& analysis, std::span<const InputView> inputs);

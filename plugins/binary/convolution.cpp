@@ -1,4 +1,5 @@
 // Convolutions and their transposes.
+#include "common/cost.hpp"
 #include "common/expect.hpp"
 #include "common/paddle_images.hpp"
 #include "symshape/rules/reshape.hpp"
@@ -19,6 +20,7 @@ void convolve(Op& op) {
   op.require(image.channels > 0, "there must be at least one filter");
   require_optional_shape(op, op.input(2), {image.channels}, "the bias must have one entry for each filter");
   image.spatial = paddle::slide(op, std::move(image.spatial), filter.spatial);
+  cost::convolution(op, image, filter);
   op.doubt_unless(!is_empty(image.spatial), "may leave nothing, which Paddle's kernel can die of");
   op.set_output(0, image.shape(), op.input(0).dtype());
 }
@@ -28,6 +30,7 @@ void transpose_to(Op& op, int64_t rank, const Shape& requested) {
   Image image = paddle::image_of(op, op.input(0).with_rank(rank), Last::nhwc);
   const Image filter = Image::of(op.input(1).with_rank(rank));
   image.channels = images::transposed_channels(op, image.channels, filter, op.attr("groups").integer(1));
+  cost::convolution(op, image, filter);
   const Windows windows = paddle::padded_windows(op, image.spatial, filter.spatial);
   const Integers extra = images::per_axis(op, "output_padding", rank - 2, 0);
   op.require(requested.empty() || requested.size() == rank - 2, "output_size must have one entry for each axis");
@@ -60,13 +63,15 @@ void conv3d_transpose(Op& op) { transpose_to(op, 5, to_shape(op.attr("output_siz
 // Looks ahead along the time axis of [batch, time, width], or of sequences laid end to end.
 void row_conv(Op& op) {
   op.set_output(0, op.input(0).like());
-  op.require(op.input(1).with_rank(2)[1] == op.input(0).with_rank_at_least(2)[-1],
-             "the filter must be as wide as the input");
+  const Shape filter = op.input(1).with_rank(2), x = op.input(0).with_rank_at_least(2);
+  op.require(filter[1] == x[-1], "the filter must be as wide as the input");
+  cost::count(op, x, {filter[0]});
 }
 
 }  // namespace
 
-void add_rules(Registry& registry) {
+void add_rules(Registry& given) {
+  Registry registry = cost::stated(given);
   paddle::add(registry, {"conv2d", "depthwise_conv2d", "depthwise_conv2d_bias"}, convolve<4>);
   paddle::add(registry, {"conv3d", "depthwise_conv3d_bias"}, convolve<5>);
   paddle::add(registry, {"conv2d_transpose", "depthwise_conv2d_transpose"}, conv2d_transpose<2>);

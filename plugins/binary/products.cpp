@@ -1,5 +1,6 @@
 // Products of two vectors, matrices or batches of them.
 #include "common/complex.hpp"
+#include "common/cost.hpp"
 #include "common/expect.hpp"
 #include "common/paddle.hpp"
 #include "common/paddle_empty.hpp"
@@ -36,7 +37,7 @@ Shape transposed_product(Op& op, const Value& x, const Value& y) {
   Shape left = transpose_if(op.attr("transpose_x").flag(false), x.shape());
   Shape right = transpose_if(op.attr("transpose_y").flag(false), y.shape());
   settle_batches_if_empty(op, left, right);
-  return matmul_shape(op, std::move(left), right);
+  return cost::matmul(op, std::move(left), right);
 }
 
 void matmul(Op& op) {
@@ -63,6 +64,7 @@ void matmul_with_flatten(Op& op) {
              "x_num_col_dims and y_num_col_dims must leave axes on both sides");
   op.require(product(x.slice(x_split)) == product(y.slice(0, y_split)), "x's columns must match y's rows");
   op.set_output(0, x.slice(0, x_split) + y.slice(y_split), op.input(0).dtype());
+  if (op.wants_cost()) op.set_cost(product(x) * product(y.slice(y_split)));
 }
 
 void bmm(Op& op) {
@@ -70,10 +72,11 @@ void bmm(Op& op) {
   op.require(x[0] == y[0], "batch sizes must match");
   op.require(x[2] == y[1], "x's columns must match y's rows");
   op.set_output(0, {x[0], x[1], y[2]}, op.input(0).dtype());
+  cost::count(op, x, {y[2]});
 }
 
 void mv(Op& op) {
-  op.set_output(0, matmul_shape(op, op.input(0).with_rank(2), op.input(1).with_rank(1)), op.input(0).dtype());
+  op.set_output(0, cost::matmul(op, op.input(0).with_rank(2), op.input(1).with_rank(1)), op.input(0).dtype());
 }
 
 void dot(Op& op) {
@@ -82,6 +85,7 @@ void dot(Op& op) {
   op.require(x.size() == 1 || x.size() == 2, "x must have rank 1 or 2");
   require_shape(op, op.input(1), x, "x and y must have the same shape");
   op.set_output(0, x.without(-1), op.input(0).dtype());
+  cost::count(op, x, {});
 }
 
 void cross(Op& op) {
@@ -111,12 +115,13 @@ void kron(Op& op) {
 }  // namespace
 
 void add_rules(Registry& registry) {
-  paddle::add(registry, {"matmul"}, matmul);
-  paddle::add(registry, {"matmul_grad"}, matmul_grad);
-  paddle::add(registry, {"matmul_with_flatten"}, paddle::unless_empty<matmul_with_flatten, 0, 1>);
-  paddle::add(registry, {"bmm"}, bmm);
-  paddle::add(registry, {"mv"}, mv);
-  paddle::add(registry, {"dot"}, paddle::unless_empty<dot, 0, 1>);
+  Registry with_products = cost::stated(registry);
+  paddle::add(with_products, {"matmul"}, matmul);
+  paddle::add(with_products, {"matmul_grad"}, matmul_grad);
+  paddle::add(with_products, {"matmul_with_flatten"}, paddle::unless_empty<matmul_with_flatten, 0, 1>);
+  paddle::add(with_products, {"bmm"}, bmm);
+  paddle::add(with_products, {"mv"}, mv);
+  paddle::add(with_products, {"dot"}, paddle::unless_empty<dot, 0, 1>);
   paddle::add(registry, {"cross"}, cross);
   paddle::add(registry, {"kron"}, kron);
 }

@@ -1,5 +1,6 @@
 // Solving linear systems. Paddle compares the rows of the two sides only where these rules do.
 #include "common/complex.hpp"
+#include "common/cost.hpp"
 #include "common/matrices.hpp"
 #include "common/paddle.hpp"
 #include "common/paddle_empty.hpp"
@@ -81,10 +82,11 @@ void lu_unpack(Op& op) {
 }  // namespace
 
 void add_rules(Registry& registry) {
-  paddle::add(registry, {"cholesky_solve"}, cholesky_solve);
-  paddle::add(registry, {"triangular_solve"}, triangular_solve);
-  paddle::add(registry, {"solve"}, paddle::unless_empty<solve, 0, 1>);
-  paddle::add(registry, {"lstsq"}, paddle::unless_empty<lstsq, 0, 1>);
+  Registry with_products = cost::stated(registry);
+  paddle::add(with_products, {"cholesky_solve"}, cholesky_solve);
+  paddle::add(with_products, {"triangular_solve"}, triangular_solve);
+  paddle::add(with_products, {"solve"}, paddle::unless_empty<solve, 0, 1>);
+  paddle::add(with_products, {"lstsq"}, paddle::unless_empty<lstsq, 0, 1>);
   paddle::add(registry, {"lu_unpack"}, lu_unpack);
 }
 

@@ -1,5 +1,6 @@
 // The short-time Fourier transform.
 #include "common/complex.hpp"
+#include "common/cost.hpp"
 #include "common/expect.hpp"
 #include "common/frames.hpp"
 #include "common/paddle.hpp"
@@ -18,6 +19,9 @@ void stft(Op& op) {
 
 }  // namespace
 
-void add_rules(Registry& registry) { paddle::add(registry, {"stft"}, stft); }
+void add_rules(Registry& given) {
+  Registry registry = cost::stated(given);
+  paddle::add(registry, {"stft"}, stft);
+}
 
 }  // namespace symshape::binary_stft

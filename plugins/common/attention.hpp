@@ -50,6 +50,15 @@ inline Heads attend(Op& op, const Heads& query, const Heads& key, const Heads& v
   return {query.batch, query.count, query.length, value.size};
 }
 
+// The products of queries with keys, and of the scores with values. Those that a mask hides count too.
+inline Dim attention_cost(const Heads& query, Dim key_length, Dim value_size) {
+  return (query.size + value_size) * query.count * query.batch * query.length * key_length;
+}
+
+inline void count_attention(Op& op, const Heads& query, Dim key_length, Dim value_size) {
+  if (op.wants_cost()) op.set_cost(attention_cost(query, key_length, value_size));
+}
+
 // The length of the head-major caches that `key` and `value` extend; 0 without them.
 inline Dim cache_length(Op& op, const Value& past_key, const Value& past_value, const Heads& key, const Heads& value) {
   op.require(past_key.present() == past_value.present(), "past_key and past_value must be given together");

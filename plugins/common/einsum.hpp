@@ -1,4 +1,4 @@
-// The result of an Einstein summation, such as "bij,bjk->bik".
+// The result and the cost of an Einstein summation, such as "bij,bjk->bik".
 #pragma once
 
 #include <algorithm>
@@ -30,8 +30,11 @@ class Einsum {
       einsum.bind(einsum.parse(terms.substr(0, comma)), operand);
       terms.remove_prefix(comma == std::string_view::npos ? terms.size() : comma + 1);
     }
-    if (arrow == std::string::npos) return einsum.implicit_result();
-    return einsum.result(einsum.parse(std::string_view(equation).substr(arrow + 2)));
+    Shape shape = arrow == std::string::npos
+                      ? einsum.implicit_result()
+                      : einsum.result(einsum.parse(std::string_view(equation).substr(arrow + 2)));
+    if (op.wants_cost()) op.set_cost(einsum.cost());
+    return shape;
   }
 
  private:
@@ -42,6 +45,13 @@ class Einsum {
   struct Label {
     Dim size = 1;
     int64_t uses = 0;
+    int64_t first = INT64_MAX;  // of the operands that have it; the result comes after them
+    int64_t last = 0;
+
+    void use_in(int64_t operand) {
+      first = std::min(first, operand);
+      last = operand;
+    }
   };
 
   Einsum(Op& op, Repeats repeats) : op_(op), repeats_(repeats) {}
@@ -67,6 +77,7 @@ class Einsum {
     if (term.ellipsis) {
       const int64_t end = *term.ellipsis + sizes.size() - count;
       ellipsis_ = broadcast(op_, ellipsis_, sizes.slice(*term.ellipsis, end));
+      if (end > *term.ellipsis) ellipsis_label_.use_in(bound_);
       sizes = sizes.slice(0, *term.ellipsis) + sizes.slice(end);
     }
     for (int64_t axis = 0; axis < count; ++axis) {
@@ -76,7 +87,9 @@ class Einsum {
       }
       label(letter).size = broadcast(op_, label(letter).size, sizes[axis]);
       ++label(letter).uses;
+      label(letter).use_in(bound_);
     }
+    ++bound_;
   }
 
   Shape result(const Term& term) {
@@ -86,23 +99,42 @@ class Einsum {
       op_.require(repeats_ == Repeats::free || term.labels.find(letter) == term.labels.rfind(letter),
                   "the result must not repeat a label");
       shape.push_back(label(letter).size);
+      label(letter).use_in(bound_);
     }
+    if (term.ellipsis) ellipsis_label_.use_in(bound_);
     return term.ellipsis ? shape.slice(0, *term.ellipsis) + ellipsis_ + shape.slice(*term.ellipsis) : shape;
   }
 
   // Without an arrow: the ellipsis, then the labels that are used once, in ASCII order.
-  [[nodiscard]] Shape implicit_result() const {
+  Shape implicit_result() {
     Shape shape = ellipsis_;
-    for (const Label& entry : labels_) {
-      if (entry.uses == 1) shape.push_back(entry.size);
+    ellipsis_label_.use_in(bound_);
+    for (Label& entry : labels_) {
+      if (entry.uses != 1) continue;
+      shape.push_back(entry.size);
+      entry.use_in(bound_);
     }
     return shape;
+  }
+
+  // The operands are multiplied in from the left, and a label is summed away by the last step that needs it.
+  [[nodiscard]] Dim cost() const {
+    Dim total = 0;
+    for (int64_t step = 1; step < bound_; ++step) {
+      const auto is_live = [&](const Label& entry) { return entry.first <= step && (step == 1 || step <= entry.last); };
+      Dim products = is_live(ellipsis_label_) ? product(ellipsis_) : 1;
+      for (const Label& entry : labels_) products *= is_live(entry) ? entry.size : 1;
+      total += products;
+    }
+    return total;
   }
 
   Op& op_;
   Repeats repeats_;
   std::array<Label, 'z' + 1> labels_;
   Shape ellipsis_;
+  Label ellipsis_label_;  // its sizes are above
+  int64_t bound_ = 0;     // operands so far
 };
 
 }  // namespace symshape

@@ -34,7 +34,7 @@ void while_loop(Op& op) {
 
 // The first region always runs; a pylayer's second is its backward pass.
 void run_once(Op& op) {
-  const RegionResult body = op.infer_region(0, true);
+  const RegionResult body = flow::infer_branch(op, 0, true);
   flow::expect_yields(op, body, op.output_count());
   op.require(body.can_run && body.needs, "the region must be able to run");
   flow::set_outputs(op, body.yields);

@@ -20,7 +20,7 @@ Value where_written(Cond runs, const Value& value) {
 // After the condition comes what each result's variable held before, if anything.
 void conditional_block(Op& op) {
   const Cond runs = flow::condition_operand(op, op.input(0));
-  const RegionResult block = op.infer_region(0, runs);
+  const RegionResult block = flow::infer_branch(op, 0, runs);
   flow::expect_yields(op, block, op.output_count());
   op.require(!runs || (block.can_run && block.needs), "the branch that runs must be able to");
   for (int64_t index = 0; index < op.output_count(); ++index) {

@@ -1,4 +1,5 @@
 // Ops on tensors that PIR has dropped, or whose later namesakes mean something else.
+#include "common/cost.hpp"
 #include "common/paddle_indexing.hpp"
 #include "common/pointwise.hpp"
 #include "symshape/rules/matmul.hpp"
@@ -24,6 +25,7 @@ Value matmul(Op& op, const Value& x) {
     op.require(product(a.slice(0, -2)) == product(b.slice(0, -2)), "x and y must have as many matrices");
   }
   const Shape shape = (a.size() > 2 ? a : b).slice(0, -2) + Shape{a[-2], b[-1]};
+  cost::count(op, shape, {a[-1]});
   Integers dropped_if_1;
   if (left.size() == 1) dropped_if_1.push_back(shape.size() - 2);
   if (right.size() == 1) dropped_if_1.push_back(shape.size() - 1);
@@ -40,6 +42,7 @@ Value fc(Op& op, const Value& x) {
     const Shape bias = op.input(2).with_rank_at_least(1);
     op.require(bias[-1] == weight[1] && product(bias) == weight[1], "the bias must have one entry for each column");
   }
+  cost::count(op, shape, {weight[1]});
   return Value::tensor(shape.slice(0, split) + Shape{weight[1]}, x.dtype());
 }
 
@@ -166,11 +169,12 @@ Value cross_entropy(Op& op, const Value& x) {
 }  // namespace
 
 void add_rules(Registry& registry) {
+  Registry with_products = cost::stated(registry);
   registry.add("pd_legacy.same_shape", pointwise::same_shape);
   registry.add("pd_legacy.minus", minus);
-  registry.add("pd_legacy.matmul", rule<matmul>);
-  registry.add("pd_legacy.fc", rule<fc>);
-  registry.add("pd_legacy.flatten", rule<flatten>);
+  with_products.add("pd_legacy.matmul", rule<matmul>);
+  with_products.add("pd_legacy.fc", rule<fc>);
+  registry.add("pd_legacy.flatten", view<rule<flatten>>);
   registry.add("pd_legacy.strided_slice", strided_slice);
   registry.add("pd_legacy.crop", rule<crop>);
   registry.add("pd_legacy.pad2d", rule<pad2d>);

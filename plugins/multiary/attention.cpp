@@ -1,6 +1,7 @@
 // Attention kernels and fused transformer layers. All run on GPUs only, and a scratch result whose shape depends on the
 // kernel's version stays open.
 #include "common/attention.hpp"
+#include "common/cost.hpp"
 #include "common/indexing.hpp"
 
 #include "common/paddle.hpp"
@@ -8,13 +9,15 @@
 namespace symshape::multiary_attention {
 namespace {
 
-// From [batch, length, heads, size], or from [tokens, heads, size] if the sequences are joined without padding.
+// From [batch, length, heads, size], or from [tokens, heads, size] if the sequences are joined without padding. The
+// cost of those depends on their lengths, which are data.
 Heads length_major(const Shape& shape) { return {shape.size() == 4 ? shape[0] : 1, shape[-2], shape[-3], shape[-1]}; }
 
 void set_attention_output(Op& op, int64_t rank) {
   const Shape query = op.input(0).with_rank(rank);
-  const Heads result = attend(op, length_major(query), length_major(op.input(1).with_rank(rank)),
-                              length_major(op.input(2).with_rank(rank)));
+  const Heads key = length_major(op.input(1).with_rank(rank));
+  const Heads result = attend(op, length_major(query), key, length_major(op.input(2).with_rank(rank)));
+  if (rank == 4) count_attention(op, length_major(query), key.length, result.size);
   op.set_output(0, query.with(-1, result.size), op.input(0).dtype());
 }
 
@@ -40,7 +43,9 @@ template <int64_t rank>
 void flash_attn_packed(Op& op) {
   const Shape qkv = op.input(0).with_rank(rank);
   op.require(qkv[-3] >= 3, "qkv must pack a query, a key and a value");
-  op.set_output(0, qkv.without(-3).with(-2, (qkv[-3] - 2) * qkv[-2]), op.input(0).dtype());
+  const Shape result = qkv.without(-3).with(-2, (qkv[-3] - 2) * qkv[-2]);
+  op.set_output(0, result, op.input(0).dtype());
+  if (rank == 5) count_attention(op, length_major(result), result[1], result[3]);
   set_flash_scratch(op);
 }
 
@@ -134,8 +139,12 @@ void fused_attention(Op& op) {
   const Shape x = op.input(0).with_rank(3);
   const Heads heads = projected_heads(op, x, op.input(3));
   op.set_output(kOutput, x, op.input(0).dtype());
-  if (!op.input(5).present()) return;
-  const Shape cache = op.input(5).with_rank(5);
+  const Shape cache = op.input(5).present() ? op.input(5).with_rank(5) : Shape();
+  if (op.wants_cost()) {
+    const Dim projections = 4 * heads.count * heads.size * product(x);
+    op.set_cost(projections + attention_cost(heads, x[1] + (cache.empty() ? 0 : cache[3]), heads.size));
+  }
+  if (cache.empty()) return;
   require_same_shape(op, cache, Shape{2} + heads.with_length(cache[3]).head_major_shape(),
                      "the cache must be [2, batch, heads, any, head size]");
   op.set_optional_output(kCacheOutput, cache.with(3, cache[3] + x[1]), op.input(0).dtype());
@@ -144,24 +153,26 @@ void fused_attention(Op& op) {
 void fused_feedforward(Op& op) {
   open_all_outputs(op);
   op.set_output(0, op.input(0).like());
-  op.require(op.input(0).with_rank_at_least(2)[-1] == op.input(3).with_rank(2)[0],
-             "linear1_weight must match x's features");
+  const Shape x = op.input(0).with_rank_at_least(2), widening = op.input(3).with_rank(2);
+  op.require(x[-1] == widening[0], "linear1_weight must match x's features");
+  cost::count(op, x, {2, widening[1]});
 }
 
 }  // namespace
 
 void add_rules(Registry& registry) {
-  paddle::add(registry, {"flash_attn", "flashmask_attention"}, flash_attn<4>);
-  paddle::add(registry, {"flash_attn_v3"}, flash_attn_v3);
+  Registry with_products = cost::stated(registry);
+  paddle::add(with_products, {"flash_attn", "flashmask_attention"}, flash_attn<4>);
+  paddle::add(with_products, {"flash_attn_v3"}, flash_attn_v3);
   paddle::add(registry, {"fused_rotary_position_embedding"}, fused_rotary_position_embedding);
-  paddle::add(registry, {"flash_attn_unpadded"}, flash_attn<3>);
-  paddle::add(registry, {"flash_attn_qkvpacked"}, flash_attn_packed<5>);
-  paddle::add(registry, {"flash_attn_varlen_qkvpacked"}, flash_attn_packed<4>);
-  paddle::add(registry, {"memory_efficient_attention"}, memory_efficient_attention);
-  paddle::add(registry, {"sparse_attention"}, sparse_attention);
-  paddle::add(registry, {"masked_multihead_attention_"}, masked_multihead_attention);
-  paddle::add(registry, {"fused_attention"}, fused_attention);
-  paddle::add(registry, {"fused_feedforward"}, fused_feedforward);
+  paddle::add(with_products, {"flash_attn_unpadded"}, flash_attn<3>);
+  paddle::add(with_products, {"flash_attn_qkvpacked"}, flash_attn_packed<5>);
+  paddle::add(with_products, {"flash_attn_varlen_qkvpacked"}, flash_attn_packed<4>);
+  paddle::add(with_products, {"memory_efficient_attention"}, memory_efficient_attention);
+  paddle::add(with_products, {"sparse_attention"}, sparse_attention);
+  paddle::add(with_products, {"masked_multihead_attention_"}, masked_multihead_attention);
+  paddle::add(with_products, {"fused_attention"}, fused_attention);
+  paddle::add(with_products, {"fused_feedforward"}, fused_feedforward);
 }
 
 }  // namespace symshape::multiary_attention

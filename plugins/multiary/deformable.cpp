@@ -1,4 +1,5 @@
 // Deformable convolution.
+#include "common/cost.hpp"
 #include "common/paddle_empty.hpp"
 #include "common/paddle_images.hpp"
 
@@ -14,6 +15,7 @@ void deformable_conv(Op& op) {
   image.channels = images::convolved_channels(op, image.channels, filter, op.attr("groups").integer(1));
   op.require(image.channels % groups == 0, "deformable_groups must divide the number of filters");
   image.spatial = paddle::slide(op, image.spatial, filter.spatial);
+  cost::convolution(op, image, filter);
   const Dim positions = groups * product(filter.spatial);
   images::require_deformation(op, op.input(1), image, 2 * positions);
   if (op.input(3).present()) images::require_deformation(op, op.input(3), image, positions);
@@ -22,7 +24,8 @@ void deformable_conv(Op& op) {
 
 }  // namespace
 
-void add_rules(Registry& registry) {
+void add_rules(Registry& given) {
+  Registry registry = cost::stated(given);
   paddle::add(registry, {"deformable_conv"}, paddle::unless_empty<deformable_conv, 0, 1>);
 }
 

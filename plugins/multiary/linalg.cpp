@@ -1,4 +1,5 @@
 // Linear algebra on three or more operands: linear layers, chains of products and Einstein summation.
+#include "common/cost.hpp"
 #include "common/einsum.hpp"
 #include "common/expect.hpp"
 #include "common/paddle.hpp"
@@ -12,7 +13,7 @@ void linear_v2(Op& op) {
   const Value x = op.input(0), bias = op.input(2);
   if (!x.has_rank()) op.set_output(0, Value::unranked(x.dtype()));
   const Shape weight = transpose_if(op.attr("transpose_weight").flag(false), op.input(1).with_rank(2));
-  op.set_output(0, matmul_shape(op, x.shape(), weight), x.dtype());
+  op.set_output(0, cost::matmul(op, x.shape(), weight), x.dtype());
   require_broadcasts_to(op, bias.shape(), {weight[1]},
                         "the bias must have one element, or one for each output feature");
 }
@@ -30,6 +31,7 @@ void fc(Op& op) {
                   "the bias must have one element for each output feature");
   }
   op.set_output(0, x.slice(0, split) + Shape{columns}, op.input(0).dtype());
+  cost::count(op, x, {columns});
 }
 
 void fused_gemm_epilogue(Op& op) {
@@ -39,11 +41,11 @@ void fused_gemm_epilogue(Op& op) {
   const Shape x = transpose_if(op.attr("trans_x").flag(false), op.input(0).with_rank_at_least(2));
   const Shape y = transpose_if(op.attr("trans_y").flag(false), op.input(1).with_rank(2));
   require_shape(op, op.input(2), {y[1]}, "the bias must have one element for each output feature");
-  op.set_output(0, matmul_shape(op, x, y), dtype);
+  op.set_output(0, cost::matmul(op, x, y), dtype);
 }
 
 void addmm(Op& op) {
-  const Shape result = matmul_shape(op, op.input(1).with_rank(2), op.input(2).with_rank(2));
+  const Shape result = cost::matmul(op, op.input(1).with_rank(2), op.input(2).with_rank(2));
   op.set_output(0, result, op.input(0).dtype());
   require_broadcasts_to(op, op.input(0).with_rank_at_least(1), result, "the input must broadcast to the product");
 }
@@ -51,7 +53,7 @@ void addmm(Op& op) {
 // Paddle does not compare y's batch size, and reads a matrix input as [batch, 1, columns].
 void baddbmm(Op& op) {
   const Shape x = op.input(1).with_rank(3), y = op.input(2).with_rank(3);
-  const Shape result = matmul_shape(op, x, y.without(0));
+  const Shape result = cost::matmul(op, x, y.without(0));
   op.set_output(0, result, op.input(0).dtype());
   Shape addend = op.input(0).with_rank_at_least(2);
   if (addend.size() == 2) addend.insert(1, 1);
@@ -64,6 +66,7 @@ void bilinear(Op& op) {
   require_shape(op, op.input(1), {x[0], weight[2]}, "y must be [x's rows, the weight's last size]");
   require_optional_shape(op, op.input(3), {1, weight[0]}, "the bias must be [1, output features]");
   op.set_output(0, {x[0], weight[0]}, op.input(0).dtype());
+  cost::count(op, weight, {x[0]});
 }
 
 // One linear layer for each slot of the first axis.
@@ -72,6 +75,7 @@ void batch_fc(Op& op) {
   require_same_shape(op, weight.without(2), {x[0], x[2]}, "the weight must be [slots, input features, any]");
   require_shape(op, op.input(2), {x[0], weight[2]}, "the bias must be [slots, output features]");
   op.set_output(0, x.with(2, weight[2]), op.input(0).dtype());
+  cost::count(op, x, {weight[2]});
 }
 
 void multi_dot(Op& op) {
@@ -82,7 +86,8 @@ void multi_dot(Op& op) {
   const Shape last = factors[-1].shape();
   op.require(result.size() <= 2 && last.size() <= 2, "the first and last factors must be vectors or matrices");
   for (const Value& factor : factors.slice(1, -1)) result = matmul_shape(op, result, factor.with_rank(2));
-  op.set_output(0, matmul_shape(op, result, last), op.input(0).dtype());
+  // The cost of a longer chain depends on the order that Paddle picks.
+  op.set_output(0, (factors.size() == 2 ? cost::matmul : matmul_shape)(op, result, last), op.input(0).dtype());
 }
 
 // The second and third results are kept for the gradient: one scratch tensor for each operand, and the operands.
@@ -103,7 +108,8 @@ void lu_solve(Op& op) {
 
 }  // namespace
 
-void add_rules(Registry& registry) {
+void add_rules(Registry& given) {
+  Registry registry = cost::stated(given);
   paddle::add(registry, {"fc"}, paddle::unless_empty<fc, 1>);
   paddle::add(registry, {"linear_v2"}, paddle::unless_empty<linear_v2, 1>);
   paddle::add(registry, {"fused_gemm_epilogue"}, fused_gemm_epilogue);

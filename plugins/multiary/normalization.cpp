@@ -1,4 +1,5 @@
 // Norms, and other ops that scale each channel.
+#include "common/cost.hpp"
 #include "common/expect.hpp"
 #include "common/paddle_empty.hpp"
 #include "common/paddle_images.hpp"
@@ -166,6 +167,7 @@ void affine_channel(Op& op) {
 }  // namespace
 
 void add_rules(Registry& registry) {
+  Registry with_products = cost::stated(registry);
   paddle::add(registry, {"batch_norm", "batch_norm_", "sync_batch_norm_"}, batch_norm);
   paddle::add_with_twins(registry, {"fused_batch_norm_act"}, fused_batch_norm<1>);
   paddle::add_with_twins(registry, {"fused_bn_add_activation"}, fused_batch_norm<2>);
@@ -175,7 +177,7 @@ void add_rules(Registry& registry) {
   paddle::add(registry, {"rms_norm"}, rms_norm);
   paddle::add(registry, {"fused_rms_norm_quant"}, fused_rms_norm_quant);
   paddle::add(registry, {"fused_bias_residual_layernorm"}, fused_bias_residual_layernorm);
-  paddle::add(registry, {"spectral_norm"}, spectral_norm);
+  paddle::add(with_products, {"spectral_norm"}, spectral_norm);
   paddle::add_with_twins(registry, {"affine_channel"}, paddle::unless_empty<affine_channel, 0>);
 }
 

@@ -1,4 +1,5 @@
 // Quantizers that keep state, and products with quantized weights.
+#include "common/cost.hpp"
 #include "common/expect.hpp"
 #include "common/paddle_empty.hpp"
 #include "common/paddle_images.hpp"
@@ -51,6 +52,7 @@ void set_product(Op& op, Dim columns) {
   op.require(weight[0] % 16 == 0 && weight[1] % 16 == 0, "the weight's sizes must be multiples of 16");
   require_optional_shape(op, op.input(2), {columns}, "the bias must have one entry for each column");
   op.set_output(0, x.with(-1, columns), op.input(0).dtype());
+  cost::count(op, x, {columns});
 }
 
 void weight_only_linear(Op& op) {
@@ -66,6 +68,7 @@ void llm_int8_linear(Op& op) {
 }  // namespace
 
 void add_rules(Registry& registry) {
+  Registry with_products = cost::stated(registry);
   paddle::add_with_twins(registry,
                          {"fake_quantize_moving_average_abs_max", "fake_quantize_dequantize_moving_average_abs_max",
                           "moving_average_abs_max_scale"},
@@ -74,8 +77,8 @@ void add_rules(Registry& registry) {
   paddle::add(registry, {"fake_channel_wise_dequantize_max_abs"}, fake_channel_wise_dequantize_max_abs);
   paddle::add_with_twins(registry, {"quantize_linear"}, paddle::unless_empty<quantize_linear, 0, 1>);
   paddle::add_with_twins(registry, {"dequantize_linear"}, paddle::unless_empty<dequantize_linear, 0, 1>);
-  paddle::add(registry, {"weight_only_linear"}, weight_only_linear);
-  paddle::add(registry, {"llm_int8_linear"}, llm_int8_linear);
+  paddle::add(with_products, {"weight_only_linear"}, weight_only_linear);
+  paddle::add(with_products, {"llm_int8_linear"}, llm_int8_linear);
 }
 
 }  // namespace symshape::multiary_quantization

@@ -1,4 +1,5 @@
 // Ops of recommendation and search models.
+#include "common/cost.hpp"
 #include "common/paddle.hpp"
 #include "common/paddle_empty.hpp"
 
@@ -60,8 +61,9 @@ void class_center_sample(Op& op) {
 }  // namespace
 
 void add_rules(Registry& registry) {
+  Registry with_products = cost::stated(registry);
   paddle::add(registry, {"cvm"}, cvm);
-  paddle::add(registry, {"rank_attention"}, rank_attention);
+  paddle::add(with_products, {"rank_attention"}, rank_attention);
   paddle::add(registry, {"tdm_child"}, paddle::unless_empty<tdm_child, 1>);
   paddle::add(registry, {"tdm_sampler"}, tdm_sampler);
   paddle::add(registry, {"shuffle_batch"}, shuffle_batch);

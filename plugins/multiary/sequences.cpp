@@ -1,4 +1,5 @@
 // Sequences of different lengths. Most lie end to end along axis 0, with offsets that are data.
+#include "common/cost.hpp"
 #include "common/paddle.hpp"
 
 namespace symshape::multiary_sequences {
@@ -26,6 +27,7 @@ void conv(Op& op) {
   op.require(filter[0] == x[1] * op.attr("context_length").integer(),
              "the filter must have context_length rows for each feature");
   op.set_output(0, {x[0], filter[1]}, op.input(0).dtype());
+  cost::count(op, filter, {x[0]});
 }
 
 void match_matrix(Op& op) {
@@ -50,10 +52,11 @@ void pyramid_hash(Op& op) {
 }  // namespace
 
 void add_rules(Registry& registry) {
+  Registry with_products = cost::stated(registry);
   paddle::add(registry, {"sequence_mask"}, mask);
   paddle::add(registry, {"sequence_pool"}, pool);
-  paddle::add(registry, {"sequence_conv"}, conv);
-  paddle::add(registry, {"match_matrix_tensor"}, match_matrix);
+  paddle::add(with_products, {"sequence_conv"}, conv);
+  paddle::add(with_products, {"match_matrix_tensor"}, match_matrix);
   paddle::add(registry, {"pyramid_hash"}, pyramid_hash);
 }
 

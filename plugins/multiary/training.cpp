@@ -1,4 +1,5 @@
 // The bookkeeping that training and compilation leave in a program: loss scaling, numeric checks and markers.
+#include "common/cost.hpp"
 #include "common/flow/lists.hpp"
 #include "common/paddle.hpp"
 
@@ -43,13 +44,14 @@ void facade(Op& op) {
 }  // namespace
 
 void add_rules(Registry& registry) {
+  Registry with_products = cost::stated(registry);
   paddle::add_with_twins(registry, {"check_finite_and_unscale"}, check_finite);
   paddle::add_with_twins(registry, {"update_loss_scaling"}, update_loss_scaling);
   paddle::add(registry, {"check_numerics"}, check_numerics);
   paddle::add(registry, {"accuracy_check"}, accuracy_check);
   paddle::add_with_twins(registry, {"coalesce_tensor"}, coalesce);
   paddle::add(registry, {"ap_trivial_fusion_begin", "ap_trivial_fusion_end"}, fusion_marker);
-  paddle::add(registry, {"ap_facade"}, facade);
+  paddle::add(with_products, {"ap_facade"}, facade);
 }
 
 }  // namespace symshape::multiary_training

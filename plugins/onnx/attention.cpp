@@ -1,5 +1,6 @@
 // The standard's attention ops, and linear attention.
 #include "common/attention.hpp"
+#include "common/cost.hpp"
 #include "onnx/operands.hpp"
 
 namespace symshape::onnx_attention {
@@ -34,6 +35,7 @@ void attention(Op& op) {
   op.require(query.batch >= 1 && query.length >= 1 && key.length >= 1, "there must be a query and a new key");
   op.require(query.count >= 1 && query.size >= 1 && value.size >= 1, "the heads must not be empty");
   const Dim total = cache_length(op, op.input(4), op.input(5), key, value) + key.length;
+  count_attention(op, query, total, value.size);
   if (op.input(3).has_rank()) require_mask(op, op.input(3).shape(), query, total);
   require_optional_shape(op, op.input(6), {query.batch}, "nonpad_kv_seqlen must have one entry for each sequence");
   op.set_output(0, merged ? result.merged_shape() : result.head_major_shape(), dtype);
@@ -47,12 +49,15 @@ void attention(Op& op) {
 void flex_attention(Op& op) {
   const DType dtype = op.input(0).dtype();
   const Heads query = Heads::head_major(op.input(0)), key = Heads::head_major(op.input(1));
-  op.set_output(0, attend(op, query, key, Heads::head_major(op.input(2))).head_major_shape(), dtype);
+  const Heads result = attend(op, query, key, Heads::head_major(op.input(2)));
+  op.set_output(0, result.head_major_shape(), dtype);
+  count_attention(op, query, key.length, result.size);
   const Shape scores{query.batch, query.count, query.length, key.length};
   const DType precision = op.attr("softmax_precision").dtype(dtype == DType::float64 ? dtype : DType::float32);
   for (const char* modifier : {"score_mod", "prob_mod"}) {
     if (!op.attr(modifier).present()) continue;
     const RegionResult body = op.infer_region(op.attr(modifier).integer(), true, {Value::tensor(scores, precision)});
+    op.set_region_runs(1);
     op.require(body.can_run, "score_mod and prob_mod must be able to run");
     require_shape(op, body.yields[0], scores, "score_mod and prob_mod must keep the scores' shape");
   }
@@ -64,6 +69,10 @@ void require_gate(Op& op, const Value& operand, const Heads& value, Dim other_wi
   const Shape gate = operand.with_rank(3);
   op.require(gate[0] == value.batch && gate[1] == value.length, message);
   op.require(gate[2] == value.count || gate[2] == other_width, message);
+}
+
+bool has_delta_rule(Op& op) {
+  return op.attr("update_rule").text("gated_delta").find("delta") != std::string_view::npos;
 }
 
 // Each value head has a state of [key size, value size]; `window` is the sizes that come before the batch's.
@@ -81,6 +90,10 @@ void set_linear_attention_outputs(Op& op, const Heads& query, const Heads& value
   op.set_output(0, {query.batch, query.length, max(query.count, value.count) * value.size}, dtype);
   op.set_optional_output(1, state, state_dtype);
   op.set_optional_output(2, Shape{query.batch, query.length} + head_states, state_dtype);
+  if (!op.wants_cost()) return;
+  // Each token writes to the states and reads them with its queries. The delta rule first reads them with its keys.
+  const Dim state_uses = (has_delta_rule(op) ? 2 : 1) * value.count + max(query.count, value.count);
+  cost::count(op, {query.batch, query.length}, {state_uses, query.size, value.size});
 }
 
 void linear_attention(Op& op) {
@@ -96,8 +109,7 @@ void linear_attention(Op& op) {
              "the query and the value must not be empty");
   Heads stored = query;
   if (op.input(3).present() && !(query.size == key.size).proved()) stored.size = op.input(3).with_rank(4)[2];
-  const bool is_delta = op.attr("update_rule").text("gated_delta").find("delta") != std::string_view::npos;
-  op.require(stored.size == key.size || (!is_delta && stored.size == query.size),
+  op.require(stored.size == key.size || (!has_delta_rule(op) && stored.size == query.size),
              "the state must have the key's head size");
   set_linear_attention_outputs(op, stored, Heads::merged(op, op.input(2), value_heads), {});
 }
@@ -116,7 +128,8 @@ void windowed_linear_attention(Op& op) {
 
 }  // namespace
 
-void add_rules(Registry& registry) {
+void add_rules(Registry& given) {
+  Registry registry = cost::stated(given);
   registry.add("ai.onnx.Attention", attention);
   registry.add("ai.onnx.preview.FlexAttention", flex_attention);
   registry.add("ai.onnx.LinearAttention", linear_attention);

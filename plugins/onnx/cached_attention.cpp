@@ -1,5 +1,6 @@
 // ONNX Runtime's attention ops that take projected queries, keys and values, and keep caches of the last two.
 #include "common/attention.hpp"
+#include "common/cost.hpp"
 #include "onnx/operands.hpp"
 
 namespace symshape::onnx_cached_attention {
@@ -66,6 +67,7 @@ void attend_with_caches(Op& op, const Value& projection_bias, int64_t first) {
   if (past_key.present()) op.require(key.size == value.size, "with caches, key and value must have one head size");
   const bool shared = past_key.present() && used.present();
   const Dim total = (shared ? used.integer() : cached) + key.length, capacity = shared ? cached : total;
+  count_attention(op, query, total, value.size);
   if (shared) op.require(used.integer() < capacity, "the shared buffers must not be full");
   if (mask.has_rank()) {
     op.require(padding_mask_fits(mask.shape(), query, total), "the mask must fit the batch and the keys");
@@ -124,6 +126,7 @@ void group_query_attention(Op& op) {
     op.require(query.batch == 1 || query.length == 1 || query.length == total,
                "several queries after a past need a batch of 1");
   }
+  if (!sliding) count_attention(op, query, total, value.size);
   require_rotary_tables(op, op.input(7), op.input(8), query.size, total);
   require_attention_bias(op, op.input(10), query, total);
   const Value present = Value::tensor(key.with_length(sliding ? cached : max(cached, total)).head_major_shape(),
@@ -159,7 +162,8 @@ void paged_attention(Op& op) {
 
 }  // namespace
 
-void add_rules(Registry& registry) {
+void add_rules(Registry& given) {
+  Registry registry = cost::stated(given);
   registry.add("com.microsoft.MultiHeadAttention", multi_head_attention);
   registry.add("com.microsoft.DecoderMaskedMultiHeadAttention", decoder_masked_multi_head_attention);
   registry.add("com.microsoft.GroupQueryAttention", group_query_attention);

@@ -1,6 +1,7 @@
 // ai.onnx.ml: the features, trees and linear models of classical machine learning. Maps are values of unknown kind.
 #include <algorithm>
 
+#include "common/cost.hpp"
 #include "common/indexing.hpp"
 #include "onnx/operands.hpp"
 #include "symshape/pack.hpp"
@@ -133,6 +134,7 @@ void require_tree_features(Op& op) {
 void require_coefficients(Op& op, Dim lines) {
   op.require(lines * feature_count(op) <= entry_count(op, {"coefficients"}),
              "there must be a coefficient for each feature");
+  if (op.wants_cost()) op.set_cost(sample_count(op, op.input(0)) * lines * feature_count(op));
 }
 
 // A machine without support vectors is linear, with so many lines.
@@ -187,6 +189,7 @@ void tree_regressor(Op& op) {
 }  // namespace
 
 void add_rules(Registry& registry) {
+  Registry with_products = cost::stated(registry);
   registry.add("ai.onnx.ml.Binarizer", same_type);
   registry.add("ai.onnx.ml.Imputer", imputer);
   registry.add("ai.onnx.ml.Normalizer", normalizer);
@@ -200,10 +203,10 @@ void add_rules(Registry& registry) {
   registry.add("ai.onnx.ml.CastMap", cast_map);
   registry.add("ai.onnx.ml.ZipMap", zip_map);
   registry.add("ai.onnx.ml.TreeEnsembleClassifier", tree_classifier);
-  registry.add("ai.onnx.ml.LinearClassifier", linear_classifier);
-  registry.add("ai.onnx.ml.SVMClassifier", svm_classifier);
-  registry.add("ai.onnx.ml.LinearRegressor", linear_regressor);
-  registry.add("ai.onnx.ml.SVMRegressor", svm_regressor);
+  with_products.add("ai.onnx.ml.LinearClassifier", linear_classifier);
+  with_products.add("ai.onnx.ml.SVMClassifier", svm_classifier);
+  with_products.add("ai.onnx.ml.LinearRegressor", linear_regressor);
+  with_products.add("ai.onnx.ml.SVMRegressor", svm_regressor);
   registry.add("ai.onnx.ml.TreeEnsembleRegressor", tree_regressor<false>);
   registry.add("ai.onnx.ml.TreeEnsemble", tree_regressor<true>);
 }

@@ -103,6 +103,7 @@ void require_turns_alike(Op& op, Dim length, const List<Value>& arguments, const
   const auto is_steady = [&](const Value& item) { return has_given_sizes(item, arguments); };
   if (std::ranges::all_of(yields.slice(states), is_steady)) return;
   const RegionResult later = op.infer_region(op.attr("body").integer(), length > 1, arguments);
+  op.set_region_runs(0);
   for (int64_t index = states; later.can_run && index < yields.size(); ++index) {
     moving::require_unless(op, length <= 1, shapes_agree(yields[index], later.yields[index]),
                            "a scan output must have the same shape in every turn");
@@ -129,6 +130,8 @@ List<Value> scan_outputs(Op& op, const List<Value>& operands) {
   List<Value> outputs = operands.slice(0, states);
   for (Value& state : outputs) state = state.like();
   const RegionResult body = op.infer_region(op.attr("body").integer(), length > 0, outputs + slices);
+  // Opset 8 runs the body for each row, as far as the row's own length.
+  if (op.version() >= 9) op.set_region_runs(length);
   flow::expect_yields(op, body, op.output_count());
   op.require(length == 0 || (body.can_run && body.needs), "the body must be able to run");
   if (body.can_run) require_turns_alike(op, length, outputs + slices, body.yields, states);

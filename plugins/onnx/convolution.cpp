@@ -1,6 +1,7 @@
 // Convolutions: plain, transposed, deformable, causal, fused and quantized.
 #include <algorithm>
 
+#include "common/cost.hpp"
 #include "common/expect.hpp"
 #include "onnx/operands.hpp"
 #include "onnx/windows.hpp"
@@ -48,6 +49,7 @@ Image convolve(Op& op, const Operands& operands, Overhang overhang = Overhang::d
     windows[axis].pad_after = same_padding(op, image.spatial[axis], windows[axis]);
   }
   image.spatial = count_windows(op, std::move(image.spatial), windows, overhang);
+  cost::convolution(op, image, filter);
   return std::move(image);
 }
 
@@ -131,6 +133,7 @@ void transpose(Op& op, const Operands& operands, const Windows& windows, int64_t
   const int64_t groups = op.attr("group").integer(1), axes = windows.size();
   images::require_groups_divide(op, image.channels, groups);
   image.channels = images::transposed_channels(op, image.channels, filter, groups);
+  cost::convolution(op, image, filter);
   require_bias(op, bias, image);
   const Integers extra = images::per_axis(op, "output_padding", axes, 0);
   const Integers requested = op.attr("output_shape").integers({});
@@ -199,11 +202,13 @@ void causal_conv_with_state(Op& op) {
   if (past.present()) require_same_shape(op, past.with_rank(3), state, "past_state must hold what the kernel reaches");
   op.set_output(0, image.shape(), x.dtype());
   op.set_optional_output(1, state, x.dtype());
+  cost::convolution(op, image, Image::of(weight));
 }
 
 }  // namespace
 
-void add_rules(Registry& registry) {
+void add_rules(Registry& given) {
+  Registry registry = cost::stated(given);
   registry.add({"ai.onnx.Conv", "com.microsoft.FusedConv"}, conv<Layout::channels_first>);
   registry.add("com.microsoft.nchwc.Conv", blocked_conv);
   registry.add("com.microsoft.NhwcFusedConv", conv<Layout::image_last>);

@@ -1,5 +1,6 @@
 // ONNX Runtime's gated delta network, and the convolution, gates and norm around it.
 #include "common/attention.hpp"
+#include "common/cost.hpp"
 
 namespace symshape::onnx_delta_net {
 namespace {
@@ -74,6 +75,7 @@ void varlen_causal_conv(Op& op) {
   require_optional_shape(op, op.input(5), {batch}, "capture_count must have an entry for each sequence");
   const DType dtype = op.input(0).dtype();
   op.set_output(0, x, dtype);
+  cost::count(op, x, {weight[2]});
   op.set_optional_output(1, state, dtype);
   op.set_optional_output(2, {batch, op.attr("state_update_capacity").integer(0), channels}, dtype);
   if (op.input(6).present()) leave_open();  // only a GPU kernel takes these deltas
@@ -101,8 +103,9 @@ void gated_rms_norm(Op& op) {
 }  // namespace
 
 void add_rules(Registry& registry) {
-  registry.add("com.microsoft.GatedDeltaNet", gated_delta_net);
-  registry.add("com.microsoft.VarlenCausalConvWithState", varlen_causal_conv);
+  Registry with_products = cost::stated(registry);
+  with_products.add("com.microsoft.GatedDeltaNet", gated_delta_net);
+  with_products.add("com.microsoft.VarlenCausalConvWithState", varlen_causal_conv);
   registry.add("com.microsoft.LinearAttentionGate", linear_attention_gate);
   registry.add("com.microsoft.GatedRMSNorm", gated_rms_norm);
 }

@@ -1,5 +1,6 @@
 // ONNX Runtime's attention ops that project their input themselves.
 #include "common/attention.hpp"
+#include "common/cost.hpp"
 #include "onnx/operands.hpp"
 
 namespace symshape::onnx_fused_attention {
@@ -66,6 +67,9 @@ void self_attention(Op& op, const SelfAttention& operands) {
     op.require(mask_index_fits(operands.mask.shape(), query, total), "the mask must fit the batch and the keys");
   }
   require_attention_bias(op, operands.bias, query, total);
+  if (op.wants_cost()) {
+    op.set_cost(x[0] * x[1] * product(op.input(1).with_rank(2)) + attention_cost(query, total, projection.value_size));
+  }
   op.set_output(0, {x[0], x[1], projection.heads * projection.value_size}, operands.dtype);
   op.set_optional_output(1, {2, x[0], projection.heads, capacity, projection.value_size}, operands.dtype);
   if (operands.past.present()) onnx::doubt_if_empty(op, {x[0]});
@@ -143,7 +147,8 @@ void decoder_attention(Op& op) {
 
 }  // namespace
 
-void add_rules(Registry& registry) {
+void add_rules(Registry& given) {
+  Registry registry = cost::stated(given);
   registry.add("com.microsoft.Attention", attention);
   registry.add("com.microsoft.QAttention", quantized_attention);
   registry.add("com.microsoft.DecoderMaskedSelfAttention", decoder_masked_self_attention);

@@ -1,6 +1,7 @@
 // ONNX Runtime's ops that generate text, and their helpers.
 //
 // A search feeds its subgraphs by conventions of its own. They are not inferred, so it leaves the op open.
+#include "common/cost.hpp"
 #include "common/expect.hpp"
 #include "symshape/rules/reshape.hpp"
 
@@ -75,9 +76,10 @@ void dynamic_time_warping(Op& op) {
 }  // namespace
 
 void add_rules(Registry& registry) {
-  registry.add({"com.microsoft.GreedySearch", "com.microsoft.Sampling"}, greedy_search);
-  registry.add("com.microsoft.BeamSearch", beam_search<2>);
-  registry.add("com.microsoft.WhisperBeamSearch", beam_search<3>);
+  Registry with_products = cost::stated(registry);
+  with_products.add({"com.microsoft.GreedySearch", "com.microsoft.Sampling"}, greedy_search);
+  with_products.add("com.microsoft.BeamSearch", beam_search<2>);
+  with_products.add("com.microsoft.WhisperBeamSearch", beam_search<3>);
   registry.add("com.microsoft.NGramRepeatBlock", ngram_repeat_block);
   registry.add("com.microsoft.BifurcationDetector", bifurcation_detector);
   registry.add("com.microsoft.DynamicTimeWarping", dynamic_time_warping);

@@ -2,6 +2,7 @@
 #include <algorithm>
 #include <string_view>
 
+#include "common/cost.hpp"
 #include "common/einsum.hpp"
 #include "common/expect.hpp"
 #include "common/matrices.hpp"
@@ -15,11 +16,11 @@ namespace {
 void matmul(Op& op) {
   const Value a = op.input(0), b = op.input(1);
   if (!a.has_rank() || !b.has_rank()) op.set_output(0, Value::unranked(a.dtype()));
-  op.set_output(0, small_tensors::matrix_product(a, b, matmul_shape(op, a.shape(), b.shape())));
+  op.set_output(0, small_tensors::matrix_product(a, b, cost::matmul(op, a.shape(), b.shape())));
 }
 
 void set_gemm_output(Op& op, const Shape& a, DType dtype) {
-  const Shape y = matmul_shape(op, transpose_if(op.attr("transA").flag(false), a),
+  const Shape y = cost::matmul(op, transpose_if(op.attr("transA").flag(false), a),
                                transpose_if(op.attr("transB").flag(false), op.input(1).with_rank(2)));
   op.set_output(0, y, dtype);
   if (op.input(2).present()) require_broadcasts_to(op, op.input(2).shape(), y, "C must broadcast to the product");
@@ -55,7 +56,7 @@ void fused_matmul(Op& op) {
   op.require(!(batch_a || batch_b) || (a.size() == b.size() && a.size() >= 3),
              "a transposed batch needs operands of one rank, at least 3");
   op.set_output(0,
-                matmul_shape(op, transpose_if(op.attr("transA").flag(false), rows_from_front_if(batch_a, a)),
+                cost::matmul(op, transpose_if(op.attr("transA").flag(false), rows_from_front_if(batch_a, a)),
                              transpose_if(op.attr("transB").flag(false), rows_from_front_if(batch_b, b))),
                 op.input(0).dtype());
 }
@@ -68,6 +69,7 @@ void grouped_matmul(Op& op) {
   op.require(selections[0] == rows[0], "group_indices must have one row for each of the input's");
   require_optional_shape(op, op.input(3), weights.without(1), "the bias must be [groups, output features]");
   op.set_output(0, {rows[0], selections[1], rows[1]}, op.input(0).dtype());
+  cost::count(op, rows, {selections[1], weights[1]});
 }
 
 // Whether each ellipsis that stands for any axes stands for as many.
@@ -122,7 +124,8 @@ void cdist(Op& op) {
 
 }  // namespace
 
-void add_rules(Registry& registry) {
+void add_rules(Registry& given) {
+  Registry registry = cost::stated(given);
   registry.add("ai.onnx.MatMul", matmul);
   registry.add("ai.onnx.Gemm", gemm);
   registry.add("ai.onnx.GroupedMatMul", grouped_matmul);

@@ -1,5 +1,6 @@
 // How transformers encode positions: rotary embeddings, learned embeddings and relative biases.
 #include "common/attention.hpp"
+#include "common/cost.hpp"
 #include "common/indexing.hpp"
 #include "onnx/operands.hpp"
 
@@ -147,7 +148,7 @@ void add_rules(Registry& registry) {
   registry.add("com.microsoft.EmbedLayerNormalization", embed_layer_normalization);
   registry.add("com.microsoft.QEmbedLayerNormalization", quantized_embed_layer_normalization);
   registry.add("com.microsoft.RelativePositionBias", relative_position_bias);
-  registry.add("com.microsoft.GatedRelativePositionBias", gated_relative_position_bias);
+  cost::stated(registry).add("com.microsoft.GatedRelativePositionBias", gated_relative_position_bias);
 }
 
 }  // namespace symshape::onnx_positions

@@ -1,4 +1,5 @@
 // Arithmetic on quantized tensors. Scales and zero points stand between the operands that give the shape.
+#include "common/cost.hpp"
 #include "common/expect.hpp"
 #include "onnx/joining.hpp"
 #include "onnx/operands.hpp"
@@ -10,7 +11,7 @@ namespace {
 
 // Multiplies the first operand by a matrix of this shape.
 void multiply_by(Op& op, const Shape& b, DType dtype, const Value& bias = Value::absent()) {
-  const Shape result = matmul_shape(op, op.input(0).shape(), b);
+  const Shape result = cost::matmul(op, op.input(0).shape(), b);
   if (bias.has_rank()) {
     moving::require_unless(op, is_empty(result), product(bias.shape()) == b[-1],
                            "the bias must have one entry for each column");
@@ -100,7 +101,7 @@ void matmul_fpq4(Op& op) {
 }
 
 void qgemm(Op& op) {
-  const Shape result = matmul_shape(op, transpose_if(op.attr("transA").flag(false), op.input(0).with_rank(2)),
+  const Shape result = cost::matmul(op, transpose_if(op.attr("transA").flag(false), op.input(0).with_rank(2)),
                                     transpose_if(op.attr("transB").flag(false), op.input(3).with_rank(2)));
   if (op.input(6).has_rank()) require_broadcasts_to(op, op.input(6).shape(), result, "C must broadcast to the result");
   op.set_output(0, result, op.input(8).present() ? op.input(8).dtype() : DType::float32);
@@ -145,15 +146,16 @@ void qlinear_reduce_mean(Op& op) {
 }  // namespace
 
 void add_rules(Registry& registry) {
-  registry.add("ai.onnx.MatMulInteger", matmul_integer);
-  registry.add("ai.onnx.QLinearMatMul", qlinear_matmul);
-  registry.add("com.microsoft.MatMulInteger16", matmul_integer16);
-  registry.add("com.microsoft.MatMulIntegerToFloat", matmul_to_float<3, 5>);
-  registry.add("com.microsoft.DynamicQuantizeMatMul", matmul_to_float<2, 3>);
-  registry.add("com.microsoft.MatMulNBits", matmul_nbits);
-  registry.add("com.microsoft.MatMulBnb4", matmul_bnb4);
-  registry.add("com.microsoft.MatMulFpQ4", matmul_fpq4);
-  registry.add("com.microsoft.QGemm", qgemm);
+  Registry with_products = cost::stated(registry);
+  with_products.add("ai.onnx.MatMulInteger", matmul_integer);
+  with_products.add("ai.onnx.QLinearMatMul", qlinear_matmul);
+  with_products.add("com.microsoft.MatMulInteger16", matmul_integer16);
+  with_products.add("com.microsoft.MatMulIntegerToFloat", matmul_to_float<3, 5>);
+  with_products.add("com.microsoft.DynamicQuantizeMatMul", matmul_to_float<2, 3>);
+  with_products.add("com.microsoft.MatMulNBits", matmul_nbits);
+  with_products.add("com.microsoft.MatMulBnb4", matmul_bnb4);
+  with_products.add("com.microsoft.MatMulFpQ4", matmul_fpq4);
+  with_products.add("com.microsoft.QGemm", qgemm);
   registry.add({"com.microsoft.QLinearAdd", "com.microsoft.QLinearMul"}, qlinear_binary);
   registry.add("com.microsoft.QLinearWhere", qlinear_where);
   registry.add("com.microsoft.MulInteger", mul_integer);

@@ -1,4 +1,5 @@
 // RNN, GRU and LSTM.
+#include "common/cost.hpp"
 #include "common/expect.hpp"
 #include "common/indexing.hpp"
 #include "onnx/operands.hpp"
@@ -15,7 +16,7 @@ Dim direction_count(Op& op) {
 }
 
 // The operands are X, W, R, B, sequence_lens, initial_h, and for an LSTM initial_c and P.
-// W also weighs `fed_back` features of the layer's own.
+// W also weighs `fed_back` features of the layer's own, whose cost is not known here.
 void set_recurrent_outputs(Op& op, int64_t gates, bool transposed_weights, Dim fed_back) {
   const bool batch_first = op.attr("layout").flag(false);
   const Shape x = op.input(0).with_rank(3);
@@ -32,6 +33,7 @@ void set_recurrent_outputs(Op& op, int64_t gates, bool transposed_weights, Dim f
   if (op.input(4).present())
     moving::require_indices(op, 4, {x[batch_first ? 1 : 0] + 1}, false, moving::Negatives::refused);
   require_optional_shape(op, op.input(7), {directions, 3 * hidden}, "P must be [directions, 3 * hidden]");
+  if (op.wants_cost() && fed_back.is(0)) op.set_cost(x[0] * x[1] * (product(w) + product(r)));
 
   if (gates > 1) op.require(batch >= 1, "the batch must not be empty");
   const DType dtype = op.input(0).dtype();
@@ -70,7 +72,8 @@ void attention_lstm(Op& op) {
 
 }  // namespace
 
-void add_rules(Registry& registry) {
+void add_rules(Registry& given) {
+  Registry registry = cost::stated(given);
   registry.add("ai.onnx.RNN", recurrent_layer<1>);
   registry.add("ai.onnx.GRU", recurrent_layer<3>);
   registry.add("ai.onnx.LSTM", recurrent_layer<4>);

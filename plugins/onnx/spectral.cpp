@@ -1,4 +1,5 @@
 // Fourier transforms. A signal's last axis has size 1 for real numbers and 2 for complex ones.
+#include "common/cost.hpp"
 #include "common/frames.hpp"
 #include "onnx/operands.hpp"
 #include "symshape/rules/axes.hpp"
@@ -72,8 +73,9 @@ void mel_weight_matrix(Op& op) {
 }  // namespace
 
 void add_rules(Registry& registry) {
-  registry.add("ai.onnx.DFT", dft);
-  registry.add("ai.onnx.STFT", stft);
+  Registry with_products = cost::stated(registry);
+  with_products.add("ai.onnx.DFT", dft);
+  with_products.add("ai.onnx.STFT", stft);
   registry.add("ai.onnx.MelWeightMatrix", mel_weight_matrix);
 }
 

@@ -1,6 +1,7 @@
 // ONNX Runtime's ops for models with several residual streams: hyper-connections, and the n-gram memory that feeds
 // them.
 #include "common/attention.hpp"
+#include "common/cost.hpp"
 
 namespace symshape::onnx_streams {
 namespace {
@@ -51,6 +52,7 @@ void post_mix(Op& op) {
   require_gates(op, op.input(2), streams, false);
   require_optional_shape(op, op.input(3), streams.lead + Shape{streams.count, streams.count},
                          "stream_mix must be [..., streams, streams]");
+  cost::count(op, streams.lead, {op.input(3).present() ? streams.count : 0, streams.count, streams.width});
 }
 
 void branchwise_rms_norm(Op& op) {
@@ -111,7 +113,7 @@ void varlen_ngram_hash_mapping(Op& op) {
 
 void add_rules(Registry& registry) {
   registry.add("com.microsoft.HyperConnectionPreMix", pre_mix);
-  registry.add("com.microsoft.HyperConnectionPostMix", post_mix);
+  cost::stated(registry).add("com.microsoft.HyperConnectionPostMix", post_mix);
   registry.add("com.microsoft.BranchwiseRMSNorm", branchwise_rms_norm);
   registry.add("com.microsoft.EngramGate", engram_gate);
   registry.add("com.microsoft.NGramHashMapping", ngram_hash_mapping);

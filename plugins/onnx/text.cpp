@@ -2,6 +2,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "common/cost.hpp"
 #include "symshape/rules/broadcast.hpp"
 #include "symshape/rules/reshape.hpp"
 
@@ -84,7 +85,7 @@ void add_rules(Registry& registry) {
   registry.add("ai.onnx.TfIdfVectorizer", tf_idf);
   registry.add("com.microsoft.Tokenizer", tokenizer);
   registry.add("com.microsoft.MurmurHash3", murmur_hash);
-  registry.add("com.microsoft.WordConvEmbedding", word_conv_embedding);
+  cost::stated(registry).add("com.microsoft.WordConvEmbedding", word_conv_embedding);
 }
 
 }  // namespace symshape::onnx_text

@@ -1,4 +1,5 @@
 // ONNX Runtime's ops that treat a batch as one list of tokens: removing and restoring padding, and routing to experts.
+#include "common/cost.hpp"
 #include "common/expect.hpp"
 #include "symshape/rules/matmul.hpp"
 
@@ -32,6 +33,7 @@ void group_router(Op& op) {
   op.require(positive_attr(op, "top_k") <= floor_div(experts, groups) * positive_attr(op, "topk_group"),
              "the chosen groups must have top_k experts");
   const Shape scores{product(x.without(-1)), experts};
+  cost::count(op, scores, {op.input(2).present() ? x[-1] : 0});
   op.set_optional_output(0, scores, op.input(0).dtype());
   for (const int64_t index : {1, 2}) op.set_optional_output(index, scores, DType::float32);
 }
@@ -63,16 +65,21 @@ void mixture_of_experts(Op& op) {
   op.require(first[1] >= 1 && first[2] >= 1, "an expert's layers must not be empty");
   op.require(layers_fit(op, first, second) || layers_fit(op, transpose_if(true, first), transpose_if(true, second)),
              "the experts' layers must lead from the hidden size back to it");
+  if (!op.wants_cost()) return;
+  const Dim gate_weights = op.input(6).present() ? product(first.without(0)) : 0;
+  const Dim expert_weights = product(first.without(0)) + product(second.without(0)) + gate_weights;
+  cost::count(op, op.input(0).shape().without(-1), {op.attr("k").integer(1), expert_weights});
 }
 
 }  // namespace
 
 void add_rules(Registry& registry) {
+  Registry with_products = cost::stated(registry);
   registry.add("com.microsoft.RemovePadding", remove_padding);
   registry.add("com.microsoft.RestorePadding", restore_padding);
-  registry.add("com.microsoft.MoEGroupRouter", group_router);
-  registry.add("com.microsoft.MoE", mixture_of_experts);
-  registry.add("com.microsoft.QMoE", route_to_experts);
+  with_products.add("com.microsoft.MoEGroupRouter", group_router);
+  with_products.add("com.microsoft.MoE", mixture_of_experts);
+  with_products.add("com.microsoft.QMoE", route_to_experts);
 }
 
 }  // namespace symshape::onnx_tokens

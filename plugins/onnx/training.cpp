@@ -1,4 +1,5 @@
 // ai.onnx.preview.training: optimizers and gradients.
+#include "common/cost.hpp"
 #include "symshape/pack.hpp"
 
 namespace symshape::onnx_training {
@@ -26,7 +27,7 @@ void gradient(Op& op) {
 void add_rules(Registry& registry) {
   registry.add({"ai.onnx.preview.training.Adagrad", "ai.onnx.preview.training.Momentum"}, optimizer<1>);
   registry.add("ai.onnx.preview.training.Adam", optimizer<2>);
-  registry.add("ai.onnx.preview.training.Gradient", gradient);
+  cost::stated(registry).add("ai.onnx.preview.training.Gradient", gradient);
 }
 
 }  // namespace symshape::onnx_training

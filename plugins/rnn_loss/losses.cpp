@@ -1,6 +1,7 @@
 // Loss functions.
 #include <bit>
 
+#include "common/cost.hpp"
 #include "common/expect.hpp"
 #include "common/indexing.hpp"
 #include "common/paddle.hpp"
@@ -154,6 +155,7 @@ void yolo_loss(Op& op) {
 }  // namespace
 
 void add_rules(Registry& registry) {
+  Registry with_products = cost::stated(registry);
   paddle::add_with_twins(registry, {"bce_loss", "sigmoid_cross_entropy_with_logits"}, pointwise_loss);
   paddle::add(registry, {"huber_loss"}, pointwise_loss);
   paddle::add(registry, {"hinge_loss", "log_loss"}, column_loss);
@@ -162,8 +164,8 @@ void add_rules(Registry& registry) {
   paddle::add(registry, {"nll_loss"}, nll_loss);
   paddle::add_with_twins(registry, {"cross_entropy_with_softmax"}, cross_entropy_with_softmax);
   paddle::add(registry, {"margin_cross_entropy"}, margin_cross_entropy);
-  paddle::add(registry, {"hsigmoid_loss"}, hsigmoid_loss);
-  paddle::add(registry, {"nce"}, nce);
+  paddle::add(with_products, {"hsigmoid_loss"}, hsigmoid_loss);
+  paddle::add(with_products, {"nce"}, nce);
   paddle::add(registry, {"warpctc"}, paddle::unless_empty<warpctc, 1>);
   paddle::add(registry, {"warprnnt"}, paddle::unless_empty<warprnnt, 0>);
   paddle::add(registry, {"yolo_loss"}, paddle::unless_empty<yolo_loss, 0>);

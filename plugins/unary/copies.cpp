@@ -43,10 +43,10 @@ void merge_selected_rows(Op& op) {
 
 void add_rules(Registry& registry) {
   paddle::add_with_twins(registry, {"assign", "c_identity"}, identity);
-  paddle::add(registry, {"share_data", "share_data_", "depend"}, moving::view<identity>);
+  paddle::add(registry, {"share_data", "share_data_", "depend", "fetch"}, moving::view<identity>);
   paddle::add(
       registry,
-      {"assign_out_", "copy_to", "disable_check_model_nan_inf", "enable_check_model_nan_inf", "fetch",
+      {"assign_out_", "copy_to", "disable_check_model_nan_inf", "enable_check_model_nan_inf",
        "get_tensor_from_selected_rows", "memcpy", "memcpy_d2h", "memcpy_h2d", "npu_identity", "print", "shadow_feed"},
       identity);
   paddle::add_with_twins(registry, {"all_reduce", "c_allreduce_sum", "mp_allreduce_sum"}, pointwise::same_shape);

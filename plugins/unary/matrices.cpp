@@ -1,5 +1,6 @@
 // Functions and decompositions of a batch of matrices.
 #include "common/matrices.hpp"
+#include "common/cost.hpp"
 #include "common/paddle_empty.hpp"
 
 #include "common/complex.hpp"
@@ -103,7 +104,8 @@ void matrix_rank(Op& op) {
 
 }  // namespace
 
-void add_rules(Registry& registry) {
+void add_rules(Registry& given) {
+  Registry registry = cost::stated(given);
   paddle::add(registry, {"cholesky", "inverse", "matrix_power"}, paddle::unless_empty<same_square_matrices, 0>);
   paddle::add(registry, {"det"}, determinant);
   paddle::add(registry, {"slogdet"}, slogdet);

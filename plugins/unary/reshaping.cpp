@@ -62,10 +62,10 @@ Value as_strided(Op& op, const Value& x) {
 }  // namespace
 
 void add_rules(Registry& registry) {
-  paddle::add_with_twins(registry, {"reshape"}, rule<reshape>);
-  paddle::add_with_twins(registry, {"flatten"}, rule<flatten>);
-  paddle::add_with_twins(registry, {"squeeze"}, rule<squeeze>);
-  paddle::add_with_twins(registry, {"unsqueeze"}, rule<unsqueeze>);
+  paddle::add_with_twins(registry, {"reshape"}, view<rule<reshape>>);
+  paddle::add_with_twins(registry, {"flatten"}, view<rule<flatten>>);
+  paddle::add_with_twins(registry, {"squeeze"}, view<rule<squeeze>>);
+  paddle::add_with_twins(registry, {"unsqueeze"}, view<rule<unsqueeze>>);
   paddle::add(registry, {"transpose", "transpose_", "trans_layout"}, rule<transpose>);
   paddle::add(registry, {"view_shape"}, view<rule<view_shape>>);
   paddle::add(registry, {"view_dtype"}, view<view_dtype>);

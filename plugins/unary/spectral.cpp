@@ -1,5 +1,6 @@
 // Fourier transforms, and cutting signals into frames and back.
 #include "common/complex.hpp"
+#include "common/cost.hpp"
 #include "common/expect.hpp"
 #include "common/frames.hpp"
 #include "common/paddle.hpp"
@@ -63,9 +64,10 @@ void overlap_add(Op& op) {
 }  // namespace
 
 void add_rules(Registry& registry) {
-  paddle::add(registry, {"fft_c2c"}, fft_c2c);
-  paddle::add(registry, {"fft_r2c"}, fft_r2c);
-  paddle::add(registry, {"fft_c2r"}, fft_c2r);
+  Registry with_products = cost::stated(registry);
+  paddle::add(with_products, {"fft_c2c"}, fft_c2c);
+  paddle::add(with_products, {"fft_r2c"}, fft_r2c);
+  paddle::add(with_products, {"fft_c2r"}, fft_c2r);
   paddle::add(registry, {"frame"}, paddle::unless_empty<frame, 0>);
   paddle::add(registry, {"overlap_add"}, paddle::unless_empty<overlap_add, 0>);
 }

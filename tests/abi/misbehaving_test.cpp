@@ -73,7 +73,7 @@ const BadRegistration kBadRegistrations[] = {
     {"no table of ops", detail::register_rules<throw_while_adding>},
     {"a null rule", [](Host host, symshape_registry* to) { return host->add_rule(to, "bad.B", nullptr, nullptr, 0); }},
     {"without an op's name", [](Host host, symshape_registry* to) { return host->add_rule(to, "", no_answer, {}, 0); }},
-    {"unknown flags", [](Host host, symshape_registry* to) { return host->add_rule(to, "bad.B", no_answer, {}, 2); }},
+    {"unknown flags", [](Host host, symshape_registry* to) { return host->add_rule(to, "bad.B", no_answer, {}, 4); }},
     {"'bad.A' twice", [](Host host, symshape_registry* to) { return host->add_rule(to, "bad.A", no_answer, {}, 0); }},
     {"'sample.Copy' already has a rule in pack 'good'",
      [](Host host, symshape_registry* to) { return host->add_rule(to, "sample.Copy", no_answer, {}, 0); }},

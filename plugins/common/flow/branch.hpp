@@ -41,11 +41,22 @@ inline void set_outputs(Op& op, const List<Value>& values) {
   for (int64_t index = 0; index < values.size(); ++index) op.set_optional_output(index, values[index]);
 }
 
+// Of the latest pass over a region.
+inline void runs_once_if(Op& op, Cond condition) {
+  if (op.wants_cost()) op.set_region_runs(select(condition, 1, 0));
+}
+
+inline RegionResult infer_branch(Op& op, int64_t region, Cond condition) {
+  RegionResult result = op.infer_region(region, condition);
+  runs_once_if(op, condition);
+  return result;
+}
+
 // Sets the outputs, and gives them.
 inline List<Value> infer_branches(Op& op, int64_t then_region, int64_t else_region) {
   const Cond condition = condition_operand(op, op.input(0));
-  const RegionResult taken = op.infer_region(then_region, condition);
-  const RegionResult other = op.infer_region(else_region, !condition);
+  const RegionResult taken = infer_branch(op, then_region, condition);
+  const RegionResult other = infer_branch(op, else_region, !condition);
   expect_yields(op, taken, op.output_count());
   expect_yields(op, other, op.output_count());
   if (!taken.can_run || !other.can_run) {

@@ -144,6 +144,7 @@ class LoopWalk {
 
   bool walk_next_turn(Pass pass) {
     const std::optional<Turn> turn = walk(walked_++, starts_, carried_, pass, /*by_itself=*/true);
+    runs_once_if(op_, starts_);
     require_turns(turn, starts_, starts_);
     if (!turn) return false;
     if (walked_ == 1) collected_ = turn->collected;
@@ -251,8 +252,10 @@ class LoopWalk {
     const Induction before_last = loses_size ? induct(last, Pass::retry) : all;
     const List<Forecast>& forecasts = (before_last.proof.turn ? before_last : all).forecasts;
     const bool loses_constant = any(forecasts, &Forecast::loses_constant);
-    if (loses_constant && can_follow(all.end)) return summary;
+    // Following the turns after a pass over the last would count that one twice.
+    if ((loses_constant || op_.wants_cost()) && can_follow(all.end)) return summary;
     summary.last_turn = walk(last, goes_on(), carried_into(last, forecasts), Pass::retry);
+    runs_once_if(op_, goes_on());
     require_turns(summary.last_turn, goes_on(), goes_on());
     summary.latest_pass = walk_later_turns(forecasts, last, Pass::add);
     summary.is_exact = !loses_constant && !needs_vary(summary.latest_pass);
@@ -263,8 +266,10 @@ class LoopWalk {
     const LaterTurns& later = summary.latest_pass;
     require_turns(later.turn, later.guard, later.any_runs);
     gave_up_ |= !summary.is_exact && has_constant_count(summary.all.end);
+    op_.set_region_runs(0);
     if (goes_on().refuted() || !summary.all.proof.turn) return after_walked_turns();
     LoopResult result = after_all_turns(summary.all.forecasts, summary.all.end);
+    if (op_.wants_cost()) op_.set_region_runs(max(result.turns - walked_ - (summary.last_turn ? 1 : 0), 0));
     for (int64_t index = 0; summary.last_turn && index < result.carried.size(); ++index) {
       const Forecast& forecast = summary.all.forecasts[index];
       if (!forecast.loses_size() && !forecast.loses_constant()) continue;

@@ -243,6 +243,8 @@ typedef symshape_outcome (*symshape_rule)(const symshape_host* host, symshape_op
 
 /* For add_rule: take the op over from another pack on purpose. Without it, only a built-in rule gives way. */
 #define SYMSHAPE_RULE_REPLACES 1u
+/* Likewise, since version 2: the op costs nothing unless its rule states a cost. Without it, it is then uncounted. */
+#define SYMSHAPE_RULE_NO_PRODUCTS 2u
 
 /* The host's functions. The table lasts as long as the process. */
 struct symshape_host {
@@ -358,7 +360,7 @@ struct symshape_host {
   symshape_outcome (*guard)(symshape_op* op, symshape_dim number, int64_t lower, int64_t upper, int32_t* taken);
 
   /* Whether a requirement of this op's latest pass over a region, apart from its guard, mentions `counter`, which is
-   * from make_unknown. */
+   * from make_unknown. Where costs are counted, so may one of its costs. */
   symshape_outcome (*region_needs_mention)(symshape_op* op, symshape_dim counter, int32_t* found);
   /* As make_pattern_list, for a list such as a tensor's chunks: it also keeps narrower patterns for its last item and
    * for the others. */
@@ -381,6 +383,12 @@ struct symshape_host {
    * unknown, but the host keeps both cases and applies the rules of later ops to each. */
   symshape_outcome (*make_either)(symshape_op* op, symshape_cond condition, const symshape_value* if_true,
                                   const symshape_value* if_false, symshape_value* value);
+
+  /* Whether costs are being counted. If not, set_cost and set_region_runs do nothing, and a rule may skip the work. */
+  symshape_outcome (*wants_cost)(symshape_op* op, int32_t* wanted);
+  /* How many runs of its region the latest pass stands for, in one run of the op: 0 where its guard fails. Without
+   * this, the ops in that pass are uncounted. */
+  symshape_outcome (*set_region_runs)(symshape_op* op, symshape_dim runs);
 };
 
 /* A pack exports one of these, as `symshape_pack_descriptor`, and nothing else. */

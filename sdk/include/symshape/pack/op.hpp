@@ -96,8 +96,12 @@ class Op {
   }
   // The output needs no memory of its own: it is that input's bytes.
   void set_view(int64_t output, int64_t input) { detail::call_host(&symshape_host::set_view, output, input); }
+  // Whether costs are being counted. If not, a rule need not work one out.
+  [[nodiscard]] bool wants_cost() const { return detail::ask_host<int32_t>(&symshape_host::wants_cost) != 0; }
   // How many multiply-accumulates one run of the op takes.
   void set_cost(Dim multiply_accumulates) { detail::call_host(&symshape_host::set_cost, multiply_accumulates.raw()); }
+  // How many runs of its region the latest pass stands for. Without this, the ops in it are uncounted.
+  void set_region_runs(Dim runs) { detail::call_host(&symshape_host::set_region_runs, runs.raw()); }
 
   // Infers a nested region that runs where `guard` holds.
   RegionResult infer_region(int64_t index, Cond guard, const List<Value>& arguments = {}, Pass pass = Pass::add) {

@@ -11,6 +11,9 @@ namespace symshape {
 
 using Rule = void (*)(Op&);
 
+// What an op costs if its rule states nothing.
+enum class DefaultCost : uint32_t { uncounted = 0, zero = SYMSHAPE_RULE_NO_PRODUCTS };
+
 namespace detail {
 
 inline symshape_outcome run_call(const Call& call, const void* rule) noexcept {
@@ -56,9 +59,16 @@ class Registry {
   // For the rules added after this, an axis, item or input past the last means that the op cannot run. Otherwise it is
   // the rule's mistake.
   void reject_bad_indices() { run_ = detail::run_rejecting_rule; }
+  // The same registry, for ops with this default.
+  [[nodiscard]] Registry with(DefaultCost cost) const {
+    Registry other = *this;
+    other.default_cost_ = cost;
+    return other;
+  }
 
  private:
   void add(const char* op, Rule rule, uint32_t flags) {
+    flags |= static_cast<uint32_t>(default_cost_);
     if (host_->add_rule(raw_, op, run_, reinterpret_cast<const void*>(rule), flags) != SYMSHAPE_DONE) {
       detail::stop(SYMSHAPE_FAILED);
     }
@@ -67,6 +77,7 @@ class Registry {
   const symshape_host* host_;
   symshape_registry* raw_;
   symshape_rule run_ = detail::run_rule;
+  DefaultCost default_cost_ = DefaultCost::uncounted;
 };
 
 namespace detail {
