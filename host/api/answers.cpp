@@ -94,6 +94,13 @@ symshape_status symshape_ask_ranges(const symshape_analysis* analysis, const sym
   });
 }
 
+symshape_status symshape_ask_cost(const symshape_analysis* analysis, const symshape_setting* settings,
+                                  size_t setting_count, symshape_answer** answer) {
+  return make_answer(answer, [&] {
+    return api::ask_cost(analysis, OptionList(api::array(settings, setting_count, "settings"), {"input", "value"}));
+  });
+}
+
 symshape_status symshape_ask_diff(const symshape_analysis* old_model, const symshape_analysis* new_model,
                                   const symshape_setting* settings, size_t setting_count, symshape_answer** answer) {
   return make_answer(answer, [&] {

@@ -6,6 +6,7 @@
 #include "core/queries/suggestion.hpp"
 #include "host/api/boundary.hpp"
 #include "host/api/request.hpp"
+#include "host/reports/cost_report.hpp"
 #include "host/reports/gates.hpp"
 #include "host/reports/queries.hpp"
 
@@ -64,6 +65,11 @@ Report check_report(const SharedAnalysis& analysis, core::CheckResult result,
   return with_verdict(report_of(analysis, std::move(result), host::check_text, host::check_json), verdict, cause);
 }
 
+Report cost_report(host::CostFindings findings) {
+  const auto kept = std::make_shared<const host::CostFindings>(std::move(findings));
+  return {[=](host::Output& out) { host::cost_text(*kept, out); }, [=] { return host::cost_json(*kept); }};
+}
+
 }  // namespace
 
 void Report::write(const OptionList& options, host::Output& out) const {
@@ -112,6 +118,22 @@ Report ask_check(const symshape_analysis* analysis, std::span<const symshape_inp
       input = {input.name, std::vector<int64_t>(declared.dims.size(), 1)};
   }
   return check_report(model, std::move(result), named);
+}
+
+Report ask_cost(const symshape_analysis* analysis, const OptionList& options) {
+  const std::vector<core::NamedInput> given = options.inputs();
+  if (given.empty()) return cost_report({core::costs(*shared_core(analysis))});
+  SharedAnalysis model = with_reals_stated(shared_core(analysis), given, options.contents());
+  if (SharedAnalysis wider = core::with_given_defaults(*model, given)) model = std::move(wider);
+  const std::vector<core::NamedInput> ordered = core::in_model_order(*model, given);
+  std::vector<core::InputView> request;
+  request.reserve(ordered.size());
+  for (const core::NamedInput& input : ordered) request.push_back({input.shape, input.elements, input.is_given});
+
+  core::CheckResult checked = core::check(*model, request);
+  if (checked.verdict == core::Verdict::invalid) return check_report(model, std::move(checked), given);
+  return with_verdict(cost_report({core::costs(*model, request), std::move(checked.doubts)}), checked.verdict,
+                      checked.cause);
 }
 
 Report ask_diff(const symshape_analysis* old_model, const symshape_analysis* new_model, const OptionList& options) {

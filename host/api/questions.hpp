@@ -23,6 +23,7 @@ struct Report {
 // These throw core::Error.
 Report ask_check(const symshape_analysis* analysis, const OptionList& options);
 Report ask_check(const symshape_analysis* analysis, std::span<const symshape_input> request);
+Report ask_cost(const symshape_analysis* analysis, const OptionList& options);
 Report ask_diff(const symshape_analysis* old_model, const symshape_analysis* new_model, const OptionList& options);
 Report ask_explain(const symshape_analysis* analysis, const char* value);
 Report ask_ranges(const symshape_analysis* analysis, const OptionList& options);

@@ -80,6 +80,12 @@ Answer diff(const Invocation& call, const Engine& engine) {
                                     {"new-name", call.new_model.c_str(), 0, nullptr, nullptr}});
 }
 
+// Whether the sizes are sure to work is for `check` to say.
+ExitStatus cost(const Invocation& call, const Analysis& analysis) {
+  const ExitStatus status = report_verdict(analysis.cost(chosen(call.report, true, {"input"})), call);
+  return status == kCannotTell ? kFine : status;
+}
+
 void simplify(const Invocation& call, const Engine& engine) {
   const symshape_node_counts nodes = engine.simplify_file(call.model, call.output, chosen(call.inference, false, {}));
   // The model itself may have gone to stdout.
@@ -102,6 +108,7 @@ ExitStatus run(const Invocation& call, const PackLoader& load_pack) {
     case Command::diff: return report_verdict(diff(call, engine), call);
     case Command::explain: analysis().report_explain(call.value, write_to_stdout, call.report); break;
     case Command::ranges: analysis().report_ranges(write_to_stdout, call.report); break;
+    case Command::cost: return cost(call, analysis());
     case Command::annotate: analysis().annotate_file(call.model, call.output); break;
     case Command::simplify: simplify(call, engine); break;
     case Command::ops: engine.report_ops(write_to_stdout, call.report); break;

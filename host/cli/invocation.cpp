@@ -82,6 +82,13 @@ void define_ranges(CLI::App& command, Invocation& call) {
   pass_flag(command, call.report, "all", "List every value in the text report");
 }
 
+void define_cost(CLI::App& command, Invocation& call) {
+  add_model(command, call);
+  add_format(command, call);
+  pass_option(command, call.report, "input", "NAME=N,N...",
+              "An input's shape, for numbers and the arena: x=1x3x48x192");
+}
+
 void add_rewriting(CLI::App& command, Invocation& call) {
   pass_flag(command, call.inference, "equal-names", "Input sizes with the same name are always equal");
   command.add_option("-o,--output", call.output, "The file to write, which may be the model's own")
@@ -132,6 +139,7 @@ constexpr CommandRow kCommands[] = {
     {Command::diff, "diff", "Prove that a new model takes all that an old one does, with the same shapes", define_diff},
     {Command::explain, "explain", "Show how a value's shape came about", define_explain},
     {Command::ranges, "ranges", "Give the least and greatest shapes, and the peak memory", define_ranges},
+    {Command::cost, "cost", "Give the multiply-accumulates, and the bytes of weights, inputs and outputs", define_cost},
     {Command::annotate, "annotate", "Write the shapes into an ONNX model", define_annotate},
     {Command::simplify, "simplify", "Rebuild an ONNX model's size arithmetic with few nodes", define_simplify},
     {Command::ops, "ops", "List the ops that have a rule, with their packs", define_ops},

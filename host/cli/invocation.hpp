@@ -10,7 +10,7 @@
 
 namespace symshape::cli {
 
-enum class Command { infer, check, diff, explain, ranges, annotate, simplify, ops, new_pack, test };
+enum class Command { infer, check, diff, explain, ranges, cost, annotate, simplify, ops, new_pack, test };
 
 struct Invocation {
   Command command = Command::infer;

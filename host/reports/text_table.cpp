@@ -1,6 +1,8 @@
 #include "host/reports/text_table.hpp"
 
 #include <algorithm>
+#include <array>
+#include <cstdio>
 
 namespace symshape::host {
 namespace {
@@ -10,6 +12,17 @@ size_t columns_of(std::string_view text) {
 }
 
 }  // namespace
+
+std::string bytes_text(int64_t bytes) {
+  constexpr std::array kUnits{"KiB", "MiB", "GiB", "TiB", "PiB", "EiB"};
+  if (bytes < 1024) return std::to_string(bytes) + " bytes";
+  double amount = static_cast<double>(bytes) / 1024;
+  size_t unit = 0;
+  for (; amount >= 1024; ++unit) amount /= 1024;
+  std::array<char, 32> text{};
+  std::snprintf(text.data(), text.size(), "%.1f %s", amount, kUnits[unit]);
+  return text.data();
+}
 
 std::vector<TextRow> sentence_rows(const std::vector<std::string>& sentences) {
   std::vector<TextRow> rows;

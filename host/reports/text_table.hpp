@@ -1,6 +1,7 @@
 // How every report lays out text: headings in a margin, beside rows of two columns.
 #pragma once
 
+#include <cstdint>
 #include <string>
 #include <vector>
 
@@ -12,6 +13,9 @@ struct TextRow {
   std::string left;
   std::string right{};
 };
+
+// "512 bytes", "1.5 GiB"
+std::string bytes_text(int64_t bytes);
 
 std::vector<TextRow> sentence_rows(const std::vector<std::string>& sentences);
 
