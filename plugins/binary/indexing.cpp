@@ -130,7 +130,7 @@ void fill_diagonal_tensor(Op& op) {
 void add_rules(Registry& registry) {
   paddle::add(registry, {"gather"}, rule<gather>);
   paddle::add(registry, {"index_select"}, rule<index_select>);
-  paddle::add(registry, {"index_select_strided"}, view<rule<index_select_strided>>);
+  paddle::add(registry, {"index_select_strided"}, rule<index_select_strided>);
   paddle::add(registry, {"gather_nd"}, rule<gather_nd>);
   paddle::add(registry, {"take_along_axis"}, rule<take_along_axis>);
   paddle::add(registry, {"index_sample"}, rule<index_sample>);

@@ -69,7 +69,7 @@ void add_rules(Registry& registry) {
   paddle::add(registry, {"transpose", "transpose_", "trans_layout"}, rule<transpose>);
   paddle::add(registry, {"view_shape"}, view<rule<view_shape>>);
   paddle::add(registry, {"view_dtype"}, view<view_dtype>);
-  paddle::add(registry, {"as_strided"}, view<rule<as_strided>>);
+  paddle::add(registry, {"as_strided"}, rule<as_strided>);
 }
 
 }  // namespace symshape::unary_reshaping

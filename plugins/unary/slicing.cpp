@@ -181,7 +181,7 @@ void unbind(Op& op) {
 void add_rules(Registry& registry) {
   paddle::add(registry, {"slice"}, slice);
   paddle::add(registry, {"strided_slice"}, rule<strided_slice>);
-  paddle::add(registry, {"view_slice"}, view<rule<view_slice>>);
+  paddle::add(registry, {"view_slice"}, rule<view_slice>);
   paddle::add(registry, {"crop"}, paddle::unless_empty<rule<crop>, 0>);
   paddle::add_with_twins(registry, {"set_value"}, set_value);
   paddle::add_with_twins(registry, {"set_value_with_tensor"}, set_value_with_tensor);
