@@ -40,7 +40,8 @@ symshape_outcome add_rule(symshape_registry* registry, const char* op_name, syms
     return refuse_load(registry, "it added a rule with unknown flags");
   try {
     registry->rules.push_back({registry->names.copy(std::string_view(op_name)), rule, data, nullptr,
-                               (flags & SYMSHAPE_RULE_REPLACES) != 0, (flags & SYMSHAPE_RULE_NO_PRODUCTS) != 0});
+                               (flags & SYMSHAPE_RULE_REPLACES) != 0, nullptr,
+                               (flags & SYMSHAPE_RULE_NO_PRODUCTS) != 0});
     return SYMSHAPE_DONE;
   } catch (const std::bad_alloc&) {
     return refuse_load(registry, "no memory");

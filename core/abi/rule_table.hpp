@@ -41,8 +41,8 @@ struct RuleEntry {
   const void* data;
   const PackInfo* pack;
   bool replaces;
-  bool has_no_products = false;
   const RuleAlias* alias = nullptr;
+  bool has_no_products = false;
 };
 
 class RuleTable final : public RuleSource {

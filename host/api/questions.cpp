@@ -132,8 +132,9 @@ Report ask_cost(const symshape_analysis* analysis, const OptionList& options) {
 
   core::CheckResult checked = core::check(*model, request);
   if (checked.verdict == core::Verdict::invalid) return check_report(model, std::move(checked), given);
-  return with_verdict(cost_report({core::costs(*model, request), std::move(checked.doubts)}), checked.verdict,
-                      checked.cause);
+  return with_verdict(
+      cost_report({core::costs(*model, request), core::arena_for(*model, request), std::move(checked.doubts)}),
+      checked.verdict, checked.cause);
 }
 
 Report ask_diff(const symshape_analysis* old_model, const symshape_analysis* new_model, const OptionList& options) {

@@ -1,5 +1,6 @@
 #include "host/reports/cost_report.hpp"
 
+#include <algorithm>
 #include <array>
 #include <cmath>
 #include <cstdio>
@@ -60,6 +61,7 @@ class CostReport {
     write_section("ops", op_rows(), out);
     write_section("omits", uncounted_rows(), out);
     write_section("weights", {{costs_.weight_bytes ? exact_bytes_text(*costs_.weight_bytes) : "unknown"}}, out);
+    write_section("arena", arena_rows(), out);
     write_section("io", {{byte_formula_text(costs_.io_bytes)}}, out);
     write_section("inputs", port_rows(graph_.inputs, costs_.input_bytes), out);
     write_section("outputs", port_rows(graph_.outputs, costs_.output_bytes), out);
@@ -104,6 +106,7 @@ class CostReport {
     }
     report.sentences("while", guards());
     report.sentences("caveats", caveats());
+    if (findings_.arena) add_arena(*findings_.arena, report);
     return report;
   }
 
@@ -190,6 +193,29 @@ class CostReport {
                       byte_formula_text(bytes[first]) + (more > 0 && bytes[first] ? " each" : "")});
     }
     return rows;
+  }
+
+  [[nodiscard]] std::vector<TextRow> arena_rows() const {
+    if (!findings_.arena) return {};
+    const core::ArenaLayout& arena = *findings_.arena;
+    std::vector<TextRow> rows{{exact_bytes_text(arena.bytes) + " for activations, of which " +
+                               bytes_text(arena.live_bytes) + " are live at the peak"},
+                              {"weights and a runtime's own workspace come on top"}};
+    if (const auto left = std::ranges::count(arena.offsets, core::kLeftToRuntime); left > 0)
+      rows.push_back({"so do the values that the runtime must place itself: " + std::to_string(left)});
+    return rows;
+  }
+
+  void add_arena(const core::ArenaLayout& arena, Document& report) const {
+    // Names are unique, and adding them one by one would search the earlier ones each time.
+    Entry offsets = Entry::object();
+    for (core::ValueId id = 0; id < graph_.values.size(); ++id) {
+      const int64_t offset = arena.offsets[id];
+      if (offset == core::kNeedsNoRoom || graph_.values[id].name.empty()) continue;
+      offsets.get_ref<Entry::object_t&>().emplace_back(as_unicode(graph_.values[id].name),
+                                                       offset == core::kLeftToRuntime ? Entry() : Entry(offset));
+    }
+    report.field("arena", {{"bytes", arena.bytes}, {"live_bytes", arena.live_bytes}, {"offsets", std::move(offsets)}});
   }
 
   std::vector<std::string> guards() {

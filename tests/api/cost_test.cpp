@@ -213,6 +213,10 @@ TEST(Cost, GivesNumbersForARequest) {
   const Json cost = cost_of(two_layers(), {"x=3x2x12"});
   EXPECT_EQ(cost["macs"], 30 * 96);
   EXPECT_EQ(cost["io_bytes"], 4 * (72 + 540));
+  // The peak is b and y, each rounded up to 64 bytes in the arena.
+  EXPECT_GE(cost["arena"]["live_bytes"], 480 + 2160);
+  EXPECT_EQ(cost["arena"]["bytes"], 512 + 2176);
+  EXPECT_EQ(cost["arena"]["offsets"].size(), 4U);
   EXPECT_EQ(cost_of(two_layers(), {"x=0x2x12"})["macs"], 0);
   EXPECT_PRED2(contains, report_of(two_layers(), {"x=3000x2x12"}, "text"), "macs     2880000 (2.9 million)\n");
 }
