@@ -11,6 +11,7 @@
 
 #include "diagnostics.hpp"
 #include "invocation.hpp"
+#include "symshape/arena.hpp"
 
 namespace symshape::cli {
 namespace {
@@ -109,6 +110,7 @@ ExitStatus run(const Invocation& call, const PackLoader& load_pack) {
     case Command::explain: analysis().report_explain(call.value, write_to_stdout, call.report); break;
     case Command::ranges: analysis().report_ranges(write_to_stdout, call.report); break;
     case Command::cost: return cost(call, analysis());
+    case Command::guard: guard_file(analysis(), call.output, call.report); break;
     case Command::annotate: analysis().annotate_file(call.model, call.output); break;
     case Command::simplify: simplify(call, engine); break;
     case Command::ops: engine.report_ops(write_to_stdout, call.report); break;

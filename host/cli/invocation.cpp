@@ -89,6 +89,15 @@ void define_cost(CLI::App& command, Invocation& call) {
               "An input's shape, for numbers and the arena: x=1x3x48x192");
 }
 
+void define_guard(CLI::App& command, Invocation& call) {
+  add_model(command, call);
+  command.add_option("-o,--output", call.output, "The header to write")->type_name("PATH")->required();
+  pass_option(command, call.report, "prefix", "NAME",
+              "Start the header's names with this; the default is from the file's name");
+  pass_flag(command, call.report, "arena", "Also give each activation's offset in one arena");
+  pass_option(command, call.report, "alignment", "BYTES", "Of the arena's offsets; the default is 64");
+}
+
 void add_rewriting(CLI::App& command, Invocation& call) {
   pass_flag(command, call.inference, "equal-names", "Input sizes with the same name are always equal");
   command.add_option("-o,--output", call.output, "The file to write, which may be the model's own")
@@ -140,6 +149,7 @@ constexpr CommandRow kCommands[] = {
     {Command::explain, "explain", "Show how a value's shape came about", define_explain},
     {Command::ranges, "ranges", "Give the least and greatest shapes, and the peak memory", define_ranges},
     {Command::cost, "cost", "Give the multiply-accumulates, and the bytes of weights, inputs and outputs", define_cost},
+    {Command::guard, "guard", "Write a C header that checks requests without the library", define_guard},
     {Command::annotate, "annotate", "Write the shapes into an ONNX model", define_annotate},
     {Command::simplify, "simplify", "Rebuild an ONNX model's size arithmetic with few nodes", define_simplify},
     {Command::ops, "ops", "List the ops that have a rule, with their packs", define_ops},

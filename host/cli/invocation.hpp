@@ -10,14 +10,14 @@
 
 namespace symshape::cli {
 
-enum class Command { infer, check, diff, explain, ranges, cost, annotate, simplify, ops, new_pack, test };
+enum class Command { infer, check, diff, explain, ranges, cost, guard, annotate, simplify, ops, new_pack, test };
 
 struct Invocation {
   Command command = Command::infer;
   std::string model;
   std::string new_model;  // of diff
   std::string value;      // to explain
-  std::string output;     // of annotate and simplify
+  std::string output;     // of guard, annotate and simplify
   std::vector<std::string> packs;
   Options inference;
   Options report;
