@@ -1,6 +1,7 @@
 // The ops of MMDeploy and MMCV that mmdeploy.rules and mmcv.rules cannot state.
 #include <cmath>
 
+#include "common/cost.hpp"
 #include "common/expect.hpp"
 #include "symshape/rules/window.hpp"
 
@@ -22,7 +23,7 @@ void deformable_convolution(Op& op) {
     y.push_back(count_windows(op, x[2 + axis], window, Overhang::truncate));
   }
   op.set_output(0, y, op.input(0).dtype());
-  op.set_cost(product(y) * product(weight.slice(1)));
+  cost::convolution(op, Image::of(y), Image::of(weight));
 
   const auto has_one_for_each_tap = [&](int64_t index, Dim channels) {
     const Shape given = op.input(index).with_rank(4);
@@ -73,7 +74,7 @@ void bicubic_interpolate(Op& op) {
 }  // namespace
 
 void add_rules(Registry& registry) {
-  Registry counted = registry;
+  Registry counted = cost::stated(registry);
   counted.add({"mmdeploy.MMCVDeformConv2d", "mmcv.MMCVDeformConv2d"}, deformable_convolution<false>);
   counted.add({"mmdeploy.MMCVModulatedDeformConv2d", "mmcv.MMCVModulatedDeformConv2d"}, deformable_convolution<true>);
   registry.add("mmdeploy.MMCVMultiLevelRoiAlign", multi_level_roi_align<5>);

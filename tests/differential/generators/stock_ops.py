@@ -139,13 +139,15 @@ def decode_image(g: StockCase, op: str) -> None:
     g.node(EXTENSIONS + op, np.frombuffer(file.getvalue(), np.uint8))
 
 
-@generator("EncodeImage", "DrawBoundingBoxes")
-def images(g: StockCase, op: str) -> None:
-    image = g.input([*g.dims(2), g.size(3, 3)], "uint8")
-    if op == "EncodeImage":
-        g.node(EXTENSIONS + op, image, format=g.choice("png", "jpg"))
-    else:
-        g.node(EXTENSIONS + op, image, g.input([g.dim(), g.size(6, 6)]))
+@generator("EncodeImage")
+def encode_image(g: StockCase, op: str) -> None:
+    # The height and width are fixed, since the kernel can hang on an empty image.
+    g.node(EXTENSIONS + op, g.input([*g.integers(2, 1, 6), g.size(3, 3)], "uint8"), format=g.choice("png", "jpg"))
+
+
+@generator("DrawBoundingBoxes")
+def draw_boxes(g: StockCase, op: str) -> None:
+    g.node(EXTENSIONS + op, g.input([*g.dims(2), g.size(3, 3)], "uint8"), g.input([g.dim(), g.size(6, 6)]))
 
 
 @generator("AudioDecoder")
