@@ -1,7 +1,7 @@
 // The ops of onnxruntime-extensions that onnxruntime_extensions.rules cannot state.
 #include <string>
 
-#include "symshape/pack.hpp"
+#include "common/cost.hpp"
 
 namespace symshape::stock_extensions {
 namespace {
@@ -77,7 +77,7 @@ void add_rules(Registry& registry) {
   add_tokenizer(registry, "BertTokenizer", bert_tokenizer);
   add_tokenizer(registry, "BertTokenizerDecoder", bert_decoder);
   registry.add("ai.onnx.contrib.StringJoin", join_strings);
-  registry.add("ai.onnx.contrib.StftNorm", power_spectrogram);
+  cost::stated(registry).add("ai.onnx.contrib.StftNorm", power_spectrogram);
 }
 
 }  // namespace symshape::stock_extensions
