@@ -1,7 +1,7 @@
 // What the module's files share: conversions, and the way into the library.
 //
 // A fork holds the GIL. So the library's calls that take a lock, which are those for records and for loading packs,
-// keep the GIL, and no child is left with a lock that a thread of its parent held. No rule runs under a lock.
+// keep the GIL, and no child is left with a lock that a thread of its parent held. No rule runs under those locks.
 #pragma once
 
 #include <nanobind/nanobind.h>

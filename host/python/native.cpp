@@ -44,7 +44,7 @@ nb::object object_of(const symshape_entry_info& entry) {
     case SYMSHAPE_ENTRY_INTEGER: return nb::int_(entry.integer);
     case SYMSHAPE_ENTRY_LIST: return list_of(entry.count, [&](int64_t i) { return object_of(*entry.items[i]); });
     case SYMSHAPE_ENTRY_MAP: {
-      const nb::dict members;
+      nb::dict members;
       for (size_t i = 0; i < entry.count; ++i) members[text_or_none(entry.items[i]->key)] = object_of(*entry.items[i]);
       return members;
     }
@@ -163,6 +163,7 @@ void define(nb::module_& module) {
       .def("report_infer", report_infer)
       .def("check", ask<&Analysis::check>)
       .def("ranges", ask<&Analysis::ranges>)
+      .def("cost", ask<&Analysis::cost>)
       .def("diff", diff)
       .def("explain", explain)
       .def("annotate_bytes", annotate_bytes)

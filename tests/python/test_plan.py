@@ -1,6 +1,9 @@
 """What a runtime takes from Python: plans, arenas, the graph, costs and guards."""
 
+import gc
 import itertools
+import json
+import subprocess
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import Any
@@ -11,7 +14,7 @@ import onnx.parser
 import pytest
 
 import symshape
-from symshape import Buffer, Plan
+from symshape import Buffer, Op, Plan, Tensor
 
 PYRAMID = Path(__file__).parents[2] / "host/examples/pyramid.onnx"
 
@@ -112,3 +115,45 @@ def test_an_arena_and_a_layout_keep_live_values_apart() -> None:
             assert each.offsets["flat"] == each.offsets["a"] and "all" not in each.offsets
             assert all(offset is not None and offset % 128 == 0 for offset in each.offsets.values())
             assert_no_overlap(analysis, each, {"x": (n, 4)})
+
+
+def test_cost_and_the_arena_are_those_of_the_command() -> None:
+    analysis, request = symshape.infer(PYRAMID), {"image": (2, 3, 64, 32)}
+    command = ["symshape", "cost", str(PYRAMID), "--format", "json"]
+    formulas, numbers = analysis.cost(), analysis.cost(request)
+    assert formulas == json.loads(subprocess.check_output(command))
+    assert numbers == json.loads(subprocess.check_output([*command, "--input", "image=2x3x64x32"]))
+    assert symshape.evaluate(formulas["macs"], {"batch": 2, "height": 64, "width": 32}) == numbers["macs"]
+
+    arena = Plan(analysis, arena=True).run(request).arena
+    assert arena is not None
+    assert {key: getattr(arena, key) for key in ("bytes", "live_bytes", "offsets")} == numbers["arena"]
+    with pytest.raises(symshape.CannotRunError, match="50"):
+        analysis.cost({"image": (1, 3, 50, 64)})
+
+
+def test_a_python_rule_states_its_view_its_cost_and_what_has_no_bound() -> None:
+    @symshape.rule("my.Op")
+    def rule(op: Op, x: Tensor) -> tuple[Tensor, Tensor]:
+        rows, width = x.with_rank(2)
+        op.set_cost(rows * width * 5)
+        return x.view([rows * width]), op.tensor([op.unknown_size()], "int8")
+
+    analysis = symshape.infer(model_of("(float[n, 4] x) => (float[?] y, int8[?] z) { y, z = my.Op (x) }"), packs=rule)
+    del rule
+    gc.collect()
+    assert (analysis.cost()["macs"], analysis.graph.values["y"].view_of) == ("20*n", "x")
+    result = Plan(analysis, arena=True).run({"x": (3, 4)})
+    assert result.buffers["z"] == Buffer("int8", (None,), None, exact=False)
+    assert result.arena is not None and not result.arena.is_complete
+    assert result.arena.offsets == {"x": 0, "y": 0, "z": None}
+
+
+def test_a_guard_is_the_commands(tmp_path: Path) -> None:
+    analysis, path = symshape.infer(PYRAMID), tmp_path / "pyramid.h"
+    subprocess.check_call(["symshape", "guard", PYRAMID, "-o", path, "--arena", "--alignment", "16"])
+    header = path.read_text()
+    assert analysis.guard(prefix="pyramid", arena=True, alignment=16) == header != analysis.guard(prefix="pyramid")
+    path.unlink()
+    analysis.guard(path, arena=True, alignment=16)
+    assert path.read_text() == header

@@ -417,6 +417,9 @@ def test_a_program_exits_cleanly_while_a_daemon_thread_infers() -> None:
         (["ranges", SPEECH, "--dim", "batch=1", "--dim", "frames=4..40"], 0, "10, 320"),
         (["annotate", SPEECH, "-o", "out.onnx"], 0, ""),
         (["simplify", SPEECH, "-o", "out.onnx"], 0, "nodes"),
+        (["cost", SPEECH, "--format", "json"], 0, '"com.example.Fold"'),
+        (["guard", SPEECH, "-o", "guard.h"], 0, ""),
+        (["test", "../cases.rules"], 0, "1 passed"),
         (["new-pack", "more.py", "--for", SPEECH], 0, "more.py"),
         (["ops"], 0, "my_rules.py"),
     ],
@@ -424,6 +427,7 @@ def test_a_program_exits_cleanly_while_a_daemon_thread_infers() -> None:
 def test_each_command_takes_a_python_file(arguments: list[object], status: int, printed: str, tmp_path: Path) -> None:
     (tmp_path / "neighbour.py").write_text("")
     (tmp_path / "my_rules.py").write_text(FOLD_SOURCE + "import neighbour")
+    (tmp_path / "cases.rules").write_text("test com.example.Other(int8[N]) -> int8[N]")
     (elsewhere := tmp_path / "elsewhere").mkdir()
     done = run_command(*arguments, "--pack=../my_rules.py", cwd=elsewhere)
     assert (done.returncode, set(done.stderr.split()) - {"folding"}) == (status, set())

@@ -11,6 +11,7 @@ from typing import Final, SupportsIndex, TypeAlias, overload
 from symshape import _native
 from symshape._arena import DEFAULT_ALIGNMENT, Arena, checked_alignment
 from symshape._cached import Cached
+from symshape._errors import CannotRunError
 from symshape._graph import Graph, graph_of
 from symshape._options import (
     Array,
@@ -151,6 +152,17 @@ class Analysis:
         elif budget is not None:
             settings.append(integer_setting("budget", "", [int(budget)]))
         return Report(*self._native.ranges(settings))
+
+    def cost(self, shapes: Request | None = None) -> Report:
+        """The multiply-accumulates, and the bytes of the weights, inputs and outputs, as formulas.
+
+        shapes: a request, as for `check`, for which they are numbers and the arena is added. If it cannot run, this
+            raises `CannotRunError`.
+        """
+        report = Report(*self._native.cost(self._request_settings(shapes or {})))
+        if "macs" not in report:
+            raise CannotRunError(str(report))
+        return report
 
     def layout(self, *, alignment: int = DEFAULT_ALIGNMENT) -> Arena:
         """One arena for every request in the ranges of `dims`, for a device that allocates once."""
