@@ -100,7 +100,8 @@ class FileLoader {
       if (alias.version < 1) cursor.fail_at(number, "an opset is a whole number from 1");
     }
     cursor.expect_end("'opset' or the end of the line");
-    claim(statement, {op, lent->rule, lent->data, nullptr, false, &file_.aliases.emplace_back(std::move(alias))});
+    claim(statement, {op, lent->rule, lent->data, nullptr, false, &file_.aliases.emplace_back(std::move(alias)),
+                      lent->has_no_products});
   }
 
   [[nodiscard]] std::string nearest_op(std::string_view op) const {

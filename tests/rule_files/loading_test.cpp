@@ -1,4 +1,5 @@
 // Rule files as packs.
+#include <nlohmann/json.hpp>
 #include <thread>
 
 #include "tests/rule_files/rule_file_fixture.hpp"
@@ -28,6 +29,10 @@ TEST_F(RuleFile, WinsOverABuiltInRuleAndClashesWithAnothers) {
   EXPECT_PRED2(contains, error_of([&] { engine.load_packs(write("a.Op(x[N, T]) -> [N]")); }), "already has a rule");
 }
 
+TEST_F(RuleFile, ABuiltInOneLeavesOpenAnOpThatItMisses) {
+  EXPECT_EQ(test_report("test ai.onnx.EfficientNMS_TRT(float32[N, 9, 4]) -> unknown in doubt"), "1 passed, 0 failed\n");
+}
+
 TEST_F(RuleFile, OneThatFailsRegistersNothing) {
   Engine engine(0);
   EXPECT_PRED2(contains, error_of([&] { engine.load_packs(write("a.Op(x[N, T]) -> [N]\nwrong")); }), ":2:1: ");
@@ -51,6 +56,24 @@ TEST_F(RuleFile, AnAnalysisKeepsItsRulesWithoutTheEngine) {
   analysis.report_explain("y", append_to(report));
   EXPECT_PRED2(contains, report, "N*T");
   EXPECT_EQ(analysis.check({{"input", "x=1,0", 0, nullptr, nullptr}}).info().verdict, SYMSHAPE_VERDICT_VALID);
+}
+
+TEST_F(RuleFile, StatesViewsAndCosts) {
+  const auto cost_report = [&](const std::string& rule) {
+    std::string report;
+    engine_with(rule)
+        .infer(model_of_one_op())
+        .cost({{"input", "x=16,64", 0, nullptr, nullptr}})
+        .report(append_to(report), {{"format", "json"}});
+    return nlohmann::json::parse(report);
+  };
+  const nlohmann::json stated = cost_report("a.Op(x[N, T]) -> [N*T] views x cost 3*N*T");
+  const nlohmann::json unstated = cost_report("a.Op(x[N, T]) -> [N*T]");
+  EXPECT_EQ(stated["macs"], 3 * 16 * 64);
+  EXPECT_EQ(stated["uncounted"].size(), 0);
+  EXPECT_EQ(unstated["uncounted"].size(), 1);
+  EXPECT_EQ(cost_report("a.Op = ai.onnx.Relu")["uncounted"].size(), 0);
+  EXPECT_EQ(unstated["arena"]["live_bytes"].get<int>() - stated["arena"]["live_bytes"].get<int>(), 4 * 16 * 64);
 }
 
 TEST_F(RuleFile, ServesSeveralThreadsFromItsFirstUse) {
