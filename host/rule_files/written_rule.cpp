@@ -68,7 +68,7 @@ class WrittenRule::Application {
     }
     for (const Unknown& unknown : signature_->unknowns) bind_unknown(unknown);
     for (size_t i = 0; i < signature_->results.size(); ++i) set_result(static_cast<int64_t>(i), signature_->results[i]);
-    if (signature_->cost && is_known(*signature_->cost)) op_.set_cost(size(*signature_->cost));
+    if (signature_->cost && op_.wants_cost()) set_cost(*signature_->cost);
     // Last, since what a rule requires after a doubt counts only where there is none.
     for (const Formula& expectation : signature_->expectations) {
       if (!is_known(expectation)) continue;
@@ -241,6 +241,14 @@ class WrittenRule::Application {
     }
     op_.set_output(index, has_rank ? Value::tensor(shape, dtype) : Value::unranked(dtype));
     if (result.viewed_operand) op_.set_view(index, static_cast<int64_t>(*result.viewed_operand));
+  }
+
+  // It requires nothing, so that counting costs does not change which sizes work.
+  void set_cost(const Formula& cost) {
+    if (!is_known(cost)) return;
+    const Evaluated<Dim> result = evaluate_size(*signature_, bindings_, cost);
+    check_indices(result);
+    if (result.is_defined.proved()) op_.set_cost(result.value);
   }
 
   std::optional<Shape>& bound_by(const Entry& entry) {

@@ -72,6 +72,7 @@ TEST_F(RuleFile, StatesViewsAndCosts) {
   EXPECT_EQ(stated["macs"], 3 * 16 * 64);
   EXPECT_EQ(stated["uncounted"].size(), 0);
   EXPECT_EQ(unstated["uncounted"].size(), 1);
+  EXPECT_EQ(cost_report("a.Op(x[N, T]; n=0) -> [N] cost N // n")["uncounted"].size(), 1);
   EXPECT_EQ(cost_report("a.Op = ai.onnx.Relu")["uncounted"].size(), 0);
   EXPECT_EQ(unstated["arena"]["live_bytes"].get<int>() - stated["arena"]["live_bytes"].get<int>(), 4 * 16 * 64);
 }
