@@ -10,7 +10,7 @@
 namespace symshape::core {
 namespace {
 
-constexpr size_t kMostOrders = 12;
+constexpr size_t kMostOrders = 24;
 constexpr double kTolerableWaste = 0.002;  // of the live peak
 constexpr int kPassesPerSample = 18;
 // All the passes together place this many blocks, or make the least count of passes.

@@ -1,7 +1,9 @@
 #include "core/memory/packing.hpp"
 
 #include <algorithm>
+#include <array>
 #include <bit>
+#include <cmath>
 #include <numeric>
 #include <random>
 #include <utility>
@@ -128,24 +130,36 @@ class Packer {
   }
 
  private:
-  static constexpr int kPassesPerStart = 6;
+  static constexpr int kPassesPerStart = 4;
+  static constexpr int kKindsOfStart = 4;
 
-  void start_afresh(int attempt) {
+  // From 0 up to 1.
+  double random_share() { return static_cast<double>(random_() % 1024) / 1024; }
+
+  void start_afresh(int start) {
+    constexpr double kFirstOfAll = 1e6;
     std::vector<std::pair<double, double>> keys;
     for (BlockId block = 0; block < blocks_.count(); ++block) {
-      const auto size = static_cast<double>(sizes_[block]);
-      const double length = blocks_.stretches(block).back().last - blocks_.stretches(block).front().first + 1;
-      const double luck = attempt < 3 ? 1 : 1 + static_cast<double>(random_() % 1024) / 512;
-      const double key = attempt % 3 == 0 ? size : attempt % 3 == 1 ? length : size * length;
-      keys.emplace_back(-key * luck, attempt % 3 == 0 ? -length : -size);
+      const uint32_t first = blocks_.stretches(block).front().first, last = blocks_.stretches(block).back().last;
+      const double length = last - first + 1;
+      // Inputs and outputs, such as a decoder's caches, pack well among themselves.
+      const bool is_at_an_end = first == 0 || last + 1 == blocks_.moment_count();
+      const std::array<double, kKindsOfStart> weights{1, length, is_at_an_end ? kFirstOfAll : 1, std::sqrt(length)};
+      const double luck = start < kKindsOfStart ? 1 : 1 + 2 * random_share();
+      keys.emplace_back(-static_cast<double>(sizes_[block]) * weights[start % kKindsOfStart] * luck, -length);
     }
     std::iota(turns_.begin(), turns_.end(), 0);
     std::ranges::stable_sort(turns_, {}, [&](BlockId block) { return keys[block]; });
   }
 
   void hurry_the_highest() {
-    const int64_t too_high = live_ + (current_.height - live_) / 2;
-    std::ranges::stable_partition(turns_, [&](BlockId block) { return top_of(block) > too_high; });
+    const double tolerated = static_cast<double>(current_.height - live_) * random_share();
+    std::vector<double> turn_of(blocks_.count());
+    for (size_t turn = 0; turn < turns_.size(); ++turn) {
+      const bool is_too_high = static_cast<double>(top_of(turns_[turn]) - live_) > tolerated;
+      turn_of[turns_[turn]] = static_cast<double>(turn) * (is_too_high ? random_share() / 2 : 1);
+    }
+    std::ranges::stable_sort(turns_, {}, [&](BlockId block) { return turn_of[block]; });
   }
 
   void place_in_turn() {

@@ -1,8 +1,8 @@
 // Packs blocks whose sizes are numbers.
 //
-// A pass takes the blocks in some order, and puts each in the lowest gap that it fits. The first passes go by size, by
-// length of life and by their product. Later ones give an earlier turn to the blocks that ended up above the live peak,
-// as in Joslin and Clements's "squeaky wheel" optimisation.
+// A pass takes the blocks in some order, and puts each in the lowest gap that it fits. The search starts several times,
+// from orders by size and length of life. After each start it gives an earlier turn to the blocks that ended up above
+// the live peak, as in Joslin and Clements's "squeaky wheel" optimisation.
 #pragma once
 
 #include <span>

@@ -4,6 +4,12 @@ add_test(NAME example.check_request COMMAND check_request)
 set_tests_properties(example.check_request PROPERTIES PASS_REGULAR_EXPRESSION
   "^the output takes 36864 bytes, with sizes 2 48 8 12\nerror: image.2. = 30 does not fit: SpaceToDepth.*28 and 32[^\n]*\n.*image=2x3x28x48\n$")
 
+add_executable(run_in_arena run_in_arena.cpp)
+target_link_libraries(run_in_arena PRIVATE symshape::symshape)
+add_test(NAME example.run_in_arena COMMAND run_in_arena WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR})
+set_tests_properties(example.run_in_arena PROPERTIES PASS_REGULAR_EXPRESSION
+  "^61440 bytes\nMaxPool #0 writes 12288 bytes at 49152\n.*Add #3 writes 12288 bytes at [0-9]+\n$")
+
 # Point CMake at ONNX Runtime with -Donnxruntime_ROOT=PREFIX.
 find_package(onnxruntime CONFIG QUIET)
 if(NOT onnxruntime_FOUND)

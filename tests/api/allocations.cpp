@@ -2,6 +2,7 @@
 #include <cstdlib>
 #include <new>
 
+#include "symshape/arena.hpp"
 #include "tests/api/fixtures.hpp"
 
 namespace {
@@ -36,6 +37,19 @@ TEST(Allocations, APlanMakesNoneWhateverItsAnswer) {
         symshape_plan_run(plan.raw(), &request, 1, words.data(), scratch_bytes, scratch.buffers.data(), 2, &verdict);
     EXPECT_EQ(status == SYMSHAPE_OK, width > 0);
     EXPECT_EQ(verdict == SYMSHAPE_VERDICT_VALID, width == 8);
+  }
+  EXPECT_EQ(allocations, before);
+}
+
+TEST(Allocations, AnArenaTakesNone) {
+  const ArenaPlan plan(analyse(halving_bytes()));
+  ArenaPlan::Scratch scratch(plan);
+  const size_t before = allocations;
+  for (const int64_t rows : {2, 0, 1000}) {
+    const int64_t shape[] = {rows, 8};
+    const symshape_input request{shape, 2, nullptr, 0};
+    EXPECT_EQ(plan.run(&request, 1, scratch), SYMSHAPE_VERDICT_VALID);
+    EXPECT_GE(scratch.arena.bytes, rows * 8 * 4);
   }
   EXPECT_EQ(allocations, before);
 }

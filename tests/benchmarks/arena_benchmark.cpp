@@ -3,9 +3,9 @@
 //   arena_benchmark MODEL [--dim RANGE]... < REQUESTS
 //
 // A request is a line with a word for each input, in the model's order: "1,3,48,192 1,48", with "," for a scalar.
-// It prints the seconds that making the plan took. Then for each request it prints the live bytes without and with
-// padding, the bytes and nanoseconds of the arena, those of greedy-by-size, and whether the arena is complete. Times
-// are processor time.
+// It prints the seconds that making a plan took, without and with an arena. Then for each request it prints the live
+// bytes without and with padding, the bytes and nanoseconds of the arena, those of greedy-by-size, and whether the
+// arena is complete. Times are processor time.
 #include <algorithm>
 #include <ctime>
 #include <iostream>
@@ -94,8 +94,10 @@ int main(int argc, char** argv) try {
   for (int i = 2; i + 1 < argc; i += 2) options.add({std::string(argv[i]).substr(2), argv[i + 1]});
   const symshape::Analysis analysis = symshape::Engine().infer(symshape::Model::from_path(argv[1]), options);
   const double start = processor_seconds();
+  const symshape::Plan plain(analysis);
+  const double middle = processor_seconds();
   const symshape::ArenaPlan plan(analysis);
-  std::cout << processor_seconds() - start << "\n";
+  std::cout << middle - start << ' ' << processor_seconds() - middle << std::endl;
 
   const symshape::Graph graph(analysis);
   const symshape::ArenaPlan unaligned(analysis, 1);

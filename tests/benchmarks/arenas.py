@@ -23,6 +23,7 @@ class Request(NamedTuple):
 
 class Model(NamedTuple):
     name: str
+    seconds_without_arena: float
     seconds_to_plan: float
     requests: list[Request]
 
@@ -42,7 +43,8 @@ def measure(programs: Path, model: Path) -> Model:
     seconds, *rows = subprocess.check_output(
         [programs / "arena_benchmark", *arguments], input="\n".join(lines), text=True
     ).splitlines()
-    return Model(model.name, float(seconds), [Request(*map(float, row.split())) for row in rows])
+    without_arena, with_arena = map(float, seconds.split())
+    return Model(model.name, without_arena, with_arena, [Request(*map(float, row.split())) for row in rows])
 
 
 def summary(requests: list[Request]) -> list[str]:
@@ -81,12 +83,17 @@ def main() -> None:
     print("| planner | arena over live bytes | at worst | time a request | at worst |\n" + "| --- " * 5 + "|")
     for name, row in zip(["symshape", "greedy-by-size"], summary(requests), strict=True):
         print(f"| {name} | {row} |")
-    milliseconds = [1e3 * model.seconds_to_plan for model in models]
     incomplete = [model.name for model in models if not all(each.is_complete for each in model.requests)]
     print(f"\nGeometric means of {len(requests)} requests to {len(models)} models.")
     unpadded = [each.arena_bytes / each.unpadded_live_bytes for each in requests]
     print(f"Over live bytes without padding, ours is {geometric_mean(unpadded):.4f}, and {max(unpadded):.3f} at worst.")
-    print(f"Making a plan takes {geometric_mean(milliseconds):.0f} ms, and {max(milliseconds):.0f} ms at worst.")
+    for kind, seconds in (
+        ("without", [model.seconds_without_arena for model in models]),
+        ("with", [model.seconds_to_plan for model in models]),
+    ):
+        print(
+            f"A plan {kind} an arena takes {1e3 * geometric_mean(seconds):.1f} ms to make, and {max(seconds):.2f} s at worst."
+        )
     print(f"{len(incomplete)} leave some value to the runtime: {', '.join(incomplete)}.")
 
 
