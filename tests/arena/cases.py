@@ -65,6 +65,9 @@ STATED = """(float[n, 3] x, int64[2] size, float[n] scale) => (float[?, ?] y, fl
   y = Reshape(x, size)
   z = Relu(scale)
 }"""
+BINARY = ("Add", "Sub", "Mul", "Div", "Min", "Max")
+UNARY = ("Sqrt", "Neg", "Abs", "Floor", "Ceil", "Round")
+CASTS = (str(onnx.TensorProto.FLOAT16), str(onnx.TensorProto.BFLOAT16))
 AWKWARD_NAME = 'x */ "\\\n#error ??/ $_ %s é'
 
 
@@ -90,14 +93,11 @@ def float_sizes(seed: int) -> onnx.ModelProto:
             pool.append(f"{source}_{out}")
             lines.append(f"{pool[-1]} = Cast<to={dtype}>({source})")
         for step in range(rng.randint(2, 5)):
-            name, op = (
-                f"v{out}_{step}",
-                rng.choice("Add Sub Mul Mul Div Div Min Max Sqrt Neg Abs Floor Ceil Round 10 16".split()),
-            )
-            if op.isdigit():
+            name, op = f"v{out}_{step}", rng.choice(2 * BINARY + UNARY + CASTS)
+            if op in CASTS:
                 lines += [f"{name}_narrow = Cast<to={op}>({pool[-1]})", f"{name} = Cast<to={dtype}>({name}_narrow)"]
             else:
-                other = f", {rng.choice(pool)}" if op in ("Add", "Sub", "Mul", "Div", "Min", "Max") else ""
+                other = f", {rng.choice(pool)}" if op in BINARY else ""
                 lines.append(f"{name} = {op}({pool[-1] if step else rng.choice(pool[:2])}{other})")
             pool.append(name)
         lines += [f"a{out} = Abs({pool[-1]})", f"n{out} = Cast<to=7>(a{out})", f"y{out} = ConstantOfShape(n{out})"]

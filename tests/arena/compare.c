@@ -74,9 +74,8 @@ static void change_request(void) {
   for (size_t i = 0; i < input_count; ++i) {
     if (moves_all && request[i].shape[axis] == old) request[i].shape[axis] = size;
     if (!plan_info->reads_elements[i]) continue;
-    request[i].element_count = random_below(3) == 0 ? random_below(3)
-                               : recorded[i].rank   ? recorded[i].shape[0] % 16
-                                                    : 1;
+    request[i].element_count = recorded[i].rank == 0 ? 1 : (size_t)recorded[i].shape[0] % kMostElements;
+    if (random_below(3) == 0) request[i].element_count = random_below(3);
     for (size_t j = 0; j < request[i].element_count; ++j)
       request[i].elements[j] = random_below(2) ? random_size(3) : -1;
   }

@@ -232,7 +232,7 @@ def main() -> int:
             try:
                 try_case(library, case, options.requests, counts)
                 counts["models"] += 1
-            except Exception as error:  # the runtime's errors share no narrower base
+            except Exception as error:  # noqa: BLE001, as the runtime's errors share no narrower base
                 counts["failed"] += 1
                 print(f"{case.model.name}: {type(error).__name__}: {error}"[:1000], flush=True)
     print(f"{counts['models']} models give the same outputs on {counts['requests']} requests; {counts['failed']} fail.")

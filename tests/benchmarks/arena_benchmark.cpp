@@ -97,7 +97,8 @@ int main(int argc, char** argv) try {
   const symshape::Plan plain(analysis);
   const double middle = processor_seconds();
   const symshape::ArenaPlan plan(analysis);
-  std::cout << middle - start << ' ' << processor_seconds() - middle << std::endl;
+  std::cout << middle - start << ' ' << processor_seconds() - middle << "\n";
+  if (std::cin.peek() == std::istream::traits_type::eof()) return 0;
 
   const symshape::Graph graph(analysis);
   const symshape::ArenaPlan unaligned(analysis, 1);

@@ -6,9 +6,12 @@ from __future__ import annotations
 import argparse
 import json
 import subprocess
+import tempfile
 from pathlib import Path
 from statistics import geometric_mean
 from typing import NamedTuple
+
+import scaling
 
 
 class Request(NamedTuple):
@@ -60,12 +63,31 @@ def summary(requests: list[Request]) -> list[str]:
     ]
 
 
+def print_growth(programs: Path, counts: list[int]) -> None:
+    """The processor seconds that making a plan takes, without and with an arena."""
+    print("| graph | " + " | ".join(f"{count:,} ops" for count in counts) + " |\n" + "| --- " * (len(counts) + 1) + "|")
+    makers = (scaling.deep_chain, scaling.wide_fan_in, scaling.thousand_symbols, scaling.sliced_experts)
+    for make in (*makers, scaling.ranges_of_caches, scaling.ranges_of_filters):
+        cells = []
+        for count in counts:
+            with tempfile.NamedTemporaryFile(suffix=".onnx") as model:
+                body = scaling.field(7, scaling.graph(*make(count), ["out"]))
+                Path(model.name).write_bytes(scaling.field(1, 8) + body + scaling.field(8, scaling.field(2, 17)))
+                seconds = subprocess.check_output([programs / "arena_benchmark", model.name], input="", text=True)
+            cells.append(", ".join(f"{float(each):.2f} s" for each in seconds.split()))
+        print(f"| {make.__name__.replace('_', ' ')} | {' | '.join(cells)} |", flush=True)
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("folders", type=Path, nargs="+", help="of models, each with NAME.runs.json beside it")
+    parser.add_argument("folders", type=Path, nargs="*", help="of models, each with NAME.runs.json beside it")
     parser.add_argument("--programs", type=Path, default=Path(__file__).parents[2] / "build/bin")
     parser.add_argument("--each", action="store_true", help="also print a line for each model")
+    parser.add_argument("--ops", type=int, nargs="+", help="instead, time making plans for graphs of these sizes")
     options = parser.parse_args()
+    if options.ops:
+        print_growth(options.programs, options.ops)
+        return
 
     models = []
     for path in sorted(path for folder in options.folders for path in folder.iterdir()):
