@@ -1,26 +1,13 @@
 #include <algorithm>
-#include <array>
-#include <cstdio>
 #include <unordered_map>
 
 #include "core/base/text.hpp"
+#include "core/queries/weights.hpp"
 #include "host/reports/queries.hpp"
 #include "host/reports/text_table.hpp"
 
 namespace symshape::host {
 namespace {
-
-// "512 bytes", "1.5 GiB"
-std::string memory_text(int64_t bytes) {
-  constexpr std::array kUnits{"KiB", "MiB", "GiB", "TiB", "PiB", "EiB"};
-  if (bytes < 1024) return std::to_string(bytes) + " bytes";
-  double amount = static_cast<double>(bytes) / 1024;
-  size_t unit = 0;
-  for (; amount >= 1024; ++unit) amount /= 1024;
-  std::array<char, 32> text{};
-  std::snprintf(text.data(), text.size(), "%.1f %s", amount, kUnits[unit]);
-  return text.data();
-}
 
 // With a backslash before each character that a shell might read more into.
 std::string shell_word(const std::string& text) {
@@ -39,6 +26,7 @@ class RangesReport {
       : analysis_(analysis),
         graph_(*analysis.graph),
         ranges_(ranges),
+        weight_bytes_(core::weight_bytes(analysis)),
         is_nested_(graph_.nodes.size(), true),
         is_constant_(graph_.values.size()) {
     for (size_t i = 0; i < graph_.inputs.size(); ++i) input_places_.emplace(graph_.inputs[i].value, i);
@@ -182,11 +170,18 @@ class RangesReport {
                (names.empty() ? "narrow the --dim ranges, or give the inputs that set sizes with --value"
                               : "give a range for " + core::in_words(names) + ", as in --dim " + names[0] + "=1..64")}};
     }
-    std::vector<TextRow> rows{{(peak.exact || !peak.unsized.empty() ? "" : "at most ") + memory_text(*peak.bytes) +
+    std::vector<TextRow> rows{{(peak.exact || !peak.unsized.empty() ? "" : "at most ") + bytes_text(*peak.bytes) +
                                (peak.node == core::kNoNode ? "" : " at " + core::node_label(graph_, peak.node))},
-                              {"of live activations in execution order, unfused, without weights or workspace"}};
+                              {"of live activations in execution order, unfused; views take no memory"},
+                              {on_top_text()}};
     if (!peak.unsized.empty()) rows.push_back({"not a bound: it leaves out " + unsized_text()});
     return rows;
+  }
+
+  [[nodiscard]] std::string on_top_text() const {
+    const std::string weights = weight_bytes_ ? bytes_text(*weight_bytes_) + " of weights" : "the weights";
+    return (weight_bytes_ == 0 ? "a runtime's own workspace comes" : weights + " and a runtime's own workspace come") +
+           " on top";
   }
 
   void write_peak(Document& report) const {
@@ -198,6 +193,7 @@ class RangesReport {
                           {"exact", peak.exact && unsized.empty()},
                           {"sized_bytes", or_null(peak.bytes)},
                           {"unsized", unsized}});
+    report.field("weight_bytes", or_null(weight_bytes_));
   }
 
   [[nodiscard]] std::string unsized_text() const {
@@ -210,7 +206,7 @@ class RangesReport {
   [[nodiscard]] std::vector<TextRow> budget_rows() const {
     if (!ranges_.budget) return {};
     const core::BudgetAnswer& answer = *ranges_.budget;
-    const std::string budget = memory_text(answer.bytes);
+    const std::string budget = bytes_text(answer.bytes);
     if (!answer.is_known) {
       const bool has_unsized = !ranges_.peak.unsized.empty();
       return {{"unknown whether anything fits in " + budget + ": the peak " +
@@ -219,7 +215,7 @@ class RangesReport {
     std::vector<TextRow> rows;
     for (const core::BudgetFit& fit : answer.fits) {
       const std::string& name = analysis_.symbol_names[fit.symbol];
-      const std::string peak = (fit.exact ? "" : "at most ") + memory_text(fit.peak_bytes);
+      const std::string peak = (fit.exact ? "" : "at most ") + bytes_text(fit.peak_bytes);
       rows.push_back(
           {fit.largest ? name + " up to " + std::to_string(*fit.largest) + " fits in " + budget + " (peak " + peak + ")"
                        : "no " + name + (fit.exact ? " fits in " : " is sure to fit in ") + budget +
@@ -230,6 +226,7 @@ class RangesReport {
       rows.push_back({std::string("the one set of sizes ") + fits + " in " + budget});
     }
     if (rows.size() > 1) rows.push_back({"each with the other sizes anywhere in their ranges"});
+    rows.push_back({"for activations only: " + on_top_text()});
     return rows;
   }
 
@@ -285,6 +282,7 @@ class RangesReport {
   const core::Analysis& analysis_;
   const core::Graph& graph_;
   const core::Ranges& ranges_;
+  std::optional<int64_t> weight_bytes_;
   std::vector<bool> is_nested_;    // by NodeId
   std::vector<bool> is_constant_;  // by ValueId
   std::unordered_map<core::ValueId, size_t> input_places_;

@@ -210,7 +210,7 @@ TEST(Arena, LeavesAWriteUnderAnotherNameToTheRuntime) {
   EXPECT_GE(shared_write.offset("%5"), 0);
 }
 
-// A random graph of matrices on x[A, B], y[C, 8] and a condition, which knows what each op reads and writes.
+// A random graph of matrices on x[A, B], y[C, 8] and a scalar c, which knows what each op reads and writes.
 struct Body {
   struct Op {
     enum class Kind { kernel, view, branch, loop };
@@ -232,8 +232,7 @@ class GraphMaker {
   Body make() {
     Body main{{"x", "y", "c"}, {}, {}, {}};
     main.bytes =
-        input("x", tensor_type({"A", "B"})) + input("y", tensor_type({"C", "8"})) +
-        input("c", tensor_type({}, SYMSHAPE_BOOL)) +
+        input("x", tensor_type({"A", "B"})) + input("y", tensor_type({"C", "8"})) + input("c", tensor_type({})) +
         onnx_writer::initializer(onnx_writer::tensor("turns", SYMSHAPE_INT64, {}, onnx_writer::number_field(7, 2)));
     const Names visible = fill(main, {"x", "y"}, 5 + random_() % 25, 0);
     finish(main, {visible.back(), add(main, "Neg", {any_of(visible)})});
@@ -284,10 +283,12 @@ class GraphMaker {
   }
 
   std::string add_branch(Body& body, const Names& visible, int depth) {
+    const std::string condition = add(body, "IsNaN", {"c"});
     std::vector<Body> sides(2);
     for (Body& side : sides) finish(side, {fill(side, visible, 1 + random_() % 4, depth + 1).back()});
-    body.ops.push_back({Kind::branch, {"c"}, {fresh()}, sides});
-    body.bytes += node("If", {"c"}, body.ops.back().results, onnx_writer::branches(sides[0].bytes, sides[1].bytes));
+    body.ops.push_back({Kind::branch, {condition}, {fresh()}, sides});
+    body.bytes +=
+        node("If", {condition}, body.ops.back().results, onnx_writer::branches(sides[0].bytes, sides[1].bytes));
     return body.ops.back().results[0];
   }
 
