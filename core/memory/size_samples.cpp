@@ -30,7 +30,8 @@ class SizeSampler {
   }
 
   std::vector<std::vector<int64_t>> sample(int64_t alignment) && {
-    const size_t affordable = kSampledCells / (evaluator_.program().cell_count() + dims_.size());
+    const size_t affordable =
+        kSampledCells / (evaluator_.program().cell_count() + dims_.size() + sizes_.of_blocks.size() / 4);
     const size_t count = hull_.empty() ? 1 : std::clamp(affordable, kFewestSamples, kMostSamples);
     std::vector<std::vector<int64_t>> samples;
     std::set<std::vector<int64_t>> seen;

@@ -240,15 +240,20 @@ class TimelineBuilder {
     for (const Write write : writes_) written[root(write.value)].write_steps.push_back(write.step);
     std::vector<bool> is_output(count);
     for (const Port& output : graph_.outputs) is_output[output.value] = true;
-    for (ValueId id = 0; id < count; ++id) {
-      const auto found = written.find(root(id));
-      if (found == written.end()) continue;
+    const auto note_name = [&](ValueId name, ValueId of) {
+      const auto found = written.find(root(of));
+      if (found == written.end()) return;
       Memory& memory = found->second;
-      if (memory.variable == kNoValue) memory.variable = first_version(graph_, id);
-      memory.has_other_names |= memory.variable != first_version(graph_, id);
-      const uint32_t ready = graph_.values[id].producer == kNoNode ? births_[id].step : births_[id].step + 1;
+      if (memory.variable == kNoValue) memory.variable = first_version(graph_, name);
+      memory.has_other_names |= memory.variable != first_version(graph_, name);
+      const uint32_t ready = births_[name].step + (graph_.values[name].producer == kNoNode ? 0 : 1);
       const auto write = std::ranges::lower_bound(memory.write_steps, ready);
-      memory.is_read_across_a_write |= write != memory.write_steps.end() && (is_output[id] || *write < lives_[id].last);
+      memory.is_read_across_a_write |=
+          write != memory.write_steps.end() && (is_output[name] || *write < lives_[name].last);
+    };
+    for (ValueId id = 0; id < count; ++id) {
+      note_name(id, id);
+      for (const ValueId item : lives_[id].items) note_name(id, item);
     }
     for (ValueId id = 0; id < count; ++id) {
       const auto found = written.find(root(id));

@@ -17,11 +17,12 @@ using api::non_null;
 namespace {
 
 host::GuardOptions guard_options(const symshape_option* options, size_t count, const std::string& default_prefix) {
-  const api::OptionList given(options, count, {"prefix", "arena", "alignment"});
-  host::GuardOptions result{given.value("prefix").value_or(default_prefix), std::nullopt};
-  if (given.flag("arena")) result.alignment = core::kDefaultAlignment;
+  const api::OptionList given(options, count, {"prefix", "arena", "layout", "alignment"});
+  host::GuardOptions result{given.value("prefix").value_or(default_prefix), given.flag("arena"), given.flag("layout"),
+                            core::kDefaultAlignment};
   if (const std::optional<std::string> text = given.value("alignment")) {
-    if (!result.alignment) api::refuse_argument("the option 'alignment' needs the option 'arena'");
+    if (!result.has_arena && !result.has_layout)
+      api::refuse_argument("the option 'alignment' needs the option 'arena' or 'layout'");
     uint64_t bytes = 0;
     const auto [end, error] = std::from_chars(text->data(), text->data() + text->size(), bytes);
     if (error != std::errc() || end != text->data() + text->size()) {

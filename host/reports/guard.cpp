@@ -11,6 +11,7 @@
 #include "core/base/interrupt.hpp"
 #include "core/base/text.hpp"
 #include "core/infer/infer.hpp"
+#include "core/memory/fixed_layout.hpp"
 #include "core/memory/planner.hpp"
 #include "host/reports/guard_source.hpp"
 
@@ -173,20 +174,32 @@ class FailureTexts {
 
 class GuardWriter {
  public:
-  GuardWriter(const core::Analysis& analysis, std::optional<int64_t> alignment)
+  GuardWriter(const core::Analysis& analysis, const GuardOptions& options)
       : analysis_(analysis),
         graph_(*analysis.graph),
+        options_(options),
         from_zero_(core::infer_from_zero(analysis)),
-        planner_(analysis, from_zero_.get(), output_ids(), alignment),
+        planner_(analysis, from_zero_.get(), output_ids(),
+                 options.has_arena ? std::optional(options.alignment) : std::nullopt),
         stages_(planner_.stages()) {}
 
   // With `$` for the prefix.
   std::string body() && {
-    const bool has_arena = stages_[0].arena.has_value();
+    std::optional<core::ArenaLayout> layout;
+    if (options_.has_layout) layout = core::fixed_layout(analysis_, options_.alignment);
+    const size_t value_count = layout               ? layout->offsets.size()
+                               : options_.has_arena ? stages_[0].arena->value_count()
+                                                    : 0;
     code_ = "\n#include <stddef.h>\n#include <stdint.h>\n\n";
     add_counts();
     code_ += guard_source::kInterface;
-    if (has_arena) code_ += guard_source::kArenaInterface;
+    if (options_.has_arena || layout) {
+      code_ += guard_source::kValuesInterface;
+      add_constant("value_count", value_count);
+      add_constant("alignment", options_.alignment);
+    }
+    if (options_.has_arena) code_ += guard_source::kArenaInterface;
+    if (layout) add_layout(*layout);
     code_ += guard_source::kTableTypes;
     add_texts();
     add_stages("$_stage", [this](size_t index) { return stage_row(index); });
@@ -196,7 +209,8 @@ class GuardWriter {
     };
     code_ += std::ranges::any_of(stages_, has_floats) ? guard_source::kFloats : guard_source::kNoFloats;
     code_ += guard_source::kChecking;
-    if (has_arena) add_arena();
+    if (options_.has_arena) add_arena();
+    if (options_.has_arena || layout) add_value_names(value_count);
     return std::move(code_);
   }
 
@@ -257,8 +271,6 @@ class GuardWriter {
     add_constant("cell_count", planner_.cell_count());
     add_constant("stage_count", stages_.size());
     if (!stages_[0].arena) return;
-    add_constant("value_count", stages_[0].arena->value_count());
-    add_constant("alignment", stages_[0].arena->alignment);
     add_constant("formula_count", formulas);
     add_constant("level_count", levels);
   }
@@ -332,13 +344,25 @@ class GuardWriter {
                  tables[8], conditions.size(), tables[9], plan.doubts().size());
   }
 
+  void add_value_names(size_t count) {
+    std::vector<std::string_view> names(count);
+    std::ranges::transform(graph_.values, names.begin(), &core::ValueSlot::name);
+    add_table("const char*", "$_value_names", names, c_literal, "NULL");
+    code_ += guard_source::kValueNames;
+  }
+
+  void add_layout(const core::ArenaLayout& layout) {
+    code_ += guard_source::kLayoutInterface;
+    code_ += "#define $_layout_bytes " + c_text(layout.bytes) + '\n';
+    add_constant("layout_is_complete", layout.is_complete ? 1 : 0);
+    add_table(
+        "int64_t", "$_layout_offsets", layout.offsets, [](int64_t offset) { return c_text(offset); }, "0");
+  }
+
   void add_arena() {
     static_assert(core::ArenaPlan::kNoRoom == 0 && core::ArenaPlan::kRuntime == 1 && core::ArenaPlan::kFirstLevel == 2);
     code_ += guard_source::kArenaTableTypes;
     add_constant("negligible_share", core::ArenaPlan::kNegligibleShare);
-    std::vector<std::string_view> names(stages_[0].arena->value_count());
-    std::ranges::transform(graph_.values, names.begin(), &core::ValueSlot::name);
-    add_table("const char*", "$_value_names", names, c_literal, "NULL");
     add_stages("$_arena_stage", [this](size_t index) { return arena_stage_row(index); });
     code_ += guard_source::kPlacing;
   }
@@ -373,6 +397,7 @@ class GuardWriter {
 
   const core::Analysis& analysis_;
   const core::Graph& graph_;
+  const GuardOptions& options_;
   std::unique_ptr<const core::Analysis> from_zero_;
   core::Planner planner_;
   const std::vector<core::Planner::Stage>& stages_;
@@ -394,7 +419,7 @@ void write_guard(const core::Analysis& analysis, const GuardOptions& options, Ou
         core::Fault::bad_argument,
         "a guard's prefix must be a letter and then letters, digits or '_', not " + core::in_quotes(options.prefix));
   }
-  const std::string body = GuardWriter(analysis, options.alignment).body();
+  const std::string body = GuardWriter(analysis, options).body();
   const auto write = [&](std::string_view code) {
     for (size_t mark = 0; (mark = code.find('$')) != std::string_view::npos; code.remove_prefix(mark + 1)) {
       out << code.substr(0, mark) << options.prefix;

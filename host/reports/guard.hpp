@@ -1,7 +1,6 @@
 // A plan as a C99 header: its tables, and a small interpreter of them.
 #pragma once
 
-#include <optional>
 #include <string>
 #include <string_view>
 
@@ -11,8 +10,10 @@
 namespace symshape::host {
 
 struct GuardOptions {
-  std::string prefix;                // of every name that it declares
-  std::optional<int64_t> alignment;  // of the arena, if it is to have one
+  std::string prefix;  // of every name that it declares
+  bool has_arena;      // for each request
+  bool has_layout;     // one for all requests
+  int64_t alignment;   // of both
 };
 
 // A prefix like the name of the file.

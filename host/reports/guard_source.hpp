@@ -47,8 +47,9 @@ typedef struct $_cell {
 typedef struct $_result {
   const char* reason; /* why the request is not valid, or "" */
   $_output outputs[$_output_count + 1];
+  int formulas_hold; /* otherwise the request is undecided, and no size is known */
   /* The rest is working space. */
-  int stage, has_sizes, formulas_hold;
+  int stage, has_sizes;
   $_cell cells[$_cell_count + 1];
 } $_result;
 
@@ -61,13 +62,18 @@ static inline const char* $_input_name(size_t index);
 static inline const char* $_output_name(size_t index);
 )c";
 
-inline constexpr std::string_view kArenaInterface = R"c(
+inline constexpr std::string_view kValuesInterface = R"c(
 /* In place of an offset. */
 enum {
   $_needs_no_room = -1,   /* a weight, a view of one, or a list of known length */
   $_left_to_runtime = -2  /* as a rule, because its size has no bound */
 };
 
+/* The values are those of symshape's graph. The name is "" for one that the model does not name. */
+static inline const char* $_value_name(size_t index);
+)c";
+
+inline constexpr std::string_view kArenaInterface = R"c(
 /* One block of memory for the inputs and all that is computed from them. A view has its operand's offset. */
 typedef struct $_arena {
   int64_t bytes;
@@ -81,9 +87,11 @@ typedef struct $_arena {
 /* Lays out the arena for a request that $_check found valid or undecided. Gives 0 after any other verdict, and if the
  * arena's bytes do not fit in 64 bits. */
 static inline int $_place(const $_result* result, $_arena* arena);
+)c";
 
-/* The values are those of symshape's graph. The name is "" for one that the model does not name. */
-static inline const char* $_value_name(size_t index);
+inline constexpr std::string_view kLayoutInterface = R"c(
+/* One arena for every request, to allocate once. It holds after a valid verdict, and after an undecided one that sets
+ * `formulas_hold`. It is complete if only unused values, if any, are left to the runtime. */
 )c";
 
 inline constexpr std::string_view kTableTypes = R"c(
@@ -678,7 +686,9 @@ static inline int $_place(const $_result* result, $_arena* arena) {
   }
   return 1;
 }
+)c";
 
+inline constexpr std::string_view kValueNames = R"c(
 static inline const char* $_value_name(size_t index) {
   return index < sizeof $_value_names / sizeof *$_value_names ? $_value_names[index] : NULL;
 }

@@ -210,6 +210,14 @@ TEST(Arena, LeavesAWriteUnderAnotherNameToTheRuntime) {
   EXPECT_GE(shared_write.offset("%5"), 0);
 }
 
+TEST(Arena, TakesAListForAnotherNameOfItsItems) {
+  Planned planned(of_file(paddle_program(
+      {{"1.relu", {1}, {2}}, {"0.combine", {1, 2}, {3}}, {"1.relu_", {2}, {4}}, {"1.add_n", {3}, {5}}})));
+  EXPECT_FALSE(planned.at({{10, 16}}).is_complete);
+  EXPECT_EQ(planned.offset("%2"), SYMSHAPE_OFFSET_RUNTIME);
+  EXPECT_GE(planned.offset("%1"), 0);
+}
+
 // A random graph of matrices on x[A, B], y[C, 8] and a scalar c, which knows what each op reads and writes.
 struct Body {
   struct Op {

@@ -20,6 +20,7 @@ class Case:
     requests: list[Request]  # that run
     arguments: list[str] = field(default_factory=list)
     rejected: list[Request] = field(default_factory=list)
+    is_limited: bool = False  # the arguments limit every size
 
 
 ATTENTION = """(float[batch, new, 8] x, float[batch, past, 8] cache) => (float[?, ?, 8] y, float[?, ?, 8] keys) {
@@ -135,7 +136,8 @@ def fixtures(folder: Path) -> Iterator[Case]:
 def size_fixtures(folder: Path) -> Iterator[Case]:
     """Those that are only about sizes."""
     stated = saved(parsed(STATED), folder / "stated.onnx")
-    yield Case(stated, [{"x": [4, 3], "size": [2], "scale": [4]}], ["--dim", "n=2..600", "--assume", "n % 2 == 0"])
+    limits = ["--dim", "n=2..600", "--assume", "n % 2 == 0"]
+    yield Case(stated, [{"x": [4, 3], "size": [2], "scale": [4]}], limits, is_limited=True)
     for seed in range(8):
         yield Case(saved(float_sizes(seed), folder / f"floats_{seed}.onnx"), [{"x": [37, 90]}, {"x": [2049, 1]}])
 

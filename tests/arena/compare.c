@@ -152,6 +152,19 @@ static void compare_floats(void) {
 #endif
 }
 
+static void compare_layout(const symshape_analysis* analysis) {
+#ifdef second_layout_bytes
+  symshape_layout* layout;
+  const symshape_arena* arena;
+  EXPECT(symshape_layout_create(analysis, SYMSHAPE_DEFAULT_ALIGNMENT, &layout) == SYMSHAPE_OK);
+  EXPECT(symshape_layout_describe(layout, &arena) == SYMSHAPE_OK && arena->value_count == second_value_count);
+  EXPECT(arena->bytes == second_layout_bytes && arena->is_complete == second_layout_is_complete);
+  EXPECT(memcmp(second_layout_offsets, arena->offsets, arena->value_count * sizeof(int64_t)) == 0);
+  symshape_layout_free(layout);
+#endif
+  (void)analysis;
+}
+
 static int read_request(void) {
   for (size_t i = 0; i < input_count; ++i) {
     if (scanf("%zu", &recorded[i].rank) != 1) return 0;
@@ -177,6 +190,7 @@ int main(int argc, char** argv) {
 
   compare_names(analysis);
   compare_floats();
+  compare_layout(analysis);
   if (input_count == 0) compare_request();
   while (read_request()) {
     for (int i = 0; i <= kChangesPerRequest; ++i) {

@@ -40,7 +40,7 @@ def compare(case: Case, build: Path, compiler: str, folder: Path) -> list[int]:
     """How many requests were malformed, invalid, valid and undecided."""
     program, model = build / "bin/symshape", [str(case.model), *case.arguments]
     output_of(program, "guard", *model, "--arena", "-o", folder / "first.h")
-    output_of(program, "guard", *model, "-o", folder / "second.h")
+    output_of(program, "guard", *model, *(["--layout"] if case.is_limited else []), "-o", folder / "second.h")
     check_that_it_stands_alone(compiler, folder)
     includes = [f"-I{each}" for each in (folder, ROOT / "host/include", ROOT / "sdk/include")]
     libraries = [f"-L{build / 'lib'}", f"-Wl,-rpath,{build / 'lib'}", "-lsymshape", "-lm"]

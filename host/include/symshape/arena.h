@@ -114,8 +114,8 @@ symshape_status symshape_layout_describe(const symshape_layout* layout, const sy
 
 /* ---- Guards: a plan as a C99 header that needs no library ---- */
 
-/* Options: "prefix" for its names, "arena" to include that, and the arena's "alignment". The prefix is "guard" unless
- * it is given, or for a file made from the file's name. A failure leaves an old file whole. */
+/* Options: "prefix" for its names, "arena" and "layout" to include those, and their "alignment". The prefix is
+ * otherwise made from the file's name, or is "guard" for a writer. A failure leaves an old file whole. */
 symshape_status symshape_report_guard(const symshape_analysis* analysis, const symshape_option* options,
                                       size_t option_count, symshape_writer writer, void* context);
 symshape_status symshape_guard_file(const symshape_analysis* analysis, const symshape_option* options,
