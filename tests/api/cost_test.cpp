@@ -23,7 +23,7 @@ const Engine& engine() {
 // An op without a dot is the ONNX standard's.
 class Network {
  public:
-  // `sizes` is as "N 3 H W".
+  // `sizes` is as "N 3 H W", or "..." for an unknown rank.
   Network& input(const std::string& name, const std::string& sizes, symshape_dtype dtype = SYMSHAPE_FLOAT32) {
     declare(sizes, dtype, {}, [&](const symshape_declaration& type) { builder_.add_input(name, type); });
     return *this;
@@ -84,7 +84,7 @@ class Network {
   static void declare(const std::string& text, symshape_dtype dtype, const std::vector<int64_t>& elements, Add add) {
     std::istringstream stream(text);
     Names words;
-    for (std::string word; stream >> word;) words.push_back(word);
+    for (std::string word; text != "..." && stream >> word;) words.push_back(word);
     std::vector<int64_t> sizes;
     std::vector<const char*> names;
     for (const std::string& word : words) {

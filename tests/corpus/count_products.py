@@ -72,7 +72,9 @@ def read_pir(path: Path) -> Program:
         operands = [f"%{operand['%']}" for operand in op["I"]]
         result = f"%{op['O'][0]['%']}" if op["O"] else ""
         attributes = {each["N"]: each["AT"].get("D") for each in op["A"]}
-        if kind == "combine":
+        if kind.startswith(("full", "assign_value")) and op["O"]:
+            program.weights[result] = op["O"][0]["TT"]["D"][1]
+        elif kind == "combine":
             lists[result] = operands
         elif kind == "data":
             program.inputs[result] = attributes["name"]
@@ -103,7 +105,7 @@ def read_legacy(path: Path) -> Program:
     blocks = vars(framework_pb2)["ProgramDesc"].FromString(path.read_bytes()).blocks
     program = Program(nested={op.type for block in blocks[1:] for op in block.ops})
     for variable in blocks[0].vars:
-        if variable.persistable:
+        if variable.persistable or min(variable.type.dense_tensor.tensor.dims, default=-1) >= 0:
             program.weights[variable.name] = list(variable.type.dense_tensor.tensor.dims)
     for op in blocks[0].ops:
         given = {slot.parameter: list(slot.arguments) for slot in [*op.inputs, *op.outputs] if slot.arguments}
@@ -249,6 +251,9 @@ def judge(symshape: Path, model: Path) -> str:
     arguments = [str(model), *record.get("args", [])]
     report = ask(symshape, "cost", *arguments)
     runs = [run for run in record["runs"] if not run.get("off_label")]
+    results = (op.result for op in program.ops if op.kind in COUNTS)
+    if any(name and name not in runs[0]["shapes"] and name not in program.weights for name in results):
+        return "skipped: a product's shape is not recorded"
     inputs = ask(symshape, "infer", *arguments)["inputs"]
     is_open = False
     for run in runs:
