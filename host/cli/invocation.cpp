@@ -95,6 +95,7 @@ void define_guard(CLI::App& command, Invocation& call) {
   pass_option(command, call.report, "prefix", "NAME",
               "Start the header's names with this; the default is from the file's name");
   pass_flag(command, call.report, "arena", "Also give each activation's offset in one arena");
+  pass_flag(command, call.report, "layout", "Also give one arena for all sizes in the --dim ranges, to allocate once");
   pass_option(command, call.report, "alignment", "BYTES", "Of the arena's offsets; the default is 64");
 }
 
