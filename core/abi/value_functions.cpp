@@ -200,10 +200,11 @@ symshape_outcome wants_cost(symshape_op* op, int32_t* wanted) {
   return with_op(op, [&] { op->given(wanted) = op->passes().account != nullptr ? 1 : 0; });
 }
 
-symshape_outcome set_region_runs(symshape_op* op, symshape_dim runs) {
+symshape_outcome set_region_runs(symshape_op* op, symshape_dim runs, const symshape_dim* counter) {
   return with_op(op, [&] {
     const Expr count = op->from(runs);
-    if (op->passes().account != nullptr) op->passes().account->set_runs(count);
+    const std::optional<Expr> symbol = counter != nullptr ? std::optional(op->from(*counter)) : std::nullopt;
+    if (op->passes().account != nullptr) op->passes().account->set_runs(count, symbol);
   });
 }
 
@@ -231,7 +232,7 @@ symshape_outcome region_needs_mention(symshape_op* op, symshape_dim counter, int
       return std::ranges::find_first_of(symbols, wanted) != symbols.end();
     };
     const Passes& passes = op->passes();
-    const bool in_costs = passes.account != nullptr && passes.account->pass_mentions(wanted);
+    const bool in_costs = passes.account != nullptr && !passes.account->can_sum_over(op->from(counter));
     op->given(found) = in_costs || std::ranges::any_of(passes.open_needs, mentions) ? 1 : 0;
   });
 }

@@ -19,14 +19,16 @@ class CostAccount {
   void begin_pass(bool replaces_latest);
   // The latest pass's region cannot run.
   void void_pass() { charges_.resize(pass_start_); }
-  void set_runs(Expr runs) { runs_ = runs; }
-  // Whether a cost in the latest pass mentions one of these.
-  [[nodiscard]] bool pass_mentions(std::span<const SymbolId> symbols) const;
+  // `counter` numbers the runs, from its least value up.
+  void set_runs(Expr runs, std::optional<Expr> counter);
+  // Whether each cost in the latest pass is a polynomial of this symbol.
+  [[nodiscard]] bool can_sum_over(Expr counter) const;
   // `is_followed` is false if the rule left the op open.
   void close(bool is_followed);
 
  private:
   void settle_pass();
+  void sum_over_runs(Charge& charge, Expr runs);
   void leave_regions_uncounted(NodeId node);
 
   ShapeContext& context_;
@@ -38,6 +40,7 @@ class CostAccount {
   bool has_passed_ = false;
   std::optional<Expr> cost_;
   std::optional<Expr> runs_;  // of the latest pass
+  std::optional<Expr> counter_;
 };
 
 // Makes the charges from `start` on count only where the condition holds.

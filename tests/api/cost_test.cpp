@@ -319,16 +319,32 @@ TEST(Cost, BoundsALoopThatTheDataEnds) {
   EXPECT_EQ(cost["macs_range"], Json({{"min", 48}, {"max", 480}}));
 }
 
-TEST(Cost, FollowsALoopThatGrowsOnlyAtARequest) {
+Analysis end_growing_loop(Network& network) {
+  return end_loop(network.op("Concat", {"state", "x"}, {"next"}).attributes(R"({"axis": 0})"));
+}
+
+TEST(Cost, SumsTheTurnsOfALoopThatGrows) {
   Network network;
-  begin_loop(network).op("MatMul", {"state", "w"}, {"product"}).op("Concat", {"product", "x"}, {"next"});
-  const Analysis analysis = end_loop(network.attributes(R"({"axis": 0})"));
-  EXPECT_EQ(cost_of(analysis)["uncounted"], Json({"ai.onnx.MatMul"}));
-  for (const int64_t turns : {5, 100}) {
-    const Json cost = cost_of(analysis, {"x=3x4", "steps=" + std::to_string(turns + 2)});
-    EXPECT_EQ(cost["macs"], 48 * turns * (turns + 1) / 2);
-    EXPECT_EQ(cost["exact"], true);
+  begin_loop(network).op("MatMul", {"state", "w"}, {"a"}).op("Gemm", {"state", "state"}, {"b"});
+  const Json cost = cost_of(end_growing_loop(network.attributes(R"({"transB": 1})")));
+  EXPECT_EQ(cost["exact"], true);
+  int64_t macs = 0;
+  for (int64_t turns = 0; turns < 8; ++turns) {
+    const int64_t rows = 3 * turns;
+    macs += rows * 16 + rows * rows * 4;
+    EXPECT_EQ(value_at(cost["macs"], {{"N", 3}, {"T", turns + 2}}), macs);
   }
+}
+
+TEST(Cost, FollowsALoopWithNoFormulaOnlyAtARequest) {
+  Network network;
+  begin_loop(network.weight("zero", "1", SYMSHAPE_INT64, {0}).weight("fifty", "1", SYMSHAPE_INT64, {50}));
+  network.op("Slice", {"state", "zero", "fifty"}, {"window"}).op("MatMul", {"window", "w"}, {"a"});
+  const Analysis analysis = end_growing_loop(network);
+  EXPECT_EQ(cost_of(analysis)["uncounted"], Json({"ai.onnx.MatMul"}));
+  const Json cost = cost_of(analysis, {"x=1x4", "steps=102"});
+  EXPECT_EQ(cost["macs"], 16 * (50 * 51 / 2 + 50 * 50));
+  EXPECT_EQ(cost["exact"], true);
 }
 
 TEST(Cost, CountsEveryTurnOfAScan) {

@@ -269,7 +269,8 @@ class LoopWalk {
     op_.set_region_runs(0);
     if (goes_on().refuted() || !summary.all.proof.turn) return after_walked_turns();
     LoopResult result = after_all_turns(summary.all.forecasts, summary.all.end);
-    if (op_.wants_cost()) op_.set_region_runs(max(result.turns - walked_ - (summary.last_turn ? 1 : 0), 0));
+    if (op_.wants_cost())
+      op_.set_region_runs(max(result.turns - walked_ - (summary.last_turn ? 1 : 0), 0), later.number);
     for (int64_t index = 0; summary.last_turn && index < result.carried.size(); ++index) {
       const Forecast& forecast = summary.all.forecasts[index];
       if (!forecast.loses_size() && !forecast.loses_constant()) continue;

@@ -360,7 +360,7 @@ struct symshape_host {
   symshape_outcome (*guard)(symshape_op* op, symshape_dim number, int64_t lower, int64_t upper, int32_t* taken);
 
   /* Whether a requirement of this op's latest pass over a region, apart from its guard, mentions `counter`, which is
-   * from make_unknown. Where costs are counted, so may one of its costs. */
+   * from make_unknown. Where costs are counted, so does one that is no polynomial of it. */
   symshape_outcome (*region_needs_mention)(symshape_op* op, symshape_dim counter, int32_t* found);
   /* As make_pattern_list, for a list such as a tensor's chunks: it also keeps narrower patterns for its last item and
    * for the others. */
@@ -387,8 +387,9 @@ struct symshape_host {
   /* Whether costs are being counted. If not, set_cost and set_region_runs do nothing, and a rule may skip the work. */
   symshape_outcome (*wants_cost)(symshape_op* op, int32_t* wanted);
   /* How many runs of its region the latest pass stands for, in one run of the op: 0 where its guard fails. Without
-   * this, the ops in that pass are uncounted. */
-  symshape_outcome (*set_region_runs)(symshape_op* op, symshape_dim runs);
+   * this, the ops in that pass are uncounted. `counter` is NULL, or a dimension from make_unknown that is its constant
+   * lower bound in the first of those runs, and 1 more in each next. */
+  symshape_outcome (*set_region_runs)(symshape_op* op, symshape_dim runs, const symshape_dim* counter);
 };
 
 /* A pack exports one of these, as `symshape_pack_descriptor`, and nothing else. */

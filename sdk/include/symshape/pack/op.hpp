@@ -101,7 +101,11 @@ class Op {
   // How many multiply-accumulates one run of the op takes.
   void set_cost(Dim multiply_accumulates) { detail::call_host(&symshape_host::set_cost, multiply_accumulates.raw()); }
   // How many runs of its region the latest pass stands for. Without this, the ops in it are uncounted.
-  void set_region_runs(Dim runs) { detail::call_host(&symshape_host::set_region_runs, runs.raw()); }
+  // `counter` is an unknown_size() that numbers those runs, from its constant lower bound up.
+  void set_region_runs(Dim runs, std::optional<Dim> counter = std::nullopt) {
+    const symshape_dim raw = counter.value_or(0).raw();
+    detail::call_host(&symshape_host::set_region_runs, runs.raw(), counter ? &raw : nullptr);
+  }
 
   // Infers a nested region that runs where `guard` holds.
   RegionResult infer_region(int64_t index, Cond guard, const List<Value>& arguments = {}, Pass pass = Pass::add) {
