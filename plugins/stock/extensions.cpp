@@ -41,6 +41,7 @@ void bert_decoder(Op& op) {
 void join_strings(Op& op) {
   op.set_output(0, Value::unranked(DType::string));
   op.require(product(op.input(1).shape()) == 1, "there must be one separator");
+  op.require(product(op.input(2).shape()) == 1, "there must be one axis");
   const Shape texts = op.input(0).shape();
   if (texts.empty()) return op.set_output(0, {1}, DType::string);
   const int64_t axis = op.input(2).constant();

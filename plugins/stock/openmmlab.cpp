@@ -35,6 +35,23 @@ void deformable_convolution(Op& op) {
   op.doubt_unless(fits, kUnchecked);
 }
 
+// MMDeploy's TensorRT plugin reads these attributes as width and height, and its other kernels as height and width.
+void modulated_convolution_of_mmdeploy(Op& op) {
+  deformable_convolution<true>(op);
+  const auto is_square = [&](const char* name) { return op.attr(name).integers()[0] == op.attr(name).integers()[1]; };
+  op.doubt_unless(is_square("stride") && is_square("padding") && is_square("dilation"),
+                  "may give other sizes in TensorRT, which swaps the height's and the width's attributes");
+}
+
+// The grid has a place in the image, or in the volume, for each element of a result's channel.
+void sample_grid(Op& op) {
+  const Shape x = op.input(0).with_rank_at_least(4), grid = op.input(1).with_rank_at_least(x.size() - 1);
+  const int64_t axes = x.size() - 2;
+  op.set_output(0, x.slice(0, 2) + grid.slice(1, 1 + axes), op.input(0).dtype());
+  op.doubt_unless(axes == 2, "may give four axes, since only its TensorRT plugin takes a volume");
+  op.doubt_unless(grid[0] == x[0] && product(grid.slice(1 + axes)) == axes, kUnchecked);
+}
+
 // The regions, and then one image for each level of a pyramid.
 template <int64_t kNumbersPerRegion>
 void multi_level_roi_align(Op& op) {
@@ -76,7 +93,9 @@ void bicubic_interpolate(Op& op) {
 void add_rules(Registry& registry) {
   Registry counted = cost::stated(registry);
   counted.add({"mmdeploy.MMCVDeformConv2d", "mmcv.MMCVDeformConv2d"}, deformable_convolution<false>);
-  counted.add({"mmdeploy.MMCVModulatedDeformConv2d", "mmcv.MMCVModulatedDeformConv2d"}, deformable_convolution<true>);
+  counted.add("mmcv.MMCVModulatedDeformConv2d", deformable_convolution<true>);
+  counted.add("mmdeploy.MMCVModulatedDeformConv2d", modulated_convolution_of_mmdeploy);
+  registry.add("mmdeploy.grid_sampler", sample_grid);
   registry.add("mmdeploy.MMCVMultiLevelRoiAlign", multi_level_roi_align<5>);
   registry.add("mmdeploy.MMCVMultiLevelRotatedRoiAlign", multi_level_roi_align<6>);
   registry.add("mmdeploy.GatherTopk", gather_top_k);

@@ -133,10 +133,12 @@ def join(g: StockCase, op: str) -> None:
 @generator("DecodeImage")
 def decode_image(g: StockCase, op: str) -> None:
     file = io.BytesIO()
-    # Release 0.15 writes past its buffer on a grey JPEG.
-    colours, kind = g.choice(("L", "PNG"), ("RGB", "PNG"), ("RGBA", "PNG"), ("RGB", "JPEG"))
+    colours, kind = g.choice(
+        *((each, "PNG") for each in ("L", "RGB", "RGBA")), *((each, "JPEG") for each in ("L", "RGB", "CMYK"))
+    )
     Image.new(colours, (g.integer(1, 9), g.integer(1, 9))).save(file, kind)
-    g.node(EXTENSIONS + op, np.frombuffer(file.getvalue(), np.uint8))
+    # Release 0.15 writes past its buffer as it turns a grey JPEG into BGR, which is its default.
+    g.node(EXTENSIONS + op, np.frombuffer(file.getvalue(), np.uint8), color_space="rgb")
 
 
 @generator("EncodeImage")
