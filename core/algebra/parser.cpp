@@ -178,6 +178,8 @@ class FormulaParser {
   Expr product() {
     Expr e = unary();
     while (true) {
+      skip_spaces();
+      if (sees("**") || sees("^")) fail("write a power as a product, as in a*a");
       if (accept("*")) {
         const Expr next = unary();
         e = is_float(e) || is_float(next) ? real(RealOp::multiply, e, next)
@@ -261,6 +263,9 @@ class FormulaParser {
     Argument result{nested(&FormulaParser::product), std::nullopt};
     if (accept("/")) {
       result.divisor = numeric(nested(&FormulaParser::unary));
+      skip_spaces();
+      if (at_ < text_.size() && !sees(")"))
+        fail("expected ')'; a quotient must be all that is rounded, as in ceil((a + b) / c)");
     } else {
       read_ahead_ = result.value;
       result.value = nested(&FormulaParser::conditional);

@@ -1,5 +1,7 @@
 #include "host/rule_files/evaluator.hpp"
 
+#include <algorithm>
+#include <iterator>
 #include <span>
 
 namespace symshape::host::rule_files {
@@ -67,7 +69,21 @@ class Evaluator {
     core::unreachable_kind();
   }
 
+  Cond known_parts(Expr e) {
+    if (has_values(e)) return condition(e);
+    if (algebra_.kind(e) != Kind::all) return true;
+    std::vector<Expr> known;
+    std::ranges::copy_if(algebra_.operands(e), std::back_inserter(known),
+                         [this](Expr part) { return has_values(part); });
+    return !any_is(false, known);
+  }
+
  private:
+  [[nodiscard]] bool has_values(Expr e) const {
+    if (algebra_.kind(e) == Kind::symbol) return bindings_[mentions_[algebra_.value(e)].variable].has_value();
+    return std::ranges::all_of(algebra_.operands(e), [this](Expr operand) { return has_values(operand); });
+  }
+
   static bool is_always(Cond test, bool truth) { return test.raw().handle == Cond(truth).raw().handle; }
 
   // False if it fails at every size, when what needs it must not be computed.
@@ -183,7 +199,7 @@ Evaluated<Dim> evaluate_size(const Signature& signature, const Bindings& binding
 }
 
 Evaluated<Cond> evaluate_condition(const Signature& signature, const Bindings& bindings, const Formula& formula) {
-  return Evaluator(signature, bindings).alone(&Evaluator::condition, formula.expr);
+  return Evaluator(signature, bindings).alone(&Evaluator::known_parts, formula.expr);
 }
 
 }  // namespace symshape::host::rule_files

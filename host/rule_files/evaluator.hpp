@@ -22,6 +22,8 @@ struct Evaluated {
 
 // Every variable that the formula mentions must have a value.
 Evaluated<Dim> evaluate_size(const Signature& signature, const Bindings& bindings, const Formula& formula);
+// Of the parts that must all hold, as in `(a and b)` or `x < y <= z`, it leaves out those with a variable that has
+// none.
 Evaluated<Cond> evaluate_condition(const Signature& signature, const Bindings& bindings, const Formula& formula);
 
 }  // namespace symshape::host::rule_files

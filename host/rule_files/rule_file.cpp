@@ -64,7 +64,7 @@ class FileLoader {
   void claim(const Statement& statement, const core::RuleEntry& entry) {
     const auto [found, is_new] = claims_.emplace(entry.op, Claim{entries_.size(), &statement});
     if (!is_new) {
-      const auto [first, second] = std::minmax(found->second.statement, &statement);
+      const auto [first, second] = std::minmax({found->second.statement, &statement});
       file_.source.fail(
           *second, second->begin,
           core::in_quotes(entry.op) + " has a rule on line " + std::to_string(first->line) + " already; remove one");

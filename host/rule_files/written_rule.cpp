@@ -7,6 +7,7 @@
 #include "core/abi/op_call.hpp"
 #include "core/base/error.hpp"
 #include "core/base/text.hpp"
+#include "host/rule_files/checked_view.hpp"
 #include "host/rule_files/evaluator.hpp"
 #include "host/rule_files/limits.hpp"
 
@@ -62,16 +63,14 @@ class WrittenRule::Application {
     check_result_count();
     bind_sizes();
     for (const Formula& condition : signature_->conditions) {
-      if (is_known(condition))
-        require(defined(evaluate_condition(*signature_, bindings_, condition), condition),
-                "it needs " + condition.text);
+      require(defined(evaluate_condition(*signature_, bindings_, condition), condition), "it needs " + condition.text);
     }
     for (const Unknown& unknown : signature_->unknowns) bind_unknown(unknown);
     for (size_t i = 0; i < signature_->results.size(); ++i) set_result(static_cast<int64_t>(i), signature_->results[i]);
     if (signature_->cost && op_.wants_cost()) set_cost(*signature_->cost);
     // Last, since what a rule requires after a doubt counts only where there is none.
+    for (const View& view : views_) set_checked_view(op_, view.output, view.result, view.input);
     for (const Formula& expectation : signature_->expectations) {
-      if (!is_known(expectation)) continue;
       const Evaluated<Cond> result = evaluate_condition(*signature_, bindings_, expectation);
       check_indices(result);
       op_.doubt_unless(result.is_defined && result.value, placed("may go wrong unless " + expectation.text).c_str());
@@ -79,6 +78,12 @@ class WrittenRule::Application {
   }
 
  private:
+  struct View {
+    int64_t output;
+    Value result;
+    int64_t input;
+  };
+
   void use(size_t index) {
     statement_ = rule_.statements_[index];
     signature_ = &rule_.signatures()[index];
@@ -142,7 +147,16 @@ class WrittenRule::Application {
       for (int64_t i = 0; i < raw.count; ++i) numbers.push_back(is_float ? 0 : raw.integers[i]);
       if (is_float) floats[variable.name].assign(raw.reals, raw.reals + raw.count);
     }
-    if (!floats.empty()) signature_ = &with_floats_.emplace(parse_signature(rule_.source_, *statement_, floats));
+    if (!floats.empty()) use_floats(floats);
+  }
+
+  // Nothing in the line shows which attributes hold floats, so a mistake has to.
+  void use_floats(const FloatAttributes& floats) try {
+    signature_ = &with_floats_.emplace(parse_signature(rule_.source_, *statement_, floats));
+  } catch (const core::Error& mistake) {
+    std::string names;
+    for (const auto& [name, numbers] : floats) names += (names.empty() ? "" : ", ") + core::in_quotes(name);
+    throw core::Error(core::Fault::bad_pack, std::string(mistake.what()) + " (this op has floats in " + names + ")");
   }
 
   void check_kind(const Parameter& parameter, int64_t kind) const {
@@ -239,8 +253,10 @@ class WrittenRule::Application {
         has_rank = false;
       }
     }
-    op_.set_output(index, has_rank ? Value::tensor(shape, dtype) : Value::unranked(dtype));
-    if (result.viewed_operand) op_.set_view(index, static_cast<int64_t>(*result.viewed_operand));
+    const Value value = has_rank ? Value::tensor(shape, dtype) : Value::unranked(dtype);
+    op_.set_output(index, value);
+    const std::optional<size_t> viewed = result.viewed_operand;
+    if (viewed && *viewed < inputs_.size()) views_.push_back({index, value, static_cast<int64_t>(*viewed)});
   }
 
   // It requires nothing, so that counting costs does not change which sizes work.
@@ -301,6 +317,7 @@ class WrittenRule::Application {
   const Signature* signature_ = nullptr;
   std::optional<Signature> with_floats_;
   Bindings bindings_;
+  std::vector<View> views_;
 };
 
 void WrittenRule::add(const Statement& statement) {

@@ -42,6 +42,8 @@ TEST_F(RuleFile, AMistakeInTheFileIsFoundAsItLoads) {
       {"a.Op(x[*a, ^*b]) -> [*a]", "only one '*'"},
       {"a.Op(x[^?]) -> [1]", "write _"},
       {"a.Op(x[2*^C]) -> [C]", "let it stand alone"},
+      {"a.Op(x[N]) -> [N^**2]", "write a power as a product"},
+      {"a.Op(x[N]) -> [ceil(N / 2 ^+ 1)]", "a quotient must be all that is rounded"},
       {"a.Op(x[N]; k, ^k) -> [N]", "listed twice"},
       {"a.Op(x[N]; k^[2]) -> [N]", "as k[0] or *k"},
       {"a.Op(x[N]; mode=^\"avg\") -> [N]", "expected a number"},
@@ -125,6 +127,11 @@ TEST_F(RuleFile, ASignatureThatMissesTheOpIsTheFilesFault) {
     EXPECT_PRED2(contains, error, mistake.place());
     EXPECT_PRED2(contains, error, mistake.mend);
   }
+}
+
+TEST_F(RuleFile, AMistakeThatAFloatAttributeCausesNamesIt) {
+  EXPECT_PRED2(contains, test_report("a.Op(x[N]; k) -> [N // k]\ntest a.Op(int8[N]; k=2.0) -> _"),
+               "this op has floats in 'k'");
 }
 
 TEST_F(RuleFile, AModelThatBreaksASignatureCannotRun) {
