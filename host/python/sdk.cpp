@@ -1,5 +1,8 @@
 // The C++ SDK, for Python's rules. _op.py wraps it, and checks that each handle is from the call under way.
+#include <algorithm>
+
 #include "binding.hpp"
+#include "host/rule_files/checked_view.hpp"
 #include "python_pack.hpp"
 #include "symshape/rules/axes.hpp"
 #include "symshape/rules/broadcast.hpp"
@@ -44,10 +47,31 @@ Value make_tensor(const std::optional<Shape>& shape, const std::optional<std::st
   return Value::tensor(*shape, dtype_of(dtype), Elements::from(elements.begin(), elements.end()));
 }
 
+// An annotation that does not fit the attribute says nothing of whether the op can run.
+void check_kind(const char* name, const symshape_attribute& raw, const std::string& kind) {
+  const auto check = [&](const char* stored, std::initializer_list<std::string_view> readers) {
+    if (kind == "any" || std::ranges::count(readers, kind) > 0) return;
+    throw nb::type_error(("the rule reads '" + std::string(name) + "' as an attribute of another type, which the op " +
+                          "lacks; annotate it as " + stored)
+                             .c_str());
+  };
+  switch (raw.kind) {
+    case SYMSHAPE_ATTRIBUTE_INTEGER: return check("int", {"int", "bool", "float", "dtype"});
+    case SYMSHAPE_ATTRIBUTE_REAL: return check("float", {"float"});
+    case SYMSHAPE_ATTRIBUTE_TEXT: return check("str", {"str", "dtype"});
+    case SYMSHAPE_ATTRIBUTE_INTEGERS: return check("list[int]", {"ints", "floats", raw.count == 0 ? "strs" : ""});
+    case SYMSHAPE_ATTRIBUTE_REALS: return check("list[float]", {"floats"});
+    case SYMSHAPE_ATTRIBUTE_TEXTS: return check("list[str]", {"strs"});
+    case SYMSHAPE_ATTRIBUTE_VALUE: return check("Tensor", {"tensor"});
+    default: return;
+  }
+}
+
 // The kinds are those of _attributes.py. "any" is as the model has it.
 nb::object read_attribute(const char* name, const std::string& kind, bool is_optional) {
   const Attribute attribute(name);
   if (is_optional && !attribute.present()) return nb::none();
+  check_kind(name, attribute.raw(), kind);
   const auto wants = [&](const char* one, int64_t stored) {
     return kind == one || (kind == "any" && attribute.raw().kind == stored);
   };
@@ -63,6 +87,12 @@ nb::object read_attribute(const char* name, const std::string& kind, bool is_opt
     return list_of(texts.size(), [&](int64_t i) { return decoded(texts[i]); });
   }
   return nb::int_(attribute.integer());
+}
+
+// The SDK leaves this to the rule, but in Python a division by zero never passes unnoticed.
+Dim as_divisor(Dim size) {
+  Op().require(size != 0, "it divides by zero");
+  return size;
 }
 
 void define_formulas(nb::module_& module) {
@@ -89,10 +119,13 @@ void define_formulas(nb::module_& module) {
       .def(
           "multiply", [](Dim a, Dim b) { return a * b; }, kInRule)
       .def(
-          "modulo", [](Dim a, Dim b) { return a % b; }, kInRule)
-      .def("floor_div", floor_div, kInRule)
-      .def("ceil_div", ceil_div, kInRule)
-      .def("trunc_div", trunc_div, kInRule)
+          "modulo", [](Dim a, Dim b) { return a % as_divisor(b); }, kInRule)
+      .def(
+          "floor_div", [](Dim a, Dim b) { return floor_div(a, as_divisor(b)); }, kInRule)
+      .def(
+          "ceil_div", [](Dim a, Dim b) { return ceil_div(a, as_divisor(b)); }, kInRule)
+      .def(
+          "trunc_div", [](Dim a, Dim b) { return trunc_div(a, as_divisor(b)); }, kInRule)
       .def(
           "min", [](Dim a, Dim b) { return min(a, b); }, kInRule)
       .def(
@@ -157,7 +190,7 @@ void define_op(nb::module_& module) {
           nb::arg().none(), kInRule)
       .def("wants_output", &Op::wants_output, kInRule)
       .def("set_output", nb::overload_cast<int64_t, const Value&>(&Op::set_output), kInRule)
-      .def("set_view", &Op::set_view, kInRule)
+      .def("set_view", host::set_checked_view, kInRule)
       .def("set_cost", &Op::set_cost, kInRule)
       .def("normalize_axis", normalize_axis, kInRule)
       .def("reduce_axes", reduce_axes, kInRule)

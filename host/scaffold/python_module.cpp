@@ -1,6 +1,8 @@
 // A module of Python rules, and its tests for pytest.
+#include <algorithm>
 #include <cmath>
 
+#include "core/base/text.hpp"
 #include "host/scaffold/starter.hpp"
 
 namespace symshape::host {
@@ -10,8 +12,20 @@ std::string python_float(double number) {
   return std::isfinite(number) ? float_digits(number) : "float(\"" + float_digits(number) + "\")";
 }
 
-constexpr LiteralSyntax kPythonSyntax{[](int64_t number) { return std::to_string(number); }, python_float,
-                                      double_quoted, "[]"};
+// In a str, an escape such as \xe2 is a character and not a byte, so text that needs one is written as bytes.
+std::string python_text(std::string_view text) {
+  const auto is_ascii = [](unsigned char byte) { return byte < 0x80; };
+  if (std::ranges::all_of(text, is_ascii) || core::printable(text) == text) return double_quoted(text);
+  std::string bytes;
+  for (const char byte : text) {
+    const std::string quoted = double_quoted({&byte, 1});
+    bytes += quoted.substr(1, quoted.size() - 2);
+  }
+  return "b\"" + bytes + R"(".decode(errors="replace"))";
+}
+
+constexpr LiteralSyntax kPythonSyntax{[](int64_t number) { return std::to_string(number); }, python_float, python_text,
+                                      "[]"};
 
 const char* python_type(const core::Attribute& attribute) {
   switch (attribute.kind) {
@@ -37,7 +51,7 @@ std::string python_rule(const UnruledOp& op) {
            (value.empty() ? "" : " = " + value) + "\n";
   }
   out += "#   results: " + std::to_string(op.node->results.size()) + "\n";
-  return out + "@symshape.rule(" + double_quoted(op.name) + ")\ndef " + op.function +
+  return out + "@symshape.rule(" + python_text(op.name) + ")\ndef " + op.function +
          "(op: Op, *operands: Tensor | None) -> Tensor:\n" +
          "    op.leave_open()  # Replace this with the op's conditions and results.\n";
 }
@@ -45,12 +59,12 @@ std::string python_rule(const UnruledOp& op) {
 std::string python_test(const UnruledOp& op) {
   std::string out =
       "\n\n@pytest.mark.skip(reason=\"Write each result in place of its _, then remove this line.\")\ndef test_" +
-      op.function + "() -> None:\n    case = OpCase(" + double_quoted(op.name) + ", [" +
+      op.function + "() -> None:\n    case = OpCase(" + python_text(op.name) + ", [" +
       comma_list(op.operands, [](const UnruledOperand& operand) { return double_quoted(operand.type); }) +
       "], packs=RULES)\n" + "    case.version(" + std::to_string(op.version) + ")\n";
   for (const core::Attribute& attribute : op.node->attributes) {
     const std::string value = attribute_literal(attribute, kPythonSyntax);
-    if (!value.empty()) out += "    case.attr(" + double_quoted(attribute.name) + ", " + value + ")\n";
+    if (!value.empty()) out += "    case.attr(" + python_text(attribute.name) + ", " + value + ")\n";
   }
   return out + "    case.gives(" + comma_list(op.node->results, [](core::ValueId) { return "\"_\""; }) +
          ").cross_check()\n";
@@ -74,7 +88,7 @@ def twice(op: Op, x: Tensor) -> Tensor:
 )";
   std::string tests = "from pathlib import Path\n\n" + std::string(plan.ops.empty() ? "" : "import pytest\n") +
                       "from symshape.testing import OpCase\n\nRULES = Path(__file__).with_name(" +
-                      double_quoted(plan.file_name) + R"()
+                      python_text(plan.file_name) + R"()
 
 
 def test_twice() -> None:

@@ -190,8 +190,37 @@ def test_operands_may_be_optional_many_or_lists() -> None:
     graph = "(float[n] x) => (float[?, ?] y) { s = SequenceConstruct (x, x)  y, t = my.Op (x, , s, s) }"
     values = infer_with(rule, model_of(graph)).values
     assert (values["y"].shape, values["t"].items) == ((1, 4), (values["x"],) * 4)
-    with pytest.raises(symshape.CannotRunError, match=r"input 1 \(w\) is missing"):
-        infer_with(lambda op, x, w: x)
+
+
+def test_a_signature_that_does_not_fit_the_op_is_the_rules_fault() -> None:
+    def wrong_type(op: Op, x: Tensor, *, scale: int) -> Tensor:
+        return x
+
+    model = model_of("(float[n] x) => (float[?] y) { y = my.Op <scale = 0.5> (x) }")
+    with pytest.raises(symshape.PackError, match=r"`scale`, which the op lacks.*after a `\*`"):
+        infer_with(lambda op, x, scale: x, model)
+    with pytest.raises(symshape.PackError, match=r"reads 'scale'.*annotate it as float"):
+        infer_with(wrong_type, model)
+
+
+@pytest.mark.parametrize(
+    "compare", [lambda x: x.shape[0] == x, lambda x: x != x.shape[0], lambda x: x.shape[0] == x.shape]
+)
+def test_a_size_is_not_silently_unequal_to_a_tensor_or_a_shape(compare: Callable[[Tensor], Any]) -> None:
+    with pytest.raises(symshape.PackError, match="take one size"):
+        infer_with(lambda op, x: op.require(compare(x), "it must match") or x)
+
+
+@pytest.mark.parametrize("divide", [lambda op, a, b: a // b, lambda op, a, b: a % b, Op.ceil_div, Op.trunc_div])
+def test_a_division_needs_its_divisor_not_to_be_zero(divide: Callable[..., Any]) -> None:
+    analysis = infer_with(lambda op, x: op.tensor([divide(op, x.shape[0], x.shape[1] - 1), 1], x.dtype))
+    plan = symshape.Plan(analysis)
+    assert [plan.run({"x": (4, m)}).verdict for m in (1, 2)] == ["invalid", "valid"]
+
+
+def test_a_view_that_outgrows_its_operand_is_in_doubt() -> None:
+    plan = symshape.Plan(infer_with(lambda op, x: x.view([x.shape[0], 3])), arena=True)
+    assert [plan.run({"x": (4, m)}).verdict for m in (2, 3)] == ["undecided", "valid"]
 
 
 def test_an_annotation_with_none_makes_a_parameter_optional() -> None:

@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
+import onnx
 import pytest
 
 import symshape
@@ -99,4 +100,14 @@ def test_a_new_pack_passes_its_own_tests_and_refuses_nothing(tmp_path: Path) -> 
     subprocess.check_call(["symshape", "new-pack", "my_rules.py", "--for", model], cwd=tmp_path)
     printed = subprocess.check_output([sys.executable, "-m", "pytest"], cwd=tmp_path, text=True)
     assert "1 passed, 1 skipped" in printed
+    assert not symshape.infer(model, packs=tmp_path / "my_rules.py").missing_rules
+
+
+def test_a_new_pack_spells_any_op_name_as_the_model_does(tmp_path: Path) -> None:
+    names = ["caf\xe9", "\xe9\u202e", 'a"\nb\\', "\xe9\\"]
+    nodes = [onnx.helper.make_node(name, ["x"], [f"y{i}"], domain="my") for i, name in enumerate(names)]
+    x, y = (onnx.helper.make_tensor_value_info(name, onnx.TensorProto.FLOAT, [1]) for name in ("x", "y0"))
+    graph, model = onnx.helper.make_graph(nodes, "g", [x], [y]), tmp_path / "m.onnx"
+    onnx.save(onnx.helper.make_model(graph, opset_imports=[onnx.helper.make_opsetid("my", 1)]), model)
+    subprocess.check_call(["symshape", "new-pack", "my_rules.py", "--for", model], cwd=tmp_path)
     assert not symshape.infer(model, packs=tmp_path / "my_rules.py").missing_rules

@@ -98,6 +98,15 @@ def _arithmetic(
     return method
 
 
+def _is_comparable(other: object) -> bool:
+    """Python would call a size and a tensor unequal, and the model would get the blame."""
+    if isinstance(other, Handle | tuple | list) and not isinstance(other, Dim):
+        raise TypeError(
+            f"a size cannot be compared with a {type(other).__name__}; take one size, as in x.shape[0] or x.integer()"
+        )
+    return isinstance(other, Number | SupportsIndex)
+
+
 class Dim(Handle[_native.Dim]):
     """An integer formula of the input sizes, or a constant. It has +, -, *, // and %, and comparing gives a `Cond`."""
 
@@ -127,12 +136,12 @@ class Dim(Handle[_native.Dim]):
     __rand__ = __or__ = __ror__ = __and__
 
     def __eq__(self, other: Size) -> Cond:  # type: ignore[override]
-        if not isinstance(other, Number | SupportsIndex):
+        if not _is_comparable(other):
             return NotImplemented
         return Cond(self._raw.equal(raw_dim(other)))
 
     def __ne__(self, other: Size) -> Cond:  # type: ignore[override]
-        if not isinstance(other, Number | SupportsIndex):
+        if not _is_comparable(other):
             return NotImplemented
         return Cond(self._raw.not_equal(raw_dim(other)))
 

@@ -64,7 +64,7 @@ class Tensor(Handle[_native.Value]):
         return Tensor(self._raw.like(self.dtype if dtype is None else dtype))
 
     def view(self, shape: Iterable[Size] | None = None) -> Tensor:
-        """A result that is this operand's own bytes, and so needs no memory."""
+        """A result that is this operand's own bytes, and so needs no memory. One that may be larger is in doubt."""
         if self._operand is None:
             raise ValueError("only an operand has a view")
         raw = self.like()._raw if shape is None else _native.Value.tensor(raw_shape(shape), self.dtype, [])

@@ -84,7 +84,10 @@ class Rule(Generic[_Arguments, _Results]):
             if index < raw.input_count() and (value := raw.input(index)).present():
                 return Tensor(value, operand=index)
             if not _is_optional(parameter):
-                raw.reject(f"input {index} ({parameter.name}) is missing")
+                raise TypeError(
+                    f"the rule takes operand {index}, `{parameter.name}`, which the op lacks; annotate it as "
+                    "`Tensor | None` if it is optional, or put it after a `*` if it is an attribute"
+                )
             return None
 
         for index, parameter in enumerate(self._operands):
@@ -176,5 +179,6 @@ def _set_results(raw: _native.Op, returned: object) -> None:
         # A model may leave results off the end of an op.
         if raw.wants_output(index):
             raw.set_output(index, result._as_result())
-            if result._view_of is not None:
-                raw.set_view(index, result._view_of)
+    for index, result in enumerate(results):
+        if raw.wants_output(index) and result._view_of is not None:
+            raw.set_view(index, result._as_result(), result._view_of)
