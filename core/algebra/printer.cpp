@@ -234,6 +234,9 @@ class Writer {
 
   // t*b*(a // b) is t*a - t*(a % b). That is the better spelling where t*a then cancels.
   Polynomial with_remainders(Polynomial p) {
+    // The search is quadratic, and a sum this long, such as a model's cost, is not read term by term.
+    constexpr size_t kMostTerms = 128;
+    if (p.terms().size() > kMostTerms) return p;
     const auto variable_terms = [](const Polynomial& q) { return q.terms().size() - (q.constant() == 0 ? 0 : 1); };
     const std::vector<Expr> atoms = p.atoms();
     for (auto at = atoms.rbegin(); at != atoms.rend(); ++at) {
