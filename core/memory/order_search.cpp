@@ -12,9 +12,9 @@ namespace {
 
 constexpr size_t kMostOrders = 24;
 constexpr double kTolerableWaste = 0.002;  // of the live peak
-constexpr int kPassesPerSample = 18;
+constexpr int kPassesPerSample = 20;
 // All the passes together place this many blocks, or make the least count of passes.
-constexpr int64_t kPlacements = 300'000;
+constexpr int64_t kPlacements = 500'000;
 constexpr int64_t kLeastPasses = 4;
 
 class OrderSearch {
@@ -68,8 +68,8 @@ class OrderSearch {
       if (waste[sample] <= kTolerableWaste) break;
       const auto slack = static_cast<int64_t>(static_cast<double>(live_[sample]) * kTolerableWaste);
       const int64_t passes = room_.size() == 1 ? passes_left : std::min<int64_t>(passes_left / 4 + 1, kPassesPerSample);
-      const Packing packing =
-          pack_blocks(blocks_, block_sizes(sample), capped_sum(live_[sample], slack), static_cast<int>(passes));
+      const Packing packing = pack_blocks(blocks_, block_sizes(sample), capped_sum(live_[sample], slack),
+                                          static_cast<int>(passes), static_cast<int>(candidates_.size()));
       passes_left -= packing.passes + 1;
       candidates_.push_back(candidate_from(packing));
       for (size_t i = 0; i < waste.size(); ++i) waste[i] = std::min(waste[i], candidates_.back().waste[i]);

@@ -112,13 +112,14 @@ class Packer {
     current_.offsets.resize(blocks.count());
   }
 
-  Packing run(int64_t good_enough, int most_passes) && {
+  Packing run(int64_t good_enough, int most_passes, int attempt) && {
+    random_.seed(attempt + 1);
     Packing best;
     int pass = 0;
     for (; pass == 0 || (pass < most_passes && best.height > std::max(good_enough, live_)); ++pass) {
       stop_if_asked();
       if (pass % kPassesPerStart == 0) {
-        start_afresh(pass / kPassesPerStart);
+        start_afresh(2 * attempt + pass / kPassesPerStart);
       } else {
         hurry_the_highest();
       }
@@ -131,7 +132,7 @@ class Packer {
 
  private:
   static constexpr int kPassesPerStart = 4;
-  static constexpr int kKindsOfStart = 4;
+  static constexpr int kKindsOfStart = 5;
 
   // From 0 up to 1.
   double random_share() { return static_cast<double>(random_() % 1024) / 1024; }
@@ -144,9 +145,11 @@ class Packer {
       const double length = last - first + 1;
       // Inputs and outputs, such as a decoder's caches, pack well among themselves.
       const bool is_at_an_end = first == 0 || last + 1 == blocks_.moment_count();
-      const std::array<double, kKindsOfStart> weights{1, length, is_at_an_end ? kFirstOfAll : 1, std::sqrt(length)};
-      const double luck = start < kKindsOfStart ? 1 : 1 + 2 * random_share();
-      keys.emplace_back(-static_cast<double>(sizes_[block]) * weights[start % kKindsOfStart] * luck, -length);
+      const auto size = static_cast<double>(sizes_[block]);
+      const std::array<double, kKindsOfStart> ranks{size, length, is_at_an_end ? kFirstOfAll * size : size,
+                                                    size * length, size * std::sqrt(length)};
+      const double luck = start / kKindsOfStart % 2 == 0 ? 1 : 1 + 2 * random_share();
+      keys.emplace_back(-ranks[start % kKindsOfStart] * luck, -size * length);
     }
     std::iota(turns_.begin(), turns_.end(), 0);
     std::ranges::stable_sort(turns_, {}, [&](BlockId block) { return keys[block]; });
@@ -154,10 +157,11 @@ class Packer {
 
   void hurry_the_highest() {
     const double tolerated = static_cast<double>(current_.height - live_) * random_share();
+    const double most_kept = random_() % 3 == 0 ? 0 : 0.5;  // of its place in the queue
     std::vector<double> turn_of(blocks_.count());
     for (size_t turn = 0; turn < turns_.size(); ++turn) {
       const bool is_too_high = static_cast<double>(top_of(turns_[turn]) - live_) > tolerated;
-      turn_of[turns_[turn]] = static_cast<double>(turn) * (is_too_high ? random_share() / 2 : 1);
+      turn_of[turns_[turn]] = static_cast<double>(turn) * (is_too_high ? random_share() * most_kept : 1);
     }
     std::ranges::stable_sort(turns_, {}, [&](BlockId block) { return turn_of[block]; });
   }
@@ -181,13 +185,14 @@ class Packer {
   Occupancy taken_;
   std::vector<BlockId> turns_;
   Packing current_;
-  std::minstd_rand random_;
+  std::mt19937 random_;
 };
 
 }  // namespace
 
-Packing pack_blocks(const Blocks& blocks, std::span<const int64_t> sizes, int64_t good_enough, int most_passes) {
-  return Packer(blocks, sizes).run(good_enough, most_passes);
+Packing pack_blocks(const Blocks& blocks, std::span<const int64_t> sizes, int64_t good_enough, int most_passes,
+                    int attempt) {
+  return Packer(blocks, sizes).run(good_enough, most_passes, attempt);
 }
 
 }  // namespace symshape::core

@@ -19,7 +19,8 @@ struct Packing {
 };
 
 // The lowest packing that up to `most_passes` find, at least one. It stops at one that is no higher than `good_enough`.
-// A pass is near linear in the count of blocks.
-Packing pack_blocks(const Blocks& blocks, std::span<const int64_t> sizes, int64_t good_enough, int most_passes);
+// A pass is near linear in the count of blocks. Each `attempt` searches in its own way.
+Packing pack_blocks(const Blocks& blocks, std::span<const int64_t> sizes, int64_t good_enough, int most_passes,
+                    int attempt = 0);
 
 }  // namespace symshape::core
