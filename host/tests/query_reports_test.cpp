@@ -148,9 +148,11 @@ TEST(RangesReport, GivesShapesPeakBudgetAndFlags) {
   };
   EXPECT_EQ(query_report(+all_text, *analysis, ranges), R"~(
 budget   N up to 42 fits in 1.0 KiB (peak at most 1008 bytes)
+         for activations only: a runtime's own workspace comes on top
 trtexec  --minShapes=\'x:0\':2x4 --optShapes=\'x:0\':51x4 --maxShapes=\'x:0\':100x4
 peak     at most 2.3 KiB at shrink #0 (net/half)
-         of live activations in execution order, unfused, without weights or workspace
+         of live activations in execution order, unfused; views take no memory
+         a runtime's own workspace comes on top
 inputs   x:0  float32[2..100, 4]
 outputs  y  float32[0..100, 4] (bounds)
 values   half  float32[1..50, 4]
@@ -161,6 +163,7 @@ values   half  float32[1..50, 4]
 {
   "peak_bytes": 2400,
   "peak": {"op":"shrink #0 (net/half)","exact":false,"sized_bytes":2400,"unsized":[]},
+  "weight_bytes": 0,
   "budget": {"bytes":1024,"largest":{"N":42},"known":true,"all_fit":null},
   "trtexec": "--minShapes=\\'x:0\\':2x4 --optShapes=\\'x:0\\':51x4 --maxShapes=\\'x:0\\':100x4",
   "profiles": [
