@@ -221,6 +221,23 @@ TEST(Cost, GivesNumbersForARequest) {
   EXPECT_PRED2(contains, report_of(two_layers(), {"x=3000x2x12"}, "text"), "macs     2880000 (2.9 million)\n");
 }
 
+TEST(Cost, SharesBytesOnlyBetweenViews) {
+  const auto shares = [](const std::string& op, const Names& operands, const std::string& attributes = "{}") {
+    Network network;
+    network.input("x", "1 6").weight("all", "1", SYMSHAPE_INT64, {-1}).weight("first", "1", SYMSHAPE_INT64, {0});
+    const Json cost = cost_of(network.op(op, operands, {"y"}).attributes(attributes).gives({"y"}), {"x=1x6"});
+    return cost["arena"]["offsets"].at("x") == cost["arena"]["offsets"].at("y");
+  };
+  for (const char* op : {"Reshape", "pd_op.reshape", "pd_op.reshape_"}) EXPECT_TRUE(shares(op, {"x", "all"})) << op;
+  for (const char* op : {"Squeeze", "Unsqueeze", "pd_op.squeeze", "pd_op.unsqueeze"})
+    EXPECT_TRUE(shares(op, {"x", "first"})) << op;
+  for (const char* op : {"Flatten", "Identity", "pd_legacy.flatten", "pd_op.fetch"})
+    EXPECT_TRUE(shares(op, {"x"})) << op;
+  EXPECT_TRUE(shares("pd_op.flatten", {"x"}, R"({"start_axis": 0, "stop_axis": 1})"));
+  for (const char* op : {"Transpose", "pd_op.assign"}) EXPECT_FALSE(shares(op, {"x"})) << op;
+  EXPECT_FALSE(shares("pd_op.as_strided", {"x"}, R"({"dims": [2, 3], "stride": [1, 2]})"));
+}
+
 TEST(Cost, GivesNoNumbersForARequestThatFails) {
   const Json cost = cost_of(two_layers(), {"x=1x2x1"});
   EXPECT_EQ(cost["ok"], false);

@@ -15,10 +15,11 @@ import sys
 from collections import Counter
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
-from math import prod
+from math import floor, prod
 from pathlib import Path
 from typing import Any
 
+import numpy as np
 import onnx
 
 Json = Any
@@ -238,7 +239,10 @@ def value_of(formula: int | str, sizes: dict[str, int]) -> int:
     def broadcast(*given: int) -> int:
         return next((size for size in given if size != 1), 1)
 
-    return int(eval(str(formula), {"broadcast": broadcast}, sizes))
+    def f32(number: float) -> float:
+        return float(np.float32(number))
+
+    return int(eval(str(formula), {"broadcast": broadcast, "f32": f32, "floor": floor}, sizes))
 
 
 def judge(symshape: Path, model: Path) -> str:
@@ -255,18 +259,14 @@ def judge(symshape: Path, model: Path) -> str:
     if any(name and name not in runs[0]["shapes"] and name not in program.weights for name in results):
         return "skipped: a product's shape is not recorded"
     inputs = ask(symshape, "infer", *arguments)["inputs"]
-    is_open = False
-    for run in runs:
+    is_open = not report["open"].keys().isdisjoint(re.findall(r"\w+", str(report["macs"])))
+    for run in [] if is_open else runs:
         sizes = {
             name: size
             for port, dims in inputs.items()
             for name, size in zip(dims or [], run["inputs"].get(port, []), strict=False)
         }
-        try:
-            found = value_of(report["macs"], sizes)
-        except NameError:
-            is_open = True
-            continue
+        found = value_of(report["macs"], sizes)
         if found != real_count(program, run):
             print(f"{model.stem}: at {run['inputs']} the formula gives {found}, not {real_count(program, run)}")
             return "wrong"
@@ -279,9 +279,7 @@ def judge(symshape: Path, model: Path) -> str:
     if least > real or (most is not None and most < real) or (not is_open and at_sizes["macs"] != real):
         print(f"{model.stem}: --input gives {at_sizes['macs']}, from {least} to {most}, not {real}")
         return "wrong"
-    if not is_open:
-        return "equal"
-    return "equal with --input" if at_sizes["macs"] == real else "within its range: the data has a say"
+    return "within its range: the data has a say" if is_open else "equal"
 
 
 def main() -> int:
