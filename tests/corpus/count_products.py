@@ -258,12 +258,14 @@ def judge(symshape: Path, model: Path) -> str:
     results = (op.result for op in program.ops if op.kind in COUNTS)
     if any(name and name not in runs[0]["shapes"] and name not in program.weights for name in results):
         return "skipped: a product's shape is not recorded"
-    inputs = ask(symshape, "infer", *arguments)["inputs"]
-    is_open = not report["open"].keys().isdisjoint(re.findall(r"\w+", str(report["macs"])))
+    inferred = ask(symshape, "infer", *arguments)
+    is_open = (
+        not (report["open"] | inferred["input_elements"]).keys().isdisjoint(re.findall(r"\w+", str(report["macs"])))
+    )
     for run in [] if is_open else runs:
         sizes = {
             name: size
-            for port, dims in inputs.items()
+            for port, dims in inferred["inputs"].items()
             for name, size in zip(dims or [], run["inputs"].get(port, []), strict=False)
         }
         found = value_of(report["macs"], sizes)
