@@ -31,7 +31,8 @@ void add_distinct_moments(const Blocks& blocks, std::span<const uint32_t> formul
   for (const std::vector<ArenaPlan::Change>& changes : at_moments) {
     for (const auto [formula, count] : changes) {
       sum += tags[formula] * static_cast<uint64_t>(count);
-      if ((pending[formula] += count) == 0) pending.erase(formula);
+      pending[formula] += count;
+      if (pending[formula] == 0) pending.erase(formula);
     }
     if (!seen.insert(sum).second) continue;
     for (const auto& [formula, count] : pending) plan.changes.push_back({formula, count});

@@ -35,9 +35,9 @@ class Occupancy {
     };
     for (const Blocks::Stretch stretch : blocks_.stretches(block)) {
       for_each_part(stretch, [&](size_t node) { note(at_times_[node]); });
-      for (size_t a = leaves_ + stretch.first, b = leaves_ + stretch.last; (a /= 2) > 0;) {
+      for (size_t a = (leaves_ + stretch.first) / 2, b = (leaves_ + stretch.last) / 2; a > 0; a /= 2, b /= 2) {
         note(throughout_[a]);
-        if ((b /= 2) != a) note(throughout_[b]);
+        if (b != a) note(throughout_[b]);
       }
     }
     int64_t offset = 0;

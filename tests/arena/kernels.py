@@ -114,6 +114,13 @@ def subgraphs(node: onnx.NodeProto) -> Iterator[onnx.GraphProto]:
                 yield from subgraphs(inner)
 
 
+def read_by(node: onnx.NodeProto) -> Iterator[str]:
+    yield from node.input
+    for graph in subgraphs(node):
+        yield from (name for inner in graph.node for name in inner.input)
+        yield from (port.name for port in graph.output)
+
+
 def runnable(path: Path) -> onnx.ModelProto:
     """With random weights in place of those that are in other files, and its random ops seeded."""
     model, rng = onnx.load(path, load_external_data=False), np.random.default_rng(0)
@@ -161,7 +168,7 @@ class Run:
         self.counts["outside" if place is None else "copied in"] += 1
 
     def run_node(self, node: onnx.NodeProto) -> None:
-        places = {name: self.arena.tensor(name) for name in node.output if name}
+        places: dict[str, Any] = {name: self.arena.tensor(name) for name in node.output if name}
         if all(name in self.arena.views and place is not None for name, place in places.items()):
             self.values.update(places)
             self.counts["views"] += len(places)
@@ -170,9 +177,7 @@ class Run:
         for name in {name for each in inner for name in each.output} - self.arena.views:
             if (room := self.arena.room(name)) is not None:
                 room[:] = NOISE
-        yields = [each.name for graph in subgraphs(node) for each in graph.output]
-        read = [*node.input, *(name for each in inner for name in each.input), *yields]
-        feeds = {name: self.values[name] for name in read if name in self.values}
+        feeds = {name: self.values[name] for name in read_by(node) if name in self.values}
         inputs = [declaration(name, value) for name, value in feeds.items()]
         graph = helper.make_graph([node], "one", inputs, [onnx.ValueInfoProto(name=name) for name in places])
         session = session_for(helper.make_model(graph, ir_version=10, opset_imports=self.model.opset_import))
@@ -195,7 +200,8 @@ def feeds_for(model: onnx.ModelProto, case: Case, request: Request) -> dict[str,
     feeds = {}
     for port in (port for port in model.graph.input if port.name in request):
         dtype, shape = helper.tensor_dtype_to_np_dtype(port.type.tensor_type.elem_type), request[port.name]
-        numbers = rng.uniform(0, 1, shape) if dtype.kind == "f" else np.ones(shape)
+        # A lone number may be a speed, by which a length is divided.
+        numbers = rng.uniform(0, 1, shape) if dtype.kind == "f" and math.prod(shape) > 1 else np.ones(shape)
         feeds[port.name] = np.array(
             json.loads(f"[{stated[port.name]}]") if port.name in stated else numbers, dtype
         ).reshape(shape)
@@ -211,8 +217,14 @@ def try_case(library: Library, case: Case, most_requests: int, counts: Counter[s
         run = Run(model, arena, counts)
         for name, value in feeds.items():
             run.keep(name, value)
+        reads_left = Counter(name for node in model.graph.node for name in read_by(node))
+        reads_left.update(port.name for port in model.graph.output)
         for node in model.graph.node:
             run.run_node(node)
+            for name in read_by(node):
+                reads_left[name] -= 1
+                if reads_left[name] == 0:
+                    run.values.pop(name, None)
         for port, expected in zip(model.graph.output, session_for(model).run(None, feeds), strict=True):
             np.testing.assert_array_equal(run.values[port.name], expected, f"{port.name} at {request}", strict=True)
         counts["requests"] += 1
