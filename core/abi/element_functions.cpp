@@ -176,11 +176,24 @@ symshape_outcome get_yield_derivation(symshape_op* op, int64_t position, uint64_
   });
 }
 
+// As most are that pick a size from a shape.
+bool are_constants_within(symshape_op& op, const symshape_source& indices, Expr least, Expr greatest) {
+  const std::span<const Element> elements = op.value_of(indices.value)->elements;
+  if (elements.empty() || stated_derivation(op, indices) != kNoDerivation) return false;
+  const Interval sure{op.context().solver().bounds(least).upper, op.context().solver().bounds(greatest).lower};
+  return std::ranges::all_of(elements, [&](const Element& element) {
+    const std::optional<int64_t> index = op.algebra().as_constant(element.value);
+    return element.kind == SYMSHAPE_ELEMENT_INTEGER && index && sure.contains(*index);
+  });
+}
+
 symshape_outcome require_index_range(symshape_op* op, const symshape_source* indices, symshape_dim least,
                                      symshape_dim greatest, symshape_cond unchecked) {
   return with_op(op, [&] {
-    require_indices(op->context(), op->site(), source_derivation(*op, op->given(indices)), op->from(least),
-                    op->from(greatest), op->from(unchecked));
+    const Cond skipped = op->from(unchecked);
+    if (are_constants_within(*op, op->given(indices), op->from(least), op->from(greatest))) return;
+    require_indices(op->context(), op->site(), source_derivation(*op, *indices), op->from(least), op->from(greatest),
+                    skipped);
   });
 }
 

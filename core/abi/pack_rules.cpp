@@ -36,7 +36,9 @@ class PackRules final : public Rules {
   [[nodiscard]] bool has_no_products(OpTypeId type) const override { return entries_[type].has_no_products; }
   bool apply(Walk& walk, Site& site, std::span<const Value*> results, Passes& passes) const override {
     const RuleEntry& entry = entries_[walk.context().graph().nodes[site.node].type];
-    return symshape_op(walk, entry, site, results, passes).run() == SYMSHAPE_DONE;
+    const auto call = [&] { return symshape_op(walk, entry, site, results, passes).run() == SYMSHAPE_DONE; };
+    // A user's rule may keep state of its own.
+    return entry.pack->is_built_in ? walk.repeated_calls().apply(walk, walk.context(), site, results, call) : call();
   }
 
  private:

@@ -88,11 +88,13 @@ Expr Algebra::symbol(SymbolId id, bool open) {
 }
 
 Linear Algebra::linear(Expr e) const {
-  if (kind(e) == Kind::constant) return {value(e), {}};
-  if (kind(e) != Kind::sum) return {0, {{e, 1}}};
-  Linear result{value(e), {}};
+  Linear result;
   const Node& node = nodes_[e.id];
-  result.terms.reserve(node.count);
+  if (node.kind != Kind::constant && node.kind != Kind::sum) {
+    result.terms.push_back({e, 1});
+    return result;
+  }
+  result.constant = node.value;
   for (uint32_t i = 0; i < node.count; ++i) result.terms.push_back({node.operands[i], node.coefficients[i]});
   return result;
 }
@@ -116,23 +118,21 @@ std::vector<SymbolId> Algebra::symbols_in(Expr e) const {
   return found;
 }
 
-Expr Algebra::from_sorted(const Linear& linear) {
-  if (linear.terms.empty()) return constant(linear.constant);
-  if (linear.terms.size() == 1 && linear.constant == 0 && linear.terms[0].coefficient == 1) {
-    return linear.terms[0].monomial;
-  }
+Expr Algebra::from_sorted(int64_t offset, std::span<const Term> terms) {
+  if (terms.empty()) return constant(offset);
+  if (terms.size() == 1 && offset == 0 && terms[0].coefficient == 1) return terms[0].monomial;
   spare_monomials_.clear();
   spare_coefficients_.clear();
-  for (const Term& term : linear.terms) {
+  for (const Term& term : terms) {
     if (term.coefficient == INT64_MIN) throw Unrepresentable();  // so that every term can be negated
     spare_monomials_.push_back(term.monomial);
     spare_coefficients_.push_back(term.coefficient);
   }
-  return intern(Kind::sum, linear.constant, spare_monomials_, spare_coefficients_);
+  return intern(Kind::sum, offset, spare_monomials_, spare_coefficients_);
 }
 
 Expr Algebra::sum(int64_t constant, std::span<const Term> terms) {
-  std::vector<Term>& flat = spare_sum_.terms;
+  std::vector<Term>& flat = spare_terms_;
   flat.clear();
   for (const auto& [e, factor] : terms) {
     const Node& node = nodes_[e.id];
@@ -158,8 +158,7 @@ Expr Algebra::sum(int64_t constant, std::span<const Term> terms) {
   }
   flat.resize(kept);
   std::erase_if(flat, [](const Term& term) { return term.coefficient == 0; });
-  spare_sum_.constant = constant;
-  return from_sorted(spare_sum_);
+  return from_sorted(constant, flat);
 }
 
 Expr Algebra::add(Expr a, Expr b) { return sum(0, {{Term{a, 1}, Term{b, 1}}}); }
@@ -201,10 +200,9 @@ Expr Algebra::rebuild(Expr e, std::span<const Expr> new_operands) {
 Expr Algebra::rebuild(const Algebra& source, Expr e, std::span<const Expr> new_operands) {
   switch (source.kind(e)) {
     case Kind::sum: {
-      std::vector<Term> terms;
-      terms.reserve(new_operands.size());
+      SmallVector<Term> terms;
       for (size_t i = 0; i < new_operands.size(); ++i) terms.push_back({new_operands[i], source.coefficients(e)[i]});
-      return sum(source.value(e), terms);
+      return sum(source.value(e), span_of(terms));
     }
     case Kind::product: {
       Expr result = new_operands[0];
@@ -242,9 +240,9 @@ Expr Algebra::substitute(Expr e, Expr from, Expr to) {
     if (at == from) return to;
     if (at < from || operands(at).empty()) return at;
     if (const auto found = done.find(at.id); found != done.end()) return found->second;
-    std::vector<Expr> replaced;
+    SmallVector<Expr> replaced;
     for (const Expr operand : operands(at)) replaced.push_back(self(self, operand));
-    return done[at.id] = rebuild(at, replaced);
+    return done[at.id] = rebuild(at, span_of(replaced));
   };
   return visit(visit, e);
 }

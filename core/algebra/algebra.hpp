@@ -1,6 +1,7 @@
 // Builds expressions in their normal form, which uses no facts: a sorted integer polynomial over atoms.
 #pragma once
 
+#include <array>
 #include <bit>
 #include <exception>
 #include <memory>
@@ -12,6 +13,7 @@
 #include "core/algebra/real.hpp"
 #include "core/base/arena.hpp"
 #include "core/base/intern_table.hpp"
+#include "core/base/small_vector.hpp"
 
 namespace symshape::core {
 
@@ -27,7 +29,7 @@ struct Term {
 // Any integer expression, seen as constant + the sum of its terms, which are sorted by monomial.
 struct Linear {
   int64_t constant = 0;
-  std::vector<Term> terms;
+  SmallVector<Term> terms;
 };
 
 // size * scale, taken in float32 or float64: what scale32 and scale64 truncate.
@@ -151,8 +153,25 @@ class Algebra {
     bool partial;
   };
 
+  // Rules and the solver build the same few conditions again and again, so the latest of each hash is kept.
+  enum class Builder : uint32_t { none, equal, at_least, is_zero, is_nonnegative, negate, both, either, floor_div };
+  struct Built {
+    Builder by = Builder::none;
+    Expr a, b, result;
+  };
+  template <class Build>
+  Expr remembered(Builder by, Expr a, Expr b, Build build) {
+    Built& place = built_[mix_hash(uint64_t{a.id} << 32U | b.id, static_cast<uint64_t>(by) << 28U) % built_.size()];
+    if (place.by != by || place.a != a || place.b != b) place = {by, a, b, build()};
+    return place.result;
+  }
+  Cond normal_is_zero(Expr e);
+  Cond normal_is_nonnegative(Expr e);
+  Cond opposite_of(Cond condition);
+
   Expr intern(Kind kind, int64_t value, std::span<const Expr> operands, std::span<const int64_t> coefficients = {});
-  Expr from_sorted(const Linear& linear);
+  Expr from_sorted(int64_t offset, std::span<const Term> terms);
+  Expr from_sorted(const Linear& linear) { return from_sorted(linear.constant, span_of(linear.terms)); }
   Expr multiply_monomials(Expr a, Expr b);
   std::optional<Expr> merge_nested_floor(const Linear& dividend, int64_t divisor);
   std::optional<Expr> divide_extremum(const Linear& dividend, int64_t divisor);
@@ -169,7 +188,8 @@ class Algebra {
   InternTable table_;
   std::vector<std::shared_ptr<Arena>> arenas_;  // only the last is written to; the rest came with a copy
   // Working space for the hottest calls.
-  Linear spare_sum_;
+  std::array<Built, 512> built_{};
+  std::vector<Term> spare_terms_;
   std::vector<Expr> spare_monomials_;
   std::vector<int64_t> spare_coefficients_;
 };

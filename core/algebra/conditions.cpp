@@ -10,13 +10,14 @@ namespace symshape::core {
 
 Cond Algebra::equal(Expr a, Expr b) {
   if (a == b) return kTrue;
-  return as_constant(a) && as_constant(b) ? kFalse : is_zero(subtract(a, b));
+  if (as_constant(a) && as_constant(b)) return kFalse;
+  return remembered(Builder::equal, a, b, [&] { return is_zero(subtract(a, b)); });
 }
 
 Cond Algebra::at_least(Expr a, Expr b) {
   if (as_constant(a) && as_constant(b)) return value(a) >= value(b) ? kTrue : kFalse;
   if (as_constant(a) == INT64_MAX || as_constant(b) == INT64_MIN) return kTrue;
-  return is_nonnegative(subtract(a, b));
+  return remembered(Builder::at_least, a, b, [&] { return is_nonnegative(subtract(a, b)); });
 }
 
 // A test of a select in which a branch settles the matter is a test of the select's own condition.
@@ -38,6 +39,10 @@ std::optional<Cond> Algebra::compare_select(Kind test, const Linear& e) {
 
 Cond Algebra::is_zero(Expr e) {
   if (kind(e) == Kind::constant) return value(e) == 0 ? kTrue : kFalse;
+  return remembered(Builder::is_zero, e, e, [&] { return normal_is_zero(e); });
+}
+
+Cond Algebra::normal_is_zero(Expr e) {
   Linear form = linear(e);
   const int64_t factor = common_factor(form);
   if (form.constant % factor != 0) return kFalse;
@@ -59,6 +64,10 @@ Cond Algebra::is_zero(Expr e) {
 
 Cond Algebra::is_nonnegative(Expr e) {
   if (kind(e) == Kind::constant) return value(e) >= 0 ? kTrue : kFalse;
+  return remembered(Builder::is_nonnegative, e, e, [&] { return normal_is_nonnegative(e); });
+}
+
+Cond Algebra::normal_is_nonnegative(Expr e) {
   Linear form = linear(e);
   const int64_t factor = common_factor(form);
   form.constant = floor_quotient(form.constant, factor);
@@ -89,6 +98,10 @@ Cond Algebra::broadcastable(std::span<const Expr> sizes) {
 }
 
 Cond Algebra::negate(Cond condition) {
+  return remembered(Builder::negate, condition, kFalse, [&] { return opposite_of(condition); });
+}
+
+Cond Algebra::opposite_of(Cond condition) {
   const std::span<const Expr> parts = operands(condition);
   switch (kind(condition)) {
     case Kind::is_zero: return intern(Kind::is_nonzero, 0, parts);
@@ -119,10 +132,10 @@ Cond Algebra::negate(Cond condition) {
 // (a and b) or (a and c) is a and (b or c).
 std::optional<Cond> Algebra::factor_alternatives(std::span<const Cond> alternatives) {
   const auto conjuncts = [&](const Cond& c) { return kind(c) == Kind::all ? operands(c) : std::span(&c, 1); };
-  std::vector<Cond> shared(conjuncts(alternatives[0]).begin(), conjuncts(alternatives[0]).end());
+  SmallVector<Cond> shared(conjuncts(alternatives[0]).begin(), conjuncts(alternatives[0]).end());
   for (const Cond& alternative : alternatives.subspan(1)) {
     const std::span<const Cond> own = conjuncts(alternative);
-    std::erase_if(shared, [&](Cond c) { return !std::binary_search(own.begin(), own.end(), c); });
+    erase_where(shared, [&](Cond c) { return !std::binary_search(own.begin(), own.end(), c); });
   }
   if (shared.empty()) return std::nullopt;
   std::vector<Cond> rests;
@@ -133,13 +146,13 @@ std::optional<Cond> Algebra::factor_alternatives(std::span<const Cond> alternati
     rests.push_back(all(rest));
   }
   shared.push_back(any(rests));
-  return all(shared);
+  return all(span_of(shared));
 }
 
 Cond Algebra::junction(Kind which, std::span<const Cond> conditions) {
   const Cond neutral = which == Kind::all ? kTrue : kFalse;
   const Cond decisive = which == Kind::all ? kFalse : kTrue;
-  std::vector<Cond> kept;
+  SmallVector<Cond> kept;
   for (const Cond condition : conditions) {
     if (condition == decisive) return decisive;
     if (kind(condition) == which) {
@@ -155,13 +168,17 @@ Cond Algebra::junction(Kind which, std::span<const Cond> conditions) {
     const bool is_leaf = kind(condition) != Kind::all && kind(condition) != Kind::any;
     if (is_leaf && std::binary_search(kept.begin(), kept.end(), negate(condition))) return decisive;
   }
-  const std::optional<Cond> factored = which == Kind::any ? factor_alternatives(kept) : std::nullopt;
-  return factored ? *factored : intern(which, 0, kept);
+  const std::optional<Cond> factored = which == Kind::any ? factor_alternatives(span_of(kept)) : std::nullopt;
+  return factored ? *factored : intern(which, 0, span_of(kept));
 }
 
 Cond Algebra::all(std::span<const Cond> conditions) { return junction(Kind::all, conditions); }
 Cond Algebra::any(std::span<const Cond> conditions) { return junction(Kind::any, conditions); }
-Cond Algebra::both(Cond a, Cond b) { return junction(Kind::all, {{a, b}}); }
-Cond Algebra::either(Cond a, Cond b) { return junction(Kind::any, {{a, b}}); }
+Cond Algebra::both(Cond a, Cond b) {
+  return remembered(Builder::both, a, b, [&] { return junction(Kind::all, {{a, b}}); });
+}
+Cond Algebra::either(Cond a, Cond b) {
+  return remembered(Builder::either, a, b, [&] { return junction(Kind::any, {{a, b}}); });
+}
 
 }  // namespace symshape::core

@@ -55,15 +55,15 @@ Expr Algebra::floor_div(Expr a, int64_t b) {
 
   Linear inside = linear(a);
   if (const std::optional<Expr> distributed = divide_extremum(inside, b)) return *distributed;
-  std::vector<Term> outside;
-  std::erase_if(inside.terms, [&](const Term& term) {
+  SmallVector<Term> outside;
+  erase_where(inside.terms, [&](const Term& term) {
     if (term.coefficient % b != 0) return false;
     outside.push_back({term.monomial, term.coefficient / b});
     return true;
   });
   int64_t offset = floor_quotient(inside.constant, b);
   inside.constant = floor_remainder(inside.constant, b);
-  if (inside.terms.empty()) return sum(offset, outside);
+  if (inside.terms.empty()) return sum(offset, span_of(outside));
 
   const int64_t shared = std::gcd(common_factor(inside), b);
   const int64_t divisor = b / shared;
@@ -75,12 +75,12 @@ Expr Algebra::floor_div(Expr a, int64_t b) {
   std::optional<Expr> floor = merge_nested_floor(inside, divisor);
   if (!floor) floor = intern(Kind::floor_div, 0, {{from_sorted(inside), constant(divisor)}});
   outside.push_back({*floor, sign});
-  return sum(offset, outside);
+  return sum(offset, span_of(outside));
 }
 
 // Only constant factors cancel here. The solver cancels the others, once it knows that they are not 0.
 Expr Algebra::floor_div(Expr a, Expr b) {
-  if (kind(b) == Kind::constant) return floor_div(a, value(b));
+  if (kind(b) == Kind::constant) return remembered(Builder::floor_div, a, b, [&] { return floor_div(a, value(b)); });
   Linear dividend = linear(a);
   Linear divisor = linear(b);
   if (dividend.constant == INT64_MIN || divisor.constant == INT64_MIN) throw Unrepresentable();

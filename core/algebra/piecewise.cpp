@@ -50,7 +50,7 @@ Expr Algebra::max(Expr a, Expr b) { return extremum(Kind::max, {{a, b}}); }
 Expr Algebra::extremum(Kind which, std::span<const Expr> candidates) {
   const bool is_min = which == Kind::min;
   const Expr neutral = constant(is_min ? INT64_MAX : INT64_MIN);
-  std::vector<Expr> kept;
+  SmallVector<Expr> kept;
   const auto consider = [&](Expr e) {
     if (e == neutral) return;
     const auto rival = std::find_if(kept.begin(), kept.end(), [&](Expr k) { return differ_by_constant(*this, e, k); });
@@ -77,14 +77,14 @@ Expr Algebra::extremum(Kind which, std::span<const Expr> candidates) {
   std::sort(kept.begin(), kept.end());
 
   // min(a, max(a, b)) is a.
-  const std::vector<Expr> rivals = kept;
-  std::erase_if(kept, [&](Expr e) {
+  const SmallVector<Expr> rivals = kept;
+  erase_where(kept, [&](Expr e) {
     return kind(e) == (is_min ? Kind::max : Kind::min) &&
            std::any_of(operands(e).begin(), operands(e).end(),
                        [&](Expr part) { return std::binary_search(rivals.begin(), rivals.end(), part); });
   });
   if (kept.empty()) return neutral;
-  return kept.size() == 1 ? kept[0] : intern(which, 0, kept);
+  return kept.size() == 1 ? kept[0] : intern(which, 0, span_of(kept));
 }
 
 Expr Algebra::broadcast(Expr a, Expr b) { return broadcast({{a, b}}); }

@@ -25,7 +25,7 @@ std::optional<Monomial> monomial_quotient(const Monomial& a, const Monomial& b) 
 Monomial common_monomial(const Polynomial& polynomial) {
   Monomial common{polynomial.terms()[0].atoms, 0};
   for (const Monomial& term : polynomial.terms()) {
-    std::vector<Expr> shared;
+    SmallVector<Expr> shared;
     std::set_intersection(common.atoms.begin(), common.atoms.end(), term.atoms.begin(), term.atoms.end(),
                           std::back_inserter(shared));
     common = {std::move(shared), std::gcd(common.coefficient, term.coefficient)};
@@ -96,13 +96,13 @@ Polynomial::Polynomial(const Algebra& algebra, Expr e) {
 }
 
 Expr Polynomial::intern(Algebra& algebra) const {
-  std::vector<Term> sum;
+  SmallVector<Term> sum;
   for (const Monomial& term : terms_) {
     Expr product = algebra.constant(1);
     for (const Expr atom : term.atoms) product = algebra.multiply(product, atom);
     sum.push_back({product, term.coefficient});
   }
-  return algebra.sum(0, sum);
+  return algebra.sum(0, span_of(sum));
 }
 
 int64_t Polynomial::constant() const {
@@ -121,7 +121,8 @@ Polynomial Polynomial::leading_coefficient(Expr atom) const {
   std::vector<Monomial> leading;
   size_t highest = 0;
   for (Monomial term : terms_) {
-    const size_t power = std::erase(term.atoms, atom);
+    const auto power = static_cast<size_t>(std::count(term.atoms.begin(), term.atoms.end(), atom));
+    erase_where(term.atoms, [&](Expr each) { return each == atom; });
     if (power > highest) leading.clear();
     highest = std::max(highest, power);
     if (power == highest) leading.push_back(std::move(term));

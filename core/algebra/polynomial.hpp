@@ -12,7 +12,7 @@ namespace symshape::core {
 class Polynomial {
  public:
   struct Monomial {
-    std::vector<Expr> atoms;  // sorted, with repeats
+    SmallVector<Expr> atoms;  // sorted, with repeats
     int64_t coefficient;
     friend bool operator==(const Monomial&, const Monomial&) = default;
   };

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <bit>
 
+#include "core/base/intern_table.hpp"
+
 namespace symshape::core {
 namespace {
 
@@ -16,8 +18,11 @@ bool same_type(const DeclaredType* a, const DeclaredType* b) {
   const auto same_dim = [](DeclaredDim x, DeclaredDim y) { return x.size == y.size && x.name == y.name; };
   return a->kind == b->kind && a->has_rank == b->has_rank && a->dtype == b->dtype &&
          std::ranges::equal(a->dims, b->dims, same_dim) && std::ranges::equal(a->items, b->items, same_type) &&
-         std::ranges::equal(a->integers, b->integers) && same_reals(a->reals, b->reals);
+         std::ranges::equal(a->integers, b->integers) && same_reals(a->reals, b->reals) &&
+         (a->summary == nullptr || b->summary == nullptr ? a->summary == b->summary : *a->summary == *b->summary);
 }
+
+}  // namespace
 
 bool same_attribute(const Attribute& a, const Attribute& b) {
   if (a.name != b.name || a.kind != b.kind || a.count != b.count) return false;
@@ -36,7 +41,25 @@ bool same_attribute(const Attribute& a, const Attribute& b) {
   }
 }
 
-}  // namespace
+// Numbers tell most ops of one type apart.
+uint64_t hash_of(std::span<const Attribute> attributes) {
+  uint64_t hash = 0;
+  const auto add = [&](auto numbers) {
+    for (const auto number : numbers) hash = mix_hash(hash, std::bit_cast<uint64_t>(number));
+  };
+  for (const Attribute& each : attributes) {
+    if (each.kind == SYMSHAPE_ATTRIBUTE_INTEGER || each.kind == SYMSHAPE_ATTRIBUTE_INTEGERS) {
+      add(std::span(each.integers, each.count));
+    } else if (each.kind == SYMSHAPE_ATTRIBUTE_REAL || each.kind == SYMSHAPE_ATTRIBUTE_REALS) {
+      add(std::span(each.reals, each.count));
+    } else if (each.kind == SYMSHAPE_ATTRIBUTE_VALUE && each.value != nullptr) {
+      hash = mix_hash(hash, each.value->dims.size() + 1);
+      add(each.value->integers);
+      add(each.value->reals);
+    }
+  }
+  return hash;
+}
 
 bool is_same_graph(const Graph& a, const Graph& b) {
   using std::ranges::equal;

@@ -37,6 +37,7 @@ struct ElementSummary {
   int64_t greatest;
   int64_t first;
   std::optional<int64_t> step;  // if each element is that much more than the one before
+  friend bool operator==(const ElementSummary&, const ElementSummary&) = default;
 };
 
 // A type as the file states it, with the contents of a small constant.

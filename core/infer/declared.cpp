@@ -9,8 +9,7 @@ const Value* declared_tensor(ShapeContext& context, const DeclaredType& type, No
                              const DynamicDim& dynamic_dim) {
   if (!type.has_rank) return context.unranked(type.dtype);
   Algebra& algebra = context.algebra();
-  std::vector<Expr> dims;
-  dims.reserve(type.dims.size());
+  SmallVector<Expr> dims;
   for (const DeclaredDim& dim : type.dims) {
     if (dim.size >= 0) {
       dims.push_back(algebra.constant(dim.size));
@@ -18,11 +17,10 @@ const Value* declared_tensor(ShapeContext& context, const DeclaredType& type, No
       dims.push_back(dynamic_dim ? dynamic_dim(dim, dims.size()) : context.open_symbol(origin, {0, INT64_MAX}));
     }
   }
-  std::vector<Element> elements;
-  elements.reserve(type.integers.size() + type.reals.size());
+  SmallVector<Element> elements;
   for (const int64_t number : type.integers) elements.push_back({SYMSHAPE_ELEMENT_INTEGER, algebra.constant(number)});
   for (const double number : type.reals) elements.push_back(real_element(algebra, number));
-  return context.tensor(type.dtype, dims, elements);
+  return context.tensor(type.dtype, span_of(dims), span_of(elements));
 }
 
 const Value* declared_within(ShapeContext& context, const DeclaredType* type, NodeId origin,

@@ -39,7 +39,7 @@ Guard on_innermost_number(Algebra& algebra, Expr number, Interval range) {
       range = rounded_outward(range.has_lower() ? end(range.lower, factor - 1) : INT64_MIN,
                               range.has_upper() ? end(range.upper, 0) : INT64_MAX) *
               point_at(sign);
-      number = algebra.sum(0, form.terms);
+      number = algebra.sum(0, span_of(form.terms));
     } else {
       break;
     }
@@ -128,6 +128,7 @@ void GuardLog::add(NodeId op, Expr number, Interval range) {
     return;
   }
   const bool remote = is_remote(inner.range);
+  ++uses_;
   if (!remote) ++near_count_;
   const auto [place, is_new] =
       index_.try_emplace(uint64_t{inner.number.id} * 2 + (remote ? 1 : 0), analysis_.guards.size());

@@ -49,6 +49,8 @@ class GuardLog {
   void add(NodeId op, Expr number, Interval range);
   // How often add() has recorded a guard that is not remote.
   [[nodiscard]] size_t near_count() const { return near_count_; }
+  // How often it has recorded any.
+  [[nodiscard]] size_t uses() const { return uses_; }
 
  private:
   double growth(Expr e, double size);
@@ -57,6 +59,7 @@ class GuardLog {
   Solver& solver_;
   std::unordered_map<uint64_t, size_t> index_;  // by number and remoteness
   size_t near_count_ = 0;
+  size_t uses_ = 0;
 };
 
 // Once the open sizes are known: writes the conditions, and drops the guards on data that no shape depends on.

@@ -12,11 +12,11 @@ bool same_element(const Element& a, const Element& b) {
   return a.kind == b.kind && a.value == b.value && std::bit_cast<uint64_t>(a.real) == std::bit_cast<uint64_t>(b.real);
 }
 
-bool same_value(const Value& a, const Value& b) {
+bool same_value(const Value& a, const Value& b, std::span<const Element> b_elements) {
   return a.kind == b.kind && a.has_rank == b.has_rank && a.dtype == b.dtype && a.length == b.length &&
          a.choice == b.choice && std::ranges::equal(a.cases, b.cases) &&
          std::equal(a.dims.begin(), a.dims.end(), b.dims.begin(), b.dims.end()) &&
-         std::equal(a.elements.begin(), a.elements.end(), b.elements.begin(), b.elements.end(), same_element) &&
+         std::equal(a.elements.begin(), a.elements.end(), b_elements.begin(), b_elements.end(), same_element) &&
          std::equal(a.items.begin(), a.items.end(), b.items.begin(), b.items.end()) &&
          std::equal(a.ends.begin(), a.ends.end(), b.ends.begin(), b.ends.end());
 }
@@ -57,21 +57,21 @@ std::string describe_value(const Value& value, Printer& print, bool in_pattern) 
 }  // namespace
 
 const Value* ValueTable::intern(const Value& value) {
-  Value key = value;
-  key.elements = least_elements(value.elements);
-  uint64_t hash =
-      mix_hash(static_cast<uint64_t>(key.kind) << 40U | uint64_t{key.has_rank} << 32U | key.length.id, key.dtype);
-  for (const Expr dim : key.dims) hash = mix_hash(hash, dim.id);
-  for (const Element& element : key.elements)
+  const std::span<const Element> elements = least_elements(value.elements);
+  uint64_t hash = mix_hash(static_cast<uint64_t>(value.kind) << 40U | uint64_t{value.has_rank} << 32U | value.length.id,
+                           value.dtype);
+  for (const Expr dim : value.dims) hash = mix_hash(hash, dim.id);
+  for (const Element& element : elements)
     hash = mix_hash(hash, element.value.id + std::bit_cast<uint64_t>(element.real));
-  for (const Value* each : key.cases) hash = mix_hash(hash, each->id);
-  for (const Value* item : key.items) hash = mix_hash(hash, item->id);
-  for (const Value* end : key.ends) hash = mix_hash(hash, end->id);
+  for (const Value* each : value.cases) hash = mix_hash(hash, each->id);
+  for (const Value* item : value.items) hash = mix_hash(hash, item->id);
+  for (const Value* end : value.ends) hash = mix_hash(hash, end->id);
 
   const auto add = [&] {
+    Value key = value;
     key.id = static_cast<uint32_t>(values_.size());
     key.dims = arena_.copy(key.dims);
-    key.elements = arena_.copy(key.elements);
+    key.elements = arena_.copy(elements);
     key.items = arena_.copy(key.items);
     key.ends = arena_.copy(key.ends);
     key.cases = arena_.copy(key.cases);
@@ -85,7 +85,7 @@ const Value* ValueTable::intern(const Value& value) {
     return key.id;
   };
   return values_[table_.find_or_add(
-      hash, [&](uint32_t id) { return same_value(*values_[id], key); }, add)];
+      hash, [&](uint32_t id) { return same_value(*values_[id], value, elements); }, add)];
 }
 
 std::string describe(const Value& value, Printer& print) { return describe_value(value, print, false); }

@@ -13,6 +13,7 @@
 #include "core/infer/cost_account.hpp"
 #include "core/infer/inputs.hpp"
 #include "core/infer/provenance.hpp"
+#include "core/infer/repeated_calls.hpp"
 #include "core/infer/rules.hpp"
 #include "core/infer/trace.hpp"
 
@@ -60,6 +61,7 @@ class Walk {
   // What is allocated here lasts until the current rule returns.
   Arena& scratch() { return scratch_; }
   Provenance& provenance() { return provenance_; }
+  RepeatedCalls& repeated_calls() { return repeated_calls_; }
   void add_view(ValueId view, ValueId of);
   RegionOutcome infer_region(Site& site, Passes& passes, RegionId region, Cond guard,
                              std::span<const Value* const> arguments, bool retry);
@@ -107,6 +109,7 @@ class Walk {
   std::vector<const Value*> current_;
   Provenance provenance_;
   Aliases aliases_;
+  RepeatedCalls repeated_calls_;
   std::set<std::pair<ValueId, ValueId>> views_in_regions_;  // each pass states them again
   int case_depth_ = 0;
   std::vector<Recorded> trail_;

@@ -169,7 +169,7 @@ std::optional<bool> Reasoner::assume_of_one_symbol(Cond fact) {
 // total = past + new, it solves for the one that is the sum of the others.
 std::optional<bool> Reasoner::solve_for_symbol(Expr zero) {
   if (algebra_.written_size(zero) > kMaxReplacementSize) return std::nullopt;
-  const std::vector<Term> terms = algebra_.linear(zero).terms;
+  const SmallVector<Term> terms = algebra_.linear(zero).terms;
   const auto is_lone_symbol = [&](const Term& term) {
     return algebra_.kind(term.monomial) == Kind::symbol && std::abs(term.coefficient) == 1;
   };
@@ -219,7 +219,7 @@ bool Reasoner::assume_within(Expr e, Interval range) {
 
 // Each term must make up for what the others lack.
 bool Reasoner::propagate(Expr nonnegative) {
-  const std::vector<Term> terms = algebra_.linear(nonnegative).terms;
+  const SmallVector<Term> terms = algebra_.linear(nonnegative).terms;
   if (terms.size() > kMaxPropagatedTerms) return true;
   for (const auto& [monomial, coefficient] : terms) {
     const Interval others = bounds(algebra_.sum(0, {{Term{nonnegative, 1}, Term{monomial, -coefficient}}}));

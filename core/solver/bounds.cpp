@@ -23,7 +23,7 @@ Reasoner::Scaled Reasoner::linear_part(Expr e) {
   Linear form = algebra_.linear(e);
   const int64_t factor = form.terms[0].coefficient < 0 ? -common_factor(form) : common_factor(form);
   for (Term& term : form.terms) term.coefficient /= factor;
-  return {algebra_.sum(0, form.terms), factor, form.constant};
+  return {algebra_.sum(0, span_of(form.terms)), factor, form.constant};
 }
 
 Interval Reasoner::bounds(Expr e) {

@@ -69,10 +69,15 @@ Cond Reasoner::by_bounds_alone(Cond condition) {
   return range.lower >= 0 ? kTrue : range.upper < 0 ? kFalse : condition;
 }
 
+const Factors& Reasoner::factors_of(Expr e) {
+  const auto known = factors_.find(e.id);
+  return (known != factors_.end() ? known : factors_.emplace(e.id, factor({algebra_, e})).first)->second;
+}
+
 Cond Reasoner::simplify_equality(Cond is_zero) {
   const Expr e = algebra_.operands(is_zero)[0];
   if (has_product(algebra_, e)) {
-    if (const Factors factors = factor({algebra_, e}); factors.parts.size() > 1) {
+    if (const Factors& factors = factors_of(e); factors.parts.size() > 1) {
       std::vector<Cond> zeros;
       for (const Polynomial& part : factors.parts) zeros.push_back(simplify(algebra_.is_zero(part.intern(algebra_))));
       return algebra_.any(zeros);
@@ -96,7 +101,7 @@ Cond Reasoner::simplify_inequality(Cond is_nonnegative_test) {
   if (is_nonnegative(algebra_.sum(-1, {{Term{e, -1}}}))) return kFalse;
   if (has_product(algebra_, e)) {
     // A positive factor leaves the sign alone.
-    const Factors factors = factor({algebra_, e});
+    const Factors& factors = factors_of(e);
     Polynomial rest(factors.constant);
     bool dropped = false;
     for (const Polynomial& part : factors.parts) {

@@ -43,6 +43,7 @@
 #include <array>
 #include <cassert>
 #include <optional>
+#include <unordered_map>
 #include <vector>
 
 #include "core/algebra/polynomial.hpp"
@@ -182,6 +183,7 @@ class Reasoner {
   // decide.cpp
   Cond simplify_condition(Cond condition);
   Cond by_bounds_alone(Cond condition);
+  const Factors& factors_of(Expr e);
   Cond simplify_equality(Cond is_zero);
   Cond simplify_inequality(Cond is_nonnegative);
   Cond simplify_broadcastable(Cond broadcastable);
@@ -226,6 +228,7 @@ class Reasoner {
   bool is_quick_;
   Facts facts_;
   std::array<std::vector<Memo>, kMaxNestedCases + 1> memos_;  // apart, so that a supposition overwrites none
+  std::unordered_map<uint32_t, Factors> factors_;             // by formula; they rest on no fact
   int steps_ = kSearchSteps;
   omega::Allowance share_{kLinearStepsPerQuestion};
   omega::Allowance saved_{kFirstLinearSteps};

@@ -74,14 +74,14 @@ Expr Reasoner::simplify(Expr e) {
 
 Expr Reasoner::with_simplified_operands(Expr e) {
   const std::span<const Expr> operands = algebra_.operands(e);
-  std::vector<Expr> simplified;
+  SmallVector<Expr> simplified;
   for (size_t i = 0; i < operands.size(); ++i) {
     const Expr operand = simplify(operands[i]);
     if (operand == operands[i]) continue;
     if (simplified.empty()) simplified.assign(operands.begin(), operands.end());
     simplified[i] = operand;
   }
-  return simplified.empty() ? e : algebra_.rebuild(e, simplified);
+  return simplified.empty() ? e : algebra_.rebuild(e, span_of(simplified));
 }
 
 Expr Reasoner::simplify_afresh(Expr e) {

@@ -103,6 +103,8 @@ SLOT(39, derive_argument);
 SLOT(40, get_yield_derivation);
 SLOT(41, doubt_unless);
 SLOT(42, make_either);
+SLOT(43, wants_cost);
+SLOT(44, set_region_runs);
 
 AT(symshape_pack, abi_version, 0);
 AT(symshape_pack, size, 4);

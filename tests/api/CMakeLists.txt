@@ -1,7 +1,8 @@
+find_package(nlohmann_json REQUIRED)
 find_package(Threads REQUIRED)
 
 # The sample pack is linked in, as a runtime that cannot load libraries would have it.
-add_gtest(api_tests SOURCES *_test.cpp ../packs/sample_pack.cpp LIBRARIES symshape Threads::Threads)
+add_gtest(api_tests SOURCES *_test.cpp ../packs/sample_pack.cpp LIBRARIES symshape nlohmann_json::nlohmann_json Threads::Threads)
 target_include_directories(api_tests PRIVATE ${PROJECT_SOURCE_DIR})
 add_dependencies(api_tests symshape_packs)
 
