@@ -2,8 +2,15 @@
 #pragma once
 
 #include <algorithm>
-#include <boost/container/small_vector.hpp>
 #include <span>
+
+// GCC 12 sees a read past the inline items in Boost's move, on a path that is taken only for items on the heap.
+#pragma GCC diagnostic push
+#ifndef __clang__
+#pragma GCC diagnostic ignored "-Wstringop-overread"
+#endif
+#include <boost/container/small_vector.hpp>
+#pragma GCC diagnostic pop
 
 namespace symshape::core {
 

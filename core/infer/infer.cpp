@@ -90,7 +90,7 @@ void note_missing_rules(Analysis& analysis) {
     const std::string near(analysis.rules->near_miss(missing.type));
     analysis.warnings.push_back("no rule for " + in_quotes(graph.op_types[missing.type].name) + ", at " +
                                 node_label(graph, missing.first) + others + (near.empty() ? "" : ", though " + near) +
-                                "; `symshape new-pack DIR --for MODEL` starts a pack for it");
+                                "; `symshape new-pack my.rules --for MODEL` starts a rule for it");
   }
   if (!analysis.missing_rules.empty() &&
       std::find(analysis.assumed.begin(), analysis.assumed.end(), true) != analysis.assumed.end()) {
