@@ -97,7 +97,11 @@ std::span<const Value* const> Walk::operands_in_case(std::span<const Value* cons
 
 void Walk::apply_by_cases(Site& site, std::span<const Value*> results, Passes& passes) {
   const auto split = std::ranges::find_if(site.operands, [](const Value* value) { return !value->cases.empty(); });
-  if (split == site.operands.end() || case_depth_ >= kMaxCaseDepth) return apply_rule(site, results, passes);
+  if (split == site.operands.end() || case_depth_ >= kMaxCaseDepth) {
+    if (analysis_.options.counts_costs) return apply_rule_with_account(site, results, passes);
+    follow_rule(site, results, passes);
+    return;
+  }
   const Restored depth(case_depth_, case_depth_ + 1);
   const Cond choice = (*split)->choice;
   const size_t log_start = analysis_.requirements.size(), doubts_start = analysis_.doubts.size();

@@ -21,6 +21,7 @@ void simplify_values(ShapeContext& context) {
 // The open symbols that a report shows: those in shapes and conditions, and in the bounds of such symbols.
 std::vector<SymbolId> shown_open_symbols(ShapeContext& context) {
   Analysis& analysis = context.analysis();
+  if (std::ranges::count(analysis.symbols, Symbol::Role::open, &Symbol::role) == 0) return {};
   const Algebra& algebra = analysis.algebra;
   std::vector<Expr> pending;
   const auto note = [&](Expr e) {

@@ -14,13 +14,20 @@ bool has_derivation(const Analysis& analysis, std::span<const ValueId> ids) {
                              [&](ValueId id) { return id != kNoValue && analysis.derivation_of[id] != kNoDerivation; });
 }
 
+bool has_no_symbol(const Algebra& algebra, const Value* value) {
+  const auto is_number = [&](Expr e) { return algebra.sole_symbol(e) == Algebra::kNoSymbol; };
+  return value == nullptr ||
+         (value->items.empty() && value->cases.empty() && std::ranges::all_of(value->dims, is_number) &&
+          std::ranges::all_of(value->elements, is_number, &Element::value));
+}
+
 }  // namespace
 
 // Two tensors of one shape are one Value, but their derivations tell them apart.
 bool RepeatedCalls::may_repeat(ShapeContext& context, const Site& site) {
   const Node& node = context.graph().nodes[site.node];
-  return context.region_depth == 0 && !site.assumed && node.regions.empty() &&
-         !context.analysis().options.counts_costs && !has_derivation(context.analysis(), node.operands);
+  return !site.assumed && node.regions.empty() && !context.analysis().options.counts_costs &&
+         !has_derivation(context.analysis(), node.operands);
 }
 
 RepeatedCalls::Footprint RepeatedCalls::footprint(ShapeContext& context) {
@@ -41,7 +48,7 @@ RepeatedCalls::Entry& RepeatedCalls::place_of(ShapeContext& context, const Site&
 
 bool RepeatedCalls::replay(const Entry& entry, Walk& walk, ShapeContext& context, const Site& site,
                            std::span<const Value*> results) {
-  if (entry.epoch != context.solver().epoch()) return false;
+  if (entry.epoch != kAnyEpoch && (entry.epoch != context.solver().epoch() || context.region_depth > 0)) return false;
   const Node &node = context.graph().nodes[site.node], &earlier = context.graph().nodes[entry.node];
   const auto is_omitted = [](ValueId id) { return id == kNoValue; };
   if (node.type != earlier.type ||
@@ -59,20 +66,22 @@ bool RepeatedCalls::replay(const Entry& entry, Walk& walk, ShapeContext& context
   return true;
 }
 
-void RepeatedCalls::record(Entry& entry, ShapeContext& context, const Site& site, std::span<const Value*> results,
-                           size_t first_view) {
+void RepeatedCalls::record(Entry& entry, ShapeContext& context, const Site& site, std::span<const Value*> results) {
   const Node& node = context.graph().nodes[site.node];
-  const std::span<const View> views = std::span(context.analysis().views).subspan(first_view);
-  if (views.size() > 1 || has_derivation(context.analysis(), node.results)) return;
+  const auto is_fixed = [&](const Value* value) { return has_no_symbol(context.algebra(), value); };
+  const bool holds_always = std::ranges::all_of(site.operands, is_fixed) && std::ranges::all_of(results, is_fixed);
+  // A region logs its conditions otherwise than the main graph does.
+  if (!holds_always && context.region_depth > 0) return;
+  if (views_.size() > 1 || has_derivation(context.analysis(), node.results)) return;
   size_t viewed = kNoView;
-  if (!views.empty()) {
-    const auto [view, operand] = views[0];
+  if (!views_.empty()) {
+    const auto [view, operand] = views_[0];
     if (view != node.results[0] || std::ranges::count(node.operands, operand) != 1) return;
     viewed = std::ranges::find(node.operands, operand) - node.operands.begin();
   }
   const std::span<const Value*> values = arena_.allocate<const Value*>(site.operands.size() + results.size());
   std::ranges::copy(results, std::ranges::copy(site.operands, values.begin()).out);
-  entry = {context.solver().epoch(), site.node, values.data(), viewed};
+  entry = {holds_always ? kAnyEpoch : context.solver().epoch(), site.node, values.data(), viewed};
 }
 
 }  // namespace symshape::core

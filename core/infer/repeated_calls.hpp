@@ -20,14 +20,16 @@ class RepeatedCalls {
     Entry& entry = place_of(context, site);
     if (replay(entry, walk, context, site, results)) return true;
     const Footprint before = footprint(context);
-    const size_t first_view = context.analysis().views.size();
+    views_.clear();
     const bool is_done = call();
-    if (is_done && footprint(context) == before) record(entry, context, site, results, first_view);
+    if (is_done && footprint(context) == before) record(entry, context, site, results);
     return is_done;
   }
+  void note_view(View view) { views_.push_back(view); }
 
  private:
   static constexpr size_t kNoView = SIZE_MAX;
+  static constexpr uint64_t kAnyEpoch = UINT64_MAX;  // of a call in which no symbol has a part
   struct Entry {
     uint64_t epoch = 0;  // of the facts; none has 0
     NodeId node = kNoNode;
@@ -42,10 +44,10 @@ class RepeatedCalls {
   Entry& place_of(ShapeContext& context, const Site& site);
   static bool replay(const Entry& entry, Walk& walk, ShapeContext& context, const Site& site,
                      std::span<const Value*> results);
-  void record(Entry& entry, ShapeContext& context, const Site& site, std::span<const Value*> results,
-              size_t first_view);
+  void record(Entry& entry, ShapeContext& context, const Site& site, std::span<const Value*> results);
 
   std::vector<Entry> entries_;  // a later call takes the place of one with its hash
+  std::vector<View> views_;     // of the call that is under way
   Arena arena_;
 };
 

@@ -70,6 +70,7 @@ const Value* Walk::result_from(const std::unordered_map<ValueId, const Value*>& 
 
 void Walk::add_view(ValueId view, ValueId of) {
   aliases_.join(view, of);
+  repeated_calls_.note_view({view, of});
   if (context_.region_depth == 0 || views_in_regions_.emplace(view, of).second) analysis_.views.push_back({view, of});
 }
 
@@ -143,11 +144,7 @@ void Walk::visit(NodeId id) {
   scratch_.rewind(mark);
 }
 
-void Walk::apply_rule(Site& site, std::span<const Value*> results, Passes& passes) {
-  if (!analysis_.options.counts_costs) {
-    follow_rule(site, results, passes);
-    return;
-  }
+void Walk::apply_rule_with_account(Site& site, std::span<const Value*> results, Passes& passes) {
   CostAccount account(context_, site.node);
   const Restored kept(passes.account, &account);
   account.close(follow_rule(site, results, passes));
@@ -211,12 +208,15 @@ void Walk::doubt_once(const Site& site, Cause cause, std::string_view what) {
 }
 
 void Walk::doubt_if_empty(const Site& site, ValueId id, const Value& value) {
+  if (&value == latest_checked_for_zero_) return;
   for (const Value* item : value.items) doubt_if_empty(site, kNoValue, *item);
   // A list of no axes is meant to be empty, and the file says so.
   const DeclaredType* declared = id == kNoValue ? nullptr : graph_.values[id].declared;
   if (declared != nullptr && declared->dims.size() == 1 && declared->dims[0].size == 0) return;
   Algebra& algebra = context_.algebra();
+  if (context_.region_depth == 0) latest_checked_for_zero_ = &value;
   for (const Expr size : value.dims) {
+    if (algebra.as_constant(size) > 0) continue;
     if (size.id >= is_checked_for_zero_.size()) is_checked_for_zero_.resize(size_t{2} * size.id + 1);
     if (is_checked_for_zero_[size.id]) continue;
     is_checked_for_zero_[size.id] = context_.region_depth == 0;

@@ -80,7 +80,7 @@ class Walk {
                                            Passes& passes);
   std::span<const Value* const> operands_in_case(std::span<const Value* const> operands, Cond choice, bool holds);
 
-  void apply_rule(Site& site, std::span<const Value*> results, Passes& passes);
+  void apply_rule_with_account(Site& site, std::span<const Value*> results, Passes& passes);
   bool follow_rule(Site& site, std::span<const Value*> results, Passes& passes);
   void stand_in(NodeId id, bool is_first_visit, std::span<const Value*> results);
   void leave_open(const Site& site, Cause cause);
@@ -126,6 +126,7 @@ class Walk {
   Cause pass_doubt_ = Cause::none;  // the gravest that holds at all sizes, so far in this pass
   NodeId enclosing_ = kNoNode;
   std::vector<bool> is_checked_for_zero_;  // by size; what holds outside any region holds from then on
+  const Value* latest_checked_for_zero_ = nullptr;
 };
 
 }  // namespace symshape::core

@@ -184,6 +184,9 @@ Cond Reasoner::simplify_junction(Cond junction) {
 Cond Reasoner::by_cases(Cond comparison) {
   const SymbolId symbol = algebra_.sole_symbol(comparison);
   if (symbol != Algebra::kManySymbols && !facts_.is_related(symbol)) return comparison;
+  // Cases within cases seldom settle a product of sizes that depend on data, and such products have many.
+  if (suppositions_ > 0 && algebra_.is_open(comparison) && !is_piecewise_linear(algebra_, comparison))
+    return comparison;
   const std::optional<Expr> choice = outermost_choice(algebra_, comparison);
   if (!choice || !may_suppose()) return comparison;
   const std::span<const Expr> parts = algebra_.operands(*choice);
