@@ -11,7 +11,7 @@ file(GLOB sources CONFIGURE_DEPENDS api/*.cpp)
 add_library(symshape ${SYMSHAPE_LIBRARY_KIND} ${sources})
 add_library(symshape::symshape ALIAS symshape)
 target_include_directories(symshape PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>)
-target_link_libraries(symshape PUBLIC symshape::sdk PRIVATE symshape_host)
+target_link_libraries(symshape PUBLIC symshape::sdk PRIVATE symshape_host symshape_checks)
 target_compile_definitions(symshape PRIVATE SYMSHAPE_VERSION="${PROJECT_VERSION}")
 target_link_options(symshape PRIVATE "LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/api/exports.map")
 set_target_properties(symshape PROPERTIES

@@ -15,8 +15,6 @@ list(FILTER checks EXCLUDE REGEX "/(graph_case|malformed|mutator|test_engine)\\.
 add_library(symshape_checks STATIC EXCLUDE_FROM_ALL ${checks})
 target_include_directories(symshape_checks PRIVATE ${PROJECT_SOURCE_DIR}/host/include)
 target_link_libraries(symshape_checks PRIVATE symshape::sdk)
-# host/ defines that target later.
-cmake_language(DEFER DIRECTORY ${PROJECT_SOURCE_DIR} CALL target_link_libraries symshape PRIVATE symshape_checks)
 
 if(SYMSHAPE_TESTS)
   include(cmake/SymshapeTestKit.cmake)

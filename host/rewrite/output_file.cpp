@@ -80,7 +80,7 @@ void OutputFile::commit() {
     // Only root may give a file away; anyone may give it to a group of their own.
     [[maybe_unused]] const bool is_kept =
         fchown(descriptor_, old.st_uid, old.st_gid) == 0 || fchown(descriptor_, -1, old.st_gid) == 0;
-    if (fchmod(descriptor_, old.st_mode & ALLPERMS) != 0) fail(errno);
+    if (fchmod(descriptor_, old.st_mode & ~S_IFMT) != 0) fail(errno);
   }
   if (fsync(descriptor_) != 0 || close(std::exchange(descriptor_, -1)) != 0) fail(errno);
   stop_if_interrupted();

@@ -4,8 +4,8 @@
 #include <algorithm>
 #include <cerrno>
 #include <cstdint>
+#include <cstdio>
 #include <filesystem>
-#include <fstream>
 #include <memory>
 #include <system_error>
 
@@ -15,7 +15,8 @@ namespace symshape::host {
 
 MappedFile::MappedFile(const std::string& path) {
   constexpr size_t kChunk = size_t{16} << 20U;  // the browser copies each read, and the page counts them as progress
-  std::ifstream file(path, std::ios::binary);
+  // A stream would ask the browser for 4 KiB at a time.
+  const std::unique_ptr<std::FILE, int (*)(std::FILE*)> file(std::fopen(path.c_str(), "rb"), std::fclose);
   if (!file) throw core::Error(core::Fault::io, std::generic_category().message(errno));
   const uintmax_t size = std::filesystem::file_size(path);
   if (size > PTRDIFF_MAX) {
@@ -23,7 +24,7 @@ MappedFile::MappedFile(const std::string& path) {
   }
   auto bytes = std::make_unique_for_overwrite<char[]>(size);
   for (size_t done = 0; done < size; done += kChunk) {
-    if (!file.read(bytes.get() + done, static_cast<std::streamsize>(std::min<size_t>(kChunk, size - done)))) {
+    if (std::fread(bytes.get() + done, std::min<size_t>(kChunk, size - done), 1, file.get()) != 1) {
       throw core::Error(core::Fault::io, "it has changed or moved since it was chosen; choose it again");
     }
   }
