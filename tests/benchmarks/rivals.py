@@ -27,6 +27,7 @@ RIVALS = {
     "ort": "ONNX Runtime's script",
     "osi": "onnx-shape-inference",
 }
+SUITES = {"paddle": ["paddle-models"], "onnx": ["onnx-models", "onnx-wild"]}
 
 
 @dataclass(frozen=True)
@@ -67,8 +68,8 @@ def time_rival(peers: Path, rival: str, folder: Path) -> dict[str, Seconds]:
     return {name: Seconds(**r["seconds"]) for name, r in found.items() if r.get("seconds") and "stopped" not in r}
 
 
-def compare(options: argparse.Namespace, rival: str) -> str:
-    folder = options.corpus / ("paddle-models" if rival == "paddle" else "onnx-models")
+def compare(options: argparse.Namespace, rival: str, suite: str) -> str:
+    folder = options.corpus / suite
     # Paddle's driver repeats inside one process; ONNX's takes a new one for each run. We do as each does.
     processes, runs_in_process = {"paddle": (1, RUNS), "onnx": (RUNS, 1)}.get(rival, (1, 1))
     rounds = [time_rival(options.peers, rival, folder) for _ in range(processes)]
@@ -84,7 +85,7 @@ def compare(options: argparse.Namespace, rival: str) -> str:
         times = "".join(f"{1e3 * t:11.3f}" for t in (ours.load, ours.infer, theirs.load, theirs.infer))
         print(f"{rival:7}{model.stem:32}{times}{inference[-1]:9.1f}x{whole[-1]:9.1f}x", flush=True)
     return (
-        f"| {RIVALS[rival]} | {len(whole)} | {geometric_mean(inference):.1f}x | {min(inference):.1f}x "
+        f"| {RIVALS[rival]} | {suite} | {len(whole)} | {geometric_mean(inference):.1f}x | {min(inference):.1f}x "
         f"| {geometric_mean(whole):.1f}x | {', '.join(left_out) or 'none'} |"
     )
 
@@ -138,16 +139,18 @@ def compare_start(options: argparse.Namespace) -> str:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("corpus", type=Path, help="has paddle-models and onnx-models")
+    parser.add_argument("corpus", type=Path, help="has paddle-models, onnx-models and onnx-wild")
     parser.add_argument("peers", type=Path, help="has paddle_pass.py and onnx_peers.py")
     parser.add_argument("--programs", type=Path, default=Path(__file__).parents[2] / "build/bin")
     parser.add_argument("--only", nargs="*", choices=RIVALS, default=list(RIVALS))
     options = parser.parse_args()
 
     print(f"{'milliseconds':39}{'our load':>11}{'infer':>11}{'their load':>11}{'infer':>11}{'infer':>10}{'both':>10}")
-    rows = [compare(options, rival) for rival in options.only]
-    print("\n| against | models | inference | on the worst model | load + inference | left out, as the rival gave up |")
-    print("| --- " * 6 + "|", *rows, "", compare_plans(options), compare_start(options), sep="\n")
+    rows = [compare(options, rival, suite) for rival in options.only for suite in SUITES.get(rival, ["onnx-models"])]
+    print(
+        "\n| against | on | models | inference | on the worst model | load + inference | left out, as the rival gave up |"
+    )
+    print("| --- " * 7 + "|", *rows, "", compare_plans(options), compare_start(options), sep="\n")
 
 
 if __name__ == "__main__":

@@ -2,13 +2,14 @@
 """Times `symshape simplify` beside onnxsim, from file to file, on each ONNX model of some folders.
 
 Both get the same copy of a model, with made-up numbers for any weights that its folder lacks. symshape is timed as a
-whole process, and onnxsim as a call, without Python's start-up or imports. Needs onnx and onnxsim.
+whole process. onnxsim is timed as one too, and as a call, without Python's start-up or imports. Needs onnx and onnxsim.
 """
 
 import argparse
 import importlib
 import resource
 import subprocess
+import sys
 import tempfile
 import time
 from collections.abc import Callable
@@ -31,6 +32,10 @@ def processor_seconds(work: Callable[[], object]) -> float:
     return so_far() - start
 
 
+def command_seconds(*command: str | Path) -> float:
+    return processor_seconds(lambda: subprocess.run(command, check=True, capture_output=True))
+
+
 def with_weights(path: Path) -> onnx.ModelProto:
     model = onnx.load(path, load_external_data=False)
     noise = np.random.default_rng(0)
@@ -42,16 +47,16 @@ def with_weights(path: Path) -> onnx.ModelProto:
     return model
 
 
-def times_faster(program: str, path: Path, folder: Path) -> float | None:
-    """None if onnxsim gives up."""
+def times_faster(program: str, path: Path, folder: Path) -> tuple[float, float] | None:
+    """Than onnxsim's command, and than its call. None if onnxsim gives up."""
     source, result = folder / "source.onnx", folder / "result.onnx"
     onnx.save(with_weights(path), source)
     try:
         theirs = processor_seconds(lambda: onnx.save(onnxsim.simplify(onnx.load(source))[0], result))
     except Exception:  # noqa: BLE001 - it raises every kind
         return None
-    command = [program, "simplify", str(source), "-o", str(result)]
-    return theirs / processor_seconds(lambda: subprocess.run(command, check=True, capture_output=True))
+    ours = command_seconds(program, "simplify", source, "-o", result)
+    return command_seconds(sys.executable, "-m", "onnxsim", source, result) / ours, theirs / ours
 
 
 def main() -> None:
@@ -64,9 +69,16 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as folder:
         for path in sorted(path for each in options.folders for path in each.glob("*.onnx")):
             ratio = times_faster(options.program, path, Path(folder))
-            print(f"{path.stem:32}", "onnxsim gave up" if ratio is None else f"{ratio:7.1f}x", flush=True)
+            print(
+                f"{path.stem:32}",
+                "onnxsim gave up" if ratio is None else f"{ratio[0]:7.1f}x{ratio[1]:7.1f}x",
+                flush=True,
+            )
             ratios += [] if ratio is None else [ratio]
-    print(f"{geometric_mean(ratios):.1f}x faster on {len(ratios)} models, and {min(ratios):.1f}x on the worst")
+    for rival, each in zip(["command", "call"], zip(*ratios, strict=True), strict=True):
+        print(
+            f"{geometric_mean(each):.1f}x faster than its {rival} on {len(each)} models, {min(each):.1f}x on the worst"
+        )
 
 
 if __name__ == "__main__":
