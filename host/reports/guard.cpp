@@ -163,7 +163,7 @@ class FailureTexts {
       return print_(number) + ", as " + name_of_input(symbol.input) + '[' + std::to_string(symbol.position) + "] is";
     }
     const std::string least = std::to_string(symbol.range.lower), greatest = std::to_string(symbol.range.upper);
-    if (core::is_exact(symbol.range)) return least;
+    if (core::is_exact(symbol.range)) return std::to_string(symbol.range.lower);
     return symbol.range.has_upper() ? "from " + least + " to " + greatest : "at least " + least;
   }
 
