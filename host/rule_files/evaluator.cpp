@@ -21,7 +21,7 @@ class Evaluator {
   Evaluated<T> alone(T (Evaluator::*evaluate)(Expr), Expr e) {
     const Cond outer = std::exchange(is_defined_, true);
     const T value = (this->*evaluate)(e);
-    return {value, std::exchange(is_defined_, outer), bad_index_};
+    return {value, std::exchange(is_defined_, outer), bad_index_, is_lost_};
   }
 
   Dim size(Expr e) {
@@ -42,11 +42,7 @@ class Evaluator {
       case Kind::broadcast: return broadcast_of(e);
       case Kind::select:
         return chosen(operands, &Evaluator::size, [](Cond test, Dim a, Dim b) { return select(test, a, b); });
-      case Kind::rounded: {
-        const std::optional<Dim> whole =
-            compute_float(float_step(algebra_.real_op(e)), DType::int64, real(operands[0])).integer();
-        return whole ? *whole : unknown_integer();
-      }
+      case Kind::rounded: return rounded(float_step(algebra_.real_op(e)), real(operands[0]));
       case SYMSHAPE_REAL_KINDS:
       case SYMSHAPE_CONDITION_KINDS: break;
     }
@@ -146,6 +142,22 @@ class Evaluator {
     return found;
   }
 
+  Dim rounded(int32_t step, const Element& number) {
+    const std::optional<Dim> whole = compute_float(step, DType::int64, number).integer();
+    is_lost_ |= !whole;
+    return whole.value_or(0);
+  }
+
+  // The ABI compares only integers.
+  Cond is_negative(const Element& number) {
+    if (const std::optional<double> constant = number.constant()) return *constant < 0;
+    return rounded(SYMSHAPE_FLOAT_FLOOR, number) < 0;
+  }
+  Cond is_positive(const Element& number) {
+    if (const std::optional<double> constant = number.constant()) return *constant > 0;
+    return rounded(SYMSHAPE_FLOAT_CEIL, number) > 0;
+  }
+
   Element real(Expr e) {
     if (const std::optional<double> number = algebra_.as_real_constant(e)) return Element::real(*number);
     const std::span<const Expr> operands = algebra_.operands(e);
@@ -156,7 +168,10 @@ class Evaluator {
                         : step == RealOp::to_float16 ? DType::float16
                         : step == RealOp::to_float32 ? DType::float32
                                                      : DType::float64;
-    return compute_float(float_step(step), dtype, first, operands.size() > 1 ? real(operands[1]) : Element());
+    const Element second = operands.size() > 1 ? real(operands[1]) : Element();
+    if (step == RealOp::divide && !need(is_negative(second) || is_positive(second))) return first;
+    if (step == RealOp::sqrt && !need(!is_negative(first))) return first;
+    return compute_float(float_step(step), dtype, first, second);
   }
 
   static int32_t float_step(RealOp step) {
@@ -190,6 +205,7 @@ class Evaluator {
   const Bindings& bindings_;
   Cond is_defined_ = true;
   const Mention* bad_index_ = nullptr;
+  bool is_lost_ = false;
 };
 
 }  // namespace

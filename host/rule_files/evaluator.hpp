@@ -18,6 +18,7 @@ struct Evaluated {
   T value;
   Cond is_defined;           // false where it divides by zero, for one
   const Mention* bad_index;  // the first that is past its list's end
+  bool is_lost;              // a float in it rounds to no int64
 };
 
 // Every variable that the formula mentions must have a value.

@@ -73,7 +73,8 @@ class WrittenRule::Application {
     for (const Formula& expectation : signature_->expectations) {
       const Evaluated<Cond> result = evaluate_condition(*signature_, bindings_, expectation);
       check_indices(result);
-      op_.doubt_unless(result.is_defined && result.value, placed("may go wrong unless " + expectation.text).c_str());
+      op_.doubt_unless(Cond(!result.is_lost) && result.is_defined && result.value,
+                       placed("may go wrong unless " + expectation.text).c_str());
     }
   }
 
@@ -264,7 +265,7 @@ class WrittenRule::Application {
     if (!is_known(cost)) return;
     const Evaluated<Dim> result = evaluate_size(*signature_, bindings_, cost);
     check_indices(result);
-    if (result.is_defined.proved()) op_.set_cost(result.value);
+    if (!result.is_lost && result.is_defined.proved()) op_.set_cost(result.value);
   }
 
   std::optional<Shape>& bound_by(const Entry& entry) {
@@ -283,8 +284,9 @@ class WrittenRule::Application {
   template <class T>
   T defined(const Evaluated<T>& result, const Formula& formula) {
     check_indices(result);
+    if (result.is_lost) leave_open();
     if (!result.is_defined.proved())
-      require(result.is_defined, formula.text + " must have a value, with no division by zero");
+      require(result.is_defined, formula.text + " must have a value, with no division by zero or root of a negative");
     return result.value;
   }
 

@@ -8,7 +8,7 @@ namespace symshape::rule_file_tests {
 namespace {
 
 TEST_F(RuleFile, TheFirstFormatStillMeansTheSame) {
-  EXPECT_EQ(test_report(project_file("tests/rule_files/format_1.rules")), "54 passed, 0 failed\n");
+  EXPECT_EQ(test_report(project_file("tests/rule_files/format_1.rules")), "58 passed, 0 failed\n");
 }
 
 TEST_F(RuleFile, ReadsTheSameHoweverItIsSaved) {

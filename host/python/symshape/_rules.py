@@ -170,6 +170,7 @@ def _is_plain_data(annotation: object) -> bool:
 
 def _set_results(raw: _native.Op, returned: object) -> None:
     results = returned if isinstance(returned, tuple | list) else [returned]
+    views = []
     for index, result in enumerate(results):
         if not isinstance(result, Tensor):
             raise TypeError(
@@ -179,6 +180,8 @@ def _set_results(raw: _native.Op, returned: object) -> None:
         # A model may leave results off the end of an op.
         if raw.wants_output(index):
             raw.set_output(index, result._as_result())
-    for index, result in enumerate(results):
-        if raw.wants_output(index) and result._view_of is not None:
-            raw.set_view(index, result._as_result(), result._view_of)
+            if result._view_of is not None:
+                views.append((index, result._as_result(), result._view_of))
+    # Last, since a view may raise a doubt.
+    for view in views:
+        raw.set_view(*view)
