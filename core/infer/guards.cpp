@@ -142,9 +142,9 @@ void doubt_open_floats(Analysis& analysis) {
   const Algebra& algebra = analysis.algebra;
   for (const Guard& guard : analysis.guards) {
     if (algebra.kind(guard.number) == Kind::rounded && algebra.is_partial(guard.number) &&
-        algebra.is_open(guard.number)) {
-      analysis.doubts.push_back(
-          {guard.ops[0], cause_of(analysis, guard.number), "may cast a float that is not finite"});
+        (algebra.is_open(guard.number) || depends_on_data(analysis, guard.number))) {
+      analysis.doubts.push_back({guard.ops[0], std::max(cause_of(analysis, guard.number), Cause::data),
+                                 "may cast a float that is not finite"});
     }
   }
 }

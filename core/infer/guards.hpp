@@ -65,7 +65,8 @@ class GuardLog {
 // Once the open sizes are known: writes the conditions, and drops the guards on data that no shape depends on.
 void finish_guards(Analysis& analysis);
 
-// Bounds on an open size leave out the values at which a float is infinite, so no request would fail such a guard.
+// Bounds on an open size, or on an input's contents, leave out the values at which a float is infinite, so no request
+// would fail such a guard.
 void doubt_open_floats(Analysis& analysis);
 
 }  // namespace symshape::core
