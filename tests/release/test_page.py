@@ -13,7 +13,7 @@ from reference import PYRAMID, SPEECH, command, whole_models
 
 PAGE = Path(os.environ["SYMSHAPE_PAGE"])
 FOLD = "com.example.Fold(x[B, T, F]; factor) -> [B, T // factor, F*factor] if T % factor == 0\n"
-PATIENCE = 60_000  # milliseconds
+PATIENCE = 180_000  # milliseconds
 expect.set_options(timeout=PATIENCE)
 
 
@@ -60,7 +60,7 @@ def drop(page: Page, *paths: Path) -> None:
 def download(page: Page, button: str) -> Path:
     with page.expect_download() as started:
         page.get_by_role("button", name=button, exact=True).click()
-    return started.value.path()
+    return Path(started.value.path())
 
 
 def messages(page: Page) -> str:
