@@ -52,6 +52,7 @@ if(EMSCRIPTEN)
   include(cmake/Browser.cmake)
 endif()
 
+include(cmake/HeaderLibraries.cmake)
 add_subdirectory(sdk)
 add_subdirectory(core)
 add_subdirectory(host)

@@ -1,4 +1,4 @@
-# The header-only libraries that the host uses. A toolchain with a system root of its own must not see /usr/include, so
+# The header-only libraries. A toolchain with a system root of its own must not see /usr/include, so
 # it is given a folder that holds only these.
 set(SYMSHAPE_HEADER_LIBRARIES "" CACHE PATH "A folder with boost, CLI, fmt, nlohmann, protozero and spdlog")
 

@@ -1,5 +1,3 @@
-include(${PROJECT_SOURCE_DIR}/cmake/HeaderLibraries.cmake)
-
 file(GLOB sources CONFIGURE_DEPENDS readers/*.cpp readers/*/*.cpp rewrite/*.cpp rewrite/*/*.cpp engine/*.cpp reports/*.cpp
      rule_files/*.cpp scaffold/*.cpp platform/${SYMSHAPE_PLATFORM}/*.cpp)
 add_library(symshape_host STATIC ${sources})
