@@ -1,5 +1,3 @@
-find_package(Boost 1.74 REQUIRED)
-
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
 list(FILTER sources EXCLUDE REGEX "/core/tests/")
 add_library(symshape_core STATIC ${sources})
