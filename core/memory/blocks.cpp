@@ -58,6 +58,11 @@ int64_t Blocks::live_peak(std::span<const int64_t> sizes) const {
 
 BlockSizes::BlockSizes(const Analysis& analysis, const Timeline& timeline, const Blocks& blocks) : formulas(1) {
   std::map<std::pair<int64_t, std::vector<Expr>>, uint32_t> by_meaning;
+  const auto intern = [&](Formula formula) {
+    const auto [entry, is_new] = by_meaning.try_emplace({formula.bits, formula.dims}, formulas.size());
+    if (is_new) formulas.push_back(std::move(formula));
+    return entry->second;
+  };
   const auto formula_of = [&](const Value& tensor) {
     Formula formula{symshape_dtype_describe(tensor.dtype).bits, {}};
     for (const Expr dim : tensor.dims) {
@@ -67,17 +72,16 @@ BlockSizes::BlockSizes(const Analysis& analysis, const Timeline& timeline, const
     }
     if (formula.bits == 0) formula.dims.clear();
     std::sort(formula.dims.begin(), formula.dims.end());
-    const auto [entry, is_new] = by_meaning.try_emplace({formula.bits, formula.dims}, formulas.size());
-    if (is_new) formulas.push_back(std::move(formula));
-    return entry->second;
+    return intern(std::move(formula));
   };
   std::unordered_map<const Value*, uint32_t> by_tensor{{nullptr, kUnknown}};
   for (BlockId block = 0; block < blocks.count(); ++block) {
     const Value* tensor = sized_tensor(analysis, timeline, blocks.owner(block));
     const auto [entry, is_new] = by_tensor.try_emplace(tensor);
     if (is_new) entry->second = formula_of(*tensor);
-    of_blocks.push_back(entry->second);
-    formulas[entry->second].is_read |= timeline.lives[blocks.owner(block)].is_read;
+    const Life& life = timeline.lives[blocks.owner(block)];
+    of_blocks.push_back(tensor == nullptr && life.is_only_from_zero ? intern({0, {}}) : entry->second);
+    formulas[of_blocks.back()].is_read |= life.is_read;
   }
 }
 

@@ -87,10 +87,10 @@ class GreatestSizes {
 }  // namespace
 
 ArenaLayout fixed_layout(const Analysis& analysis, int64_t alignment) {
-  const Timeline timeline = timeline_of(analysis);
-  const Blocks blocks(timeline);
   // A plan takes sizes of 0 too.
   const std::unique_ptr<const Analysis> from_zero = infer_from_zero(analysis);
+  const Timeline timeline = timeline_of(analysis, from_zero.get());
+  const Blocks blocks(timeline);
   const Analysis& widest = from_zero ? *from_zero : analysis;
   const BlockSizes sizes(widest, timeline, blocks);
   const std::vector<int64_t> greatest = GreatestSizes(widest).of(sizes);

@@ -11,7 +11,7 @@ namespace symshape::core {
 
 Planner::Planner(const Analysis& analysis, const Analysis* from_zero, std::span<const ValueId> chosen,
                  std::optional<int64_t> alignment) {
-  const Timeline timeline = alignment ? timeline_of(analysis) : Timeline{};
+  const Timeline timeline = alignment ? timeline_of(analysis, from_zero) : Timeline{};
   const Blocks blocks(timeline);
   std::vector<StackingOrder> orders;
   for (const Analysis* source : {&analysis, from_zero}) {
@@ -37,9 +37,7 @@ bool keeps_views(const Analysis& first, const Analysis& second) {
 }
 
 std::optional<ArenaLayout> arena_for(const Analysis& analysis, std::span<const InputView> inputs) {
-  const bool has_empty =
-      std::ranges::any_of(inputs, [](InputView input) { return std::ranges::count(input.shape, 0) > 0; });
-  const Planner planner(analysis, has_empty ? infer_from_zero(analysis).get() : nullptr, {}, kDefaultAlignment);
+  const Planner planner(analysis, infer_from_zero(analysis).get(), {}, kDefaultAlignment);
   std::vector<Interval> cells(planner.cell_count());
   const Planner::Outcome outcome = planner.run(
       inputs.size(), [inputs](size_t i) { return inputs[i]; }, cells);

@@ -17,10 +17,63 @@ const Value* type_of_life(const Analysis& analysis, const Timeline& timeline, Va
   return has_item ? list->items[life.position] : nullptr;
 }
 
+// Which values a request may have. A region that cannot run leaves all of its values unknown, but one that runs may
+// have some too, such as a list that grows in a loop.
+class Presence {
+ public:
+  explicit Presence(const Analysis& analysis)
+      : analysis_(analysis), graph_(*analysis.graph), is_reached_(graph_.values.size()) {
+    for (const Port& input : graph_.inputs) is_reached_[input.value] = true;
+    reach(kMainRegion);
+  }
+
+  [[nodiscard]] bool has(ValueId id) const {
+    return is_reached_[id] && analysis_.values[id]->kind != Value::Kind::absent;
+  }
+
+ private:
+  [[nodiscard]] bool is_unknown(ValueId id) const {
+    return id != kNoValue && analysis_.values[id]->kind == Value::Kind::unknown;
+  }
+
+  [[nodiscard]] bool has_known_value(RegionId region) const {
+    const auto is_known = [&](ValueId id) { return id != kNoValue && !is_unknown(id); };
+    return std::ranges::any_of(graph_.regions[region].arguments, is_known) ||
+           std::ranges::any_of(graph_.regions[region].nodes, [&](NodeId id) {
+             return std::ranges::any_of(graph_.nodes[id].results, is_known) ||
+                    std::ranges::any_of(graph_.nodes[id].regions,
+                                        [&](RegionId inner) { return has_known_value(inner); });
+           });
+  }
+
+  void reach(RegionId region) {
+    for (const ValueId argument : graph_.regions[region].arguments) is_reached_[argument] = true;
+    for (const NodeId id : graph_.regions[region].nodes) {
+      bool is_followed = analysis_.missing_rules.empty() && analysis_.left_open.empty();
+      for (const ValueId result : graph_.nodes[id].results) {
+        if (result != kNoValue) is_reached_[result] = true;
+        is_followed = is_followed && !is_unknown(result);
+      }
+      for (const RegionId inner : graph_.nodes[id].regions) {
+        if (!is_followed || has_known_value(inner)) reach(inner);
+      }
+    }
+  }
+
+  const Analysis& analysis_;
+  const Graph& graph_;
+  std::vector<bool> is_reached_;  // by ValueId
+};
+
 class TimelineBuilder {
  public:
-  explicit TimelineBuilder(const Analysis& analysis)
-      : analysis_(analysis), graph_(*analysis.graph), births_(graph_.values.size()) {
+  TimelineBuilder(const Analysis& analysis, const Analysis& widest)
+      : analysis_(analysis),
+        widest_(widest),
+        graph_(*analysis.graph),
+        present_(analysis),
+        present_from_zero_(widest),
+        births_(graph_.values.size()) {
     lives_.resize(graph_.values.size());
     for (ValueId id = 0; id < lives_.size(); ++id) lives_[id].owner = id;
     timeline_.is_activation.resize(lives_.size());
@@ -82,7 +135,8 @@ class TimelineBuilder {
   void define(ValueId id, Life::Role role, Birth birth) {
     timeline_.is_activation[id] = true;
     give_bytes(id, *analysis_.values[id], role, birth.step);
-    lives_[id].exists &= !is_unreached(id, birth.depth);
+    lives_[id].exists = present_.has(id) || present_from_zero_.has(id);
+    lives_[id].is_only_from_zero = lives_[id].exists && !present_.has(id);
     births_[id] = std::move(birth);
   }
 
@@ -107,12 +161,6 @@ class TimelineBuilder {
     defined_.push_back(id);
     lives_[id].role = role;
     return lives_[id];
-  }
-
-  // Where every op has a rule, only a region that cannot run leaves its values wholly unknown.
-  [[nodiscard]] bool is_unreached(ValueId id, uint8_t depth) const {
-    return depth > 0 && analysis_.values[id]->kind == Value::Kind::unknown && analysis_.missing_rules.empty() &&
-           analysis_.left_open.empty();
   }
 
   // Whether the op only makes a list of these values, or takes one apart into them. Builtin ops have no kernel.
@@ -268,7 +316,7 @@ class TimelineBuilder {
     for (const ValueId item : life.items) {
       if (lives_[item].list == id) add_activations(value, item);
     }
-    const Value* tensor = sized_tensor(analysis_, timeline_, id);
+    const Value* tensor = sized_tensor(life.is_only_from_zero ? widest_ : analysis_, timeline_, id);
     if (life.is_list || (tensor == nullptr && !life.is_read)) return;
     for (const uint32_t end : births_[value].branch_ends)
       timeline_.activations.push_back({value, id, tensor, end, end});
@@ -276,7 +324,10 @@ class TimelineBuilder {
   }
 
   const Analysis& analysis_;
+  const Analysis& widest_;
   const Graph& graph_;
+  Presence present_;
+  Presence present_from_zero_;
   Timeline timeline_;
   std::vector<Life>& lives_ = timeline_.lives;
   std::vector<Birth> births_;     // by ValueId
@@ -287,7 +338,9 @@ class TimelineBuilder {
 
 }  // namespace
 
-Timeline timeline_of(const Analysis& analysis) { return TimelineBuilder(analysis).build(); }
+Timeline timeline_of(const Analysis& analysis, const Analysis* from_zero) {
+  return TimelineBuilder(analysis, from_zero != nullptr ? *from_zero : analysis).build();
+}
 
 const Value* sized_tensor(const Analysis& analysis, const Timeline& timeline, ValueId id) {
   const Value* value = type_of_life(analysis, timeline, id);

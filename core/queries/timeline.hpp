@@ -16,8 +16,9 @@ struct Life {
 
   Role role = Role::weight;
   bool is_read = false;
-  bool exists = true;    // not if it is absent, or in a region that cannot run
-  bool is_list = false;  // of known length, so that it has no bytes but its items'
+  bool exists = true;              // not if it is absent, or in a region that cannot run
+  bool is_only_from_zero = false;  // it exists only where some input is empty
+  bool is_list = false;            // of known length, so that it has no bytes but its items'
   // An op writes to it, or to what may be the same memory, and another name for that memory is read later. Whether that
   // read sees the write is for the runtime to say.
   bool is_written_elsewhere = false;
@@ -49,7 +50,8 @@ struct Timeline {
   bool has_regions = false;
 };
 
-Timeline timeline_of(const Analysis& analysis);
+// With what infer_from_zero gives, it also has the values that only an empty input leads to, with that one's tensors.
+Timeline timeline_of(const Analysis& analysis, const Analysis* from_zero = nullptr);
 
 // What an analysis of the same graph says of one of the timeline's lives. Null unless that gives its bytes.
 const Value* sized_tensor(const Analysis& analysis, const Timeline& timeline, ValueId id);

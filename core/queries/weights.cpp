@@ -19,9 +19,11 @@ Wide stored_bytes(const Algebra& algebra, const Value& value) {
   return (bits + 7) / 8;
 }
 
-bool holds_its_result(const Node& node) {
+// ONNX's Constant may also give it as plain numbers.
+bool holds_its_result(const Graph& graph, const Node& node) {
   return node.operands.empty() && node.results.size() == 1 && node.results[0] != kNoValue &&
-         std::ranges::count(node.attributes, SYMSHAPE_ATTRIBUTE_VALUE, &Attribute::kind) > 0;
+         (graph.op_types[node.type].name == "ai.onnx.Constant" ||
+          std::ranges::count(node.attributes, SYMSHAPE_ATTRIBUTE_VALUE, &Attribute::kind) > 0);
 }
 
 }  // namespace
@@ -34,7 +36,7 @@ std::optional<int64_t> weight_bytes(const Analysis& analysis) {
     if (!graph.values[id].name.empty()) total += stored_bytes(analysis.algebra, *analysis.values[id]);
   }
   for (const Node& node : graph.nodes) {
-    if (holds_its_result(node)) total += stored_bytes(analysis.algebra, *analysis.values[node.results[0]]);
+    if (holds_its_result(graph, node)) total += stored_bytes(analysis.algebra, *analysis.values[node.results[0]]);
   }
   return total <= INT64_MAX ? std::optional(static_cast<int64_t>(total)) : std::nullopt;
 }

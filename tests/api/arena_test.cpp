@@ -132,6 +132,30 @@ TEST(Arena, LetsBranchesShareSpace) {
   EXPECT_EQ(second.yields[0], planned.graph().ops[3]->results[0]);
 }
 
+TEST(Arena, PlacesABranchThatOnlyAnEmptyInputTakes) {
+  const Bytes graph =
+      rows_of_16() + input("spare", tensor_type({"1", "16"})) + node("Size", {"x"}, {"count"}) +
+      node("Sub", {"count", "count"}, {"zero"}) + node("Equal", {"count", "zero"}, {"is_empty"}) +
+      node("If", {"is_empty"}, {"y"},
+           onnx_writer::branches(node("Relu", {"spare"}, {"t1"}) + node("Relu", {"t1"}, {"t2"}) + output("t2"),
+                                 node("Relu", {"x"}, {"e"}) + output("e"))) +
+      output("y");
+  Planned planned(of_graph(graph));
+  EXPECT_TRUE(planned.at({{0, 16}, {1, 16}}).is_complete);
+  for (const char* name : {"t1", "t2"}) {
+    EXPECT_GE(planned.offset(name), 0);
+    EXPECT_EQ(planned.arena().sizes[planned.index(name)], 64);
+  }
+  EXPECT_NE(planned.offset("t1"), planned.offset("t2"));
+  EXPECT_TRUE(planned.at({{5, 16}, {1, 16}}).is_complete);
+  EXPECT_EQ(planned.arena().sizes[planned.index("t1")], 0);
+
+  EXPECT_GE(Layout(of_graph(graph, {{"assume", "N <= 8"}})).arena().offsets[planned.index("t1")], 0);
+  Planned never_empty(of_graph(graph, {{"dim", "N=1..8"}}));
+  EXPECT_TRUE(never_empty.at({{5, 16}, {1, 16}}).is_complete);
+  EXPECT_EQ(never_empty.offset("t1"), SYMSHAPE_OFFSET_NONE);
+}
+
 TEST(Arena, RefusesWhatOverflows) {
   Planned planned(of_graph(input("x", tensor_type({"N"})) + node("Relu", {"x"}, {"a"}) +
                            node("Add", {"a", "x"}, {"y"}) + output("y")));

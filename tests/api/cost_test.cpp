@@ -364,6 +364,22 @@ TEST(Cost, FollowsALoopWithNoFormulaOnlyAtARequest) {
   EXPECT_EQ(cost["exact"], true);
 }
 
+TEST(Cost, LeavesALoopsUnknownValueToTheRuntime) {
+  Network network;
+  network.input("x", "N 4").number("turns", 3).op("Optional", {}, {"nothing"});
+  network.op("Loop", {"turns", "", "nothing"}, {"last"}).region({"turn", "go", "state"});
+  network.op("OptionalHasElement", {"state"}, {"has"}).op("Optional", {"x"}, {"next"}).yields({"go", "next"});
+  const Json offsets = cost_of(network.attributes(R"({"body": 0})").gives({"last"}), {"x=2x4"})["arena"]["offsets"];
+  EXPECT_EQ(offsets.at("state"), nullptr);
+  EXPECT_TRUE(offsets.at("next").is_number());
+}
+
+TEST(Cost, WeighsAConstantOfPlainNumbers) {
+  Network network;
+  network.op("Constant", {}, {"list"}).attributes(R"({"value_ints": [1, 2, 3]})");
+  EXPECT_EQ(cost_of(network.gives({"list"}))["weight_bytes"], 24);
+}
+
 TEST(Cost, CountsEveryTurnOfAScan) {
   Network network;
   network.input("x", "T N 4").weight("w", "4 5").op("Scan", {"x"}, {"y"}).region({"row"});
