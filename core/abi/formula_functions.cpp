@@ -202,15 +202,7 @@ symshape_outcome require(symshape_op* op, symshape_cond test, const char* messag
 }
 
 symshape_outcome doubt_unless(symshape_op* op, symshape_cond test, const char* what) {
-  return with_op(op, [&] {
-    ShapeContext& context = op->context();
-    const Cond unless = context.solver().simplify(op->from(test));
-    const std::string text = printable(&op->given(what));
-    op->trusted() = op->algebra().both(op->trusted(), unless);
-    const Cause cause = depends_on_data(context.analysis(), unless) ? Cause::data : Cause::lost;
-    if (unless == kTrue) return;
-    context.analysis().doubts.push_back({op->site().node, cause, context.analysis().arena.copy(text), unless, true});
-  });
+  return with_op(op, [&] { op->doubt_unless(op->from(test), printable(&op->given(what))); });
 }
 
 symshape_outcome reject(symshape_op* op, const char* message) {

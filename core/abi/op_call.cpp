@@ -31,6 +31,32 @@ void symshape_op::warn_of_misspellings() {
   }
 }
 
+void symshape_op::doubt_unless(core::Cond test, std::string_view what) {
+  core::Analysis& analysis = context().analysis();
+  const core::Cond unless = context().solver().simplify(test);
+  trusted_ = algebra().both(trusted_, unless);
+  if (unless == core::kTrue) return;
+  const core::Cause cause = core::depends_on_data(analysis, unless) ? core::Cause::data : core::Cause::lost;
+  analysis.doubts.push_back({site_.node, cause, analysis.arena.copy(what), unless, true});
+}
+
+// A view gets no memory, so one that is larger than its operand would lie over another value in an arena.
+void symshape_op::doubt_views_that_outgrow() {
+  for (const auto& [output, input] : views_) {
+    const Value *view = results_[output], *operand = site_.operands[input];
+    if (view == nullptr || !view->has_rank || !operand->has_rank) continue;
+    const bool is_retyped = view->dtype != operand->dtype;
+    const auto size = [&](const Value& value) {
+      Expr total = algebra().constant(is_retyped ? symshape_dtype_describe(value.dtype).bits : 1);
+      for (const Expr dim : value.dims) total = algebra().multiply(total, dim);
+      return total;
+    };
+    const bool has_size = !is_retyped || symshape_dtype_describe(view->dtype).bits > 0;
+    doubt_unless(has_size ? algebra().at_least(size(*operand), size(*view)) : core::kFalse,
+                 "may give a view that is larger than its operand");
+  }
+}
+
 symshape_outcome symshape_op::run() {
   symshape_outcome outcome = SYMSHAPE_FAILED;
   try {
@@ -47,6 +73,7 @@ symshape_outcome symshape_op::run() {
     }
   }
   if (outcome == SYMSHAPE_FAILED) misuse("failed without saying why");
+  doubt_views_that_outgrow();
   if (outcome == SYMSHAPE_LEFT_OPEN) return outcome;
   if (outcome != SYMSHAPE_DONE) misuse("returned the unknown outcome " + std::to_string(outcome));
   for (size_t i = 0; i < results_.size(); ++i) {

@@ -3,6 +3,8 @@
 
 #include <algorithm>
 #include <exception>
+#include <utility>
+#include <vector>
 
 #include "core/abi/attribute_reads.hpp"
 #include "core/abi/rule_table.hpp"
@@ -46,6 +48,12 @@ struct symshape_op {
   void note_attribute(std::string_view name, bool is_found) {
     if (!rule_.pack->is_built_in) attribute_reads_.note(name, is_found, calls_);
   }
+  // The built-in rules' views are known to fit.
+  void note_view(int64_t output, int64_t input) {
+    if (!rule_.pack->is_built_in) views_.emplace_back(output, input);
+  }
+  // The results may be anything where `test` fails. `what` is safe to print.
+  void doubt_unless(symshape::core::Cond test, std::string_view what);
   template <class T>
   T& given(T* pointer) const {
     if (pointer == nullptr) misuse("passed a null pointer");
@@ -119,6 +127,7 @@ struct symshape_op {
 
  private:
   void warn_of_misspellings();
+  void doubt_views_that_outgrow();
   [[nodiscard]] uint32_t id_in(uint64_t handle, size_t count) const {
     if ((handle ^ tag_) >= count) misuse("passed a stale or foreign handle; one lasts only until its rule returns");
     return static_cast<uint32_t>(handle);
@@ -134,6 +143,7 @@ struct symshape_op {
   std::exception_ptr failure_;
   size_t calls_ = 0;
   symshape::core::AttributeReads attribute_reads_;  // of a user's rule only
+  std::vector<std::pair<int64_t, int64_t>> views_;  // likewise: each output that is a view, and its input
 };
 
 namespace symshape::core {

@@ -185,7 +185,9 @@ symshape_outcome set_output(symshape_op* op, int64_t index, const symshape_value
 symshape_outcome set_view(symshape_op* op, int64_t output, int64_t input) {
   return with_op(op, [&] {
     const ValueId view = op->output_id(output), viewed = op->input_id(input);
-    if (view != kNoValue && viewed != kNoValue) op->walk().add_view(view, viewed);
+    if (view == kNoValue || viewed == kNoValue) return;
+    op->walk().add_view(view, viewed);
+    op->note_view(output, input);
   });
 }
 

@@ -2,7 +2,6 @@
 #include <algorithm>
 
 #include "binding.hpp"
-#include "host/rule_files/checked_view.hpp"
 #include "python_pack.hpp"
 #include "symshape/rules/axes.hpp"
 #include "symshape/rules/broadcast.hpp"
@@ -190,7 +189,7 @@ void define_op(nb::module_& module) {
           nb::arg().none(), kInRule)
       .def("wants_output", &Op::wants_output, kInRule)
       .def("set_output", nb::overload_cast<int64_t, const Value&>(&Op::set_output), kInRule)
-      .def("set_view", host::set_checked_view, kInRule)
+      .def("set_view", &Op::set_view, kInRule)
       .def("set_cost", &Op::set_cost, kInRule)
       .def("normalize_axis", normalize_axis, kInRule)
       .def("reduce_axes", reduce_axes, kInRule)

@@ -7,7 +7,6 @@
 #include "core/abi/op_call.hpp"
 #include "core/base/error.hpp"
 #include "core/base/text.hpp"
-#include "host/rule_files/checked_view.hpp"
 #include "host/rule_files/evaluator.hpp"
 #include "host/rule_files/limits.hpp"
 
@@ -69,7 +68,6 @@ class WrittenRule::Application {
     for (size_t i = 0; i < signature_->results.size(); ++i) set_result(static_cast<int64_t>(i), signature_->results[i]);
     if (signature_->cost && op_.wants_cost()) set_cost(*signature_->cost);
     // Last, since what a rule requires after a doubt counts only where there is none.
-    for (const View& view : views_) set_checked_view(op_, view.output, view.result, view.input);
     for (const Formula& expectation : signature_->expectations) {
       const Evaluated<Cond> result = evaluate_condition(*signature_, bindings_, expectation);
       check_indices(result);
@@ -79,12 +77,6 @@ class WrittenRule::Application {
   }
 
  private:
-  struct View {
-    int64_t output;
-    Value result;
-    int64_t input;
-  };
-
   void use(size_t index) {
     statement_ = rule_.statements_[index];
     signature_ = &rule_.signatures()[index];
@@ -257,7 +249,7 @@ class WrittenRule::Application {
     const Value value = has_rank ? Value::tensor(shape, dtype) : Value::unranked(dtype);
     op_.set_output(index, value);
     const std::optional<size_t> viewed = result.viewed_operand;
-    if (viewed && *viewed < inputs_.size()) views_.push_back({index, value, static_cast<int64_t>(*viewed)});
+    if (viewed && *viewed < inputs_.size()) op_.set_view(index, static_cast<int64_t>(*viewed));
   }
 
   // It requires nothing, so that counting costs does not change which sizes work.
@@ -319,7 +311,6 @@ class WrittenRule::Application {
   const Signature* signature_ = nullptr;
   std::optional<Signature> with_floats_;
   Bindings bindings_;
-  std::vector<View> views_;
 };
 
 void WrittenRule::add(const Statement& statement) {

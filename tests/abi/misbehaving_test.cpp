@@ -1,6 +1,7 @@
 // Each fault of a pack gives an error that names the pack and the cause, and leaves the engine as it was.
 #include <stdexcept>
 
+#include "symshape/arena.hpp"
 #include "symshape/pack.hpp"
 #include "tests/api/fixtures.hpp"
 
@@ -45,6 +46,37 @@ class MisbehavingPack : public ::testing::Test {
 
   Engine engine{0};
 };
+
+void add_overreaching_rules(Registry& registry) {
+  registry.add("sample.ViewOfEight", [](Op& op) {
+    op.set_view(0, 0);
+    op.set_output(0, {8}, op.input(0).dtype());
+  });
+  registry.add("sample.Refund", [](Op& op) {
+    copy(op);
+    op.set_cost(-op.input(0).with_rank(1)[0]);
+  });
+}
+constexpr symshape_pack kOverreachingPack{SYMSHAPE_ABI_VERSION, sizeof(symshape_pack), "overreaching",
+                                          detail::register_rules<add_overreaching_rules>};
+
+TEST_F(MisbehavingPack, ViewThatOutgrowsItsOperandIsLeftToTheRuntime) {
+  engine.add_pack(kOverreachingPack);
+  const ArenaPlan plan(engine.infer(model_of("ViewOfEight")));
+  ArenaPlan::Scratch scratch(plan);
+  for (const int64_t size : {7, 8}) {
+    const symshape_input request{&size, 1, nullptr, 0};
+    EXPECT_EQ(plan.run(&request, 1, scratch), size < 8 ? SYMSHAPE_VERDICT_UNDECIDED : SYMSHAPE_VERDICT_VALID);
+    EXPECT_EQ(scratch.arena.offsets[0], size < 8 ? SYMSHAPE_OFFSET_RUNTIME : 0);
+  }
+}
+
+TEST_F(MisbehavingPack, NegativeCostIsLeftOut) {
+  engine.add_pack(kOverreachingPack);
+  std::string text;
+  engine.infer(model_of("Refund")).cost({}).report(append_to(text));
+  EXPECT_PRED2(api_tests::contains, text, "macs     at least 0\n");
+}
 
 TEST_F(MisbehavingPack, FileThatCannotLoad) {
   const auto expect_refusal = [&](const std::string& path, const char* cause) {

@@ -170,7 +170,6 @@ def _is_plain_data(annotation: object) -> bool:
 
 def _set_results(raw: _native.Op, returned: object) -> None:
     results = returned if isinstance(returned, tuple | list) else [returned]
-    views = []
     for index, result in enumerate(results):
         if not isinstance(result, Tensor):
             raise TypeError(
@@ -181,7 +180,4 @@ def _set_results(raw: _native.Op, returned: object) -> None:
         if raw.wants_output(index):
             raw.set_output(index, result._as_result())
             if result._view_of is not None:
-                views.append((index, result._as_result(), result._view_of))
-    # Last, since a view may raise a doubt.
-    for view in views:
-        raw.set_view(*view)
+                raw.set_view(index, result._view_of)
