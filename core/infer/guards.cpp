@@ -158,8 +158,8 @@ void finish_guards(Analysis& analysis) {
     return algebra.is_open(guard.number) && std::ranges::any_of(algebra.symbols_in(guard.number), is_unseen);
   });
   for (Guard& guard : analysis.guards) {
-    guard.condition = algebra.both(algebra.at_least(guard.number, algebra.constant(guard.range.lower)),
-                                   algebra.at_least(algebra.constant(guard.range.upper), guard.number));
+    const Cond from_above = algebra.at_least(algebra.constant(guard.range.upper), guard.number);
+    guard.condition = algebra.both(algebra.at_least(guard.number, algebra.constant(guard.range.lower)), from_above);
   }
   if (std::ranges::any_of(analysis.guards,
                           [&](const Guard& guard) { return !guard.is_remote && algebra.is_open(guard.number); })) {

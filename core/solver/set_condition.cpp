@@ -10,8 +10,8 @@ namespace {
 
 Cond within(Algebra& algebra, Expr e, Interval part, Interval whole) {
   if (part.lower == part.upper) return algebra.equal(e, algebra.constant(part.lower));
-  return algebra.both(part.lower > whole.lower ? algebra.at_least(e, algebra.constant(part.lower)) : kTrue,
-                      part.upper < whole.upper ? algebra.at_least(algebra.constant(part.upper), e) : kTrue);
+  const Cond from_above = part.upper < whole.upper ? algebra.at_least(algebra.constant(part.upper), e) : kTrue;
+  return algebra.both(part.lower > whole.lower ? algebra.at_least(e, algebra.constant(part.lower)) : kTrue, from_above);
 }
 
 // A short range is listed member by member, so that it joins its neighbours in one `in (…)`.
@@ -111,8 +111,8 @@ std::optional<Cond> set_condition(Algebra& algebra, Expr symbol, const IntegerSe
   for (Wide above = Wide{hull.upper} + 1; above <= std::min<Wide>(range.upper, Wide{hull.upper} + period); ++above) {
     if (covered(static_cast<int64_t>(above))) regular.upper = hull.upper;
   }
-  return algebra.either(algebra.both(has_residue(algebra, symbol, residues), within(algebra, symbol, regular, range)),
-                        irregular);
+  const Cond is_regular = within(algebra, symbol, regular, range);
+  return algebra.either(algebra.both(has_residue(algebra, symbol, residues), is_regular), irregular);
 } catch (const Unrepresentable&) {
   return std::nullopt;
 }

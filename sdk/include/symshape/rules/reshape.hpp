@@ -49,7 +49,8 @@ inline Cancelled cancel_sizes(const Shape& left, const Shape& right) {
 
 inline void require_same_count(Op& op, const Shape& input, const Shape& result) {
   const Cancelled sizes = cancel_sizes(input, result);
-  const Cond equal = product(sizes.left) == product(sizes.right);
+  const Dim right = product(sizes.right);
+  const Cond equal = product(sizes.left) == right;
   if (!equal.proved()) op.require(equal || is_empty(sizes.shared), "the new shape must have as many elements");
 }
 

@@ -79,8 +79,8 @@ inline Slice forward_slice(Dim size, Dim start, Dim end, Dim step) {
   Dim span = distance_to_bound(size, start, end);
   if (!from_back.refuted()) {
     first = select(from_back, larger(size + start, 0), start);
-    span =
-        select(from_back, smaller(distance_to_bound(size, size + start, end), distance_to_bound(size, 0, end)), span);
+    const Dim from_zero = distance_to_bound(size, 0, end);
+    span = select(from_back, smaller(distance_to_bound(size, size + start, end), from_zero), span);
   }
   return {first, larger(step.is(1) ? span : ceil_div(span, step), 0), step};
 }
