@@ -87,6 +87,14 @@ ExitStatus cost(const Invocation& call, const Analysis& analysis) {
   return status == kCannotTell ? kFine : status;
 }
 
+void guard(const Invocation& call, const Analysis& analysis) {
+  std::error_code no_such_file;
+  if (std::filesystem::equivalent(call.output, call.model, no_such_file)) {
+    throw Error(SYMSHAPE_BAD_ARGUMENT, "the guard would overwrite the model; give -o another file");
+  }
+  guard_file(analysis, call.output, call.report);
+}
+
 void simplify(const Invocation& call, const Engine& engine) {
   const symshape_node_counts nodes = engine.simplify_file(call.model, call.output, chosen(call.inference, false, {}));
   // The model itself may have gone to stdout.
@@ -110,7 +118,7 @@ ExitStatus run(const Invocation& call, const PackLoader& load_pack) {
     case Command::explain: analysis().report_explain(call.value, write_to_stdout, call.report); break;
     case Command::ranges: analysis().report_ranges(write_to_stdout, call.report); break;
     case Command::cost: return cost(call, analysis());
-    case Command::guard: guard_file(analysis(), call.output, call.report); break;
+    case Command::guard: guard(call, analysis()); break;
     case Command::annotate: analysis().annotate_file(call.model, call.output); break;
     case Command::simplify: simplify(call, engine); break;
     case Command::ops: engine.report_ops(write_to_stdout, call.report); break;

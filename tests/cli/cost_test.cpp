@@ -31,5 +31,11 @@ TEST_F(Cli, CostFailsOnlyForARequestThatCannotRun) {
   expect_error("symshape cost halve.onnx --input y=8x4", {"no input is named 'y'"});
 }
 
+TEST_F(Cli, GuardNeverOverwritesItsModel) {
+  write("linear.onnx", model(linear_layer()));
+  expect_error("symshape guard linear.onnx -o ./linear.onnx", {"would overwrite the model"});
+  EXPECT_EQ(shell("symshape cost linear.onnx").status, 0);
+}
+
 }  // namespace
 }  // namespace symshape::cli_tests
