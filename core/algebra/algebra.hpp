@@ -27,7 +27,7 @@ struct Term {
 };
 
 // Any integer expression, seen as constant + the sum of its terms, which are sorted by monomial.
-struct Linear {
+struct Linear {  // NOLINT(bugprone-exception-escape): moving a SmallVector allocates nothing
   int64_t constant = 0;
   SmallVector<Term> terms;
 };

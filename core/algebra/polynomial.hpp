@@ -11,7 +11,7 @@ namespace symshape::core {
 
 class Polynomial {
  public:
-  struct Monomial {
+  struct Monomial {           // NOLINT(bugprone-exception-escape): moving a SmallVector allocates nothing
     SmallVector<Expr> atoms;  // sorted, with repeats
     int64_t coefficient;
     friend bool operator==(const Monomial&, const Monomial&) = default;

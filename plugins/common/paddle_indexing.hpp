@@ -22,7 +22,8 @@ inline Slice resolve_slice_before_3(Op& op, Dim size, Dim start, Dim end, Dim st
   if (!(step > 0).proved()) return resolve_slice(op, size, start, end, unknown_integer());
   const Slice slice = resolve_slice(op, size, start, end, step);
   if (!start.is(0) && !(end >= kSliceEnd).proved() && !(slice.count > 0).proved()) {
-    op.require(min(from_front(start, 0), size) <= from_front(end, 0) || size == 0, message);
+    const Dim stop = from_front(end, 0);
+    op.require(min(from_front(start, 0), size) <= stop || size == 0, message);
   }
   return slice;
 }
