@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.25)
-project(symshape VERSION 1.0.0 DESCRIPTION "Symbolic shape inference for Paddle and ONNX models" LANGUAGES C CXX)
+project(symshape VERSION 1.1.0 DESCRIPTION "Symbolic shape inference for Paddle and ONNX models" LANGUAGES C CXX)
 
 option(SYMSHAPE_TESTS "Build the tests, examples and benchmarks" ${PROJECT_IS_TOP_LEVEL})
 option(SYMSHAPE_WERROR "Treat compiler warnings as errors" OFF)
