@@ -4,21 +4,11 @@
 #include "core/base/text.hpp"
 #include "core/queries/weights.hpp"
 #include "host/reports/queries.hpp"
+#include "host/reports/shell_word.hpp"
 #include "host/reports/text_table.hpp"
 
 namespace symshape::host {
 namespace {
-
-// With a backslash before each character that a shell might read more into.
-std::string shell_word(const std::string& text) {
-  constexpr std::string_view kSpecial = " !\"#$&'()*;<>?[\\]^`{|}~";
-  std::string word;
-  for (const char c : text) {
-    if (kSpecial.find(c) != std::string_view::npos) word += '\\';
-    word += c;
-  }
-  return word;
-}
 
 class RangesReport {
  public:

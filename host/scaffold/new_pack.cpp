@@ -8,6 +8,7 @@
 
 #include "core/base/error.hpp"
 #include "core/base/text.hpp"
+#include "host/reports/shell_word.hpp"
 #include "host/rule_files/rule_file.hpp"
 #include "host/scaffold/starter.hpp"
 
@@ -49,12 +50,8 @@ void create_file(const std::filesystem::path& path, std::string_view text, std::
 
 }  // namespace
 
-std::string shell_word(std::string_view name) {
-  const auto is_plain = [](char c) { return c == '.' || c == '_' || c == '-' || !snake_case({&c, 1}).empty(); };
-  std::string word = name.starts_with('-') ? "./" : "";
-  if (std::ranges::all_of(name, is_plain)) return word.append(name);
-  for (const char c : core::printable(name)) word += c == '\'' ? "'\\''" : std::string(1, c);
-  return "'" + word + "'";
+std::string as_argument(std::string_view file_name) {
+  return (file_name.starts_with('-') ? "./" : "") + shell_word(core::printable(file_name));
 }
 
 std::string new_pack(const std::string& path, std::string_view kind_name, const core::Analysis* analysis) {

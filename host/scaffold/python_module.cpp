@@ -102,7 +102,7 @@ def test_twice() -> None:
   }
   const std::string test_file = "test_" + plan.name + ".py";
   return {{{plan.file_name, rules}, {test_file, tests}},
-          "  pytest " + test_file + "\n  symshape infer MODEL --pack " + shell_word(plan.file_name) + "\n"};
+          "  pytest " + test_file + "\n  symshape infer MODEL --pack " + as_argument(plan.file_name) + "\n"};
 }
 
 }  // namespace symshape::host

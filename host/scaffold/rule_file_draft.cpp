@@ -81,7 +81,7 @@ Starter rule_file_starter(const PackPlan& plan) {
         "# add what the op needs after 'if', and remove the '#'.\n";
   }
   for (const UnruledOp& op : plan.ops) text += draft_of(op);
-  const std::string file = shell_word(plan.file_name);
+  const std::string file = as_argument(plan.file_name);
   return {{{plan.file_name, text}}, "  symshape test " + file + "\n  symshape infer MODEL --pack " + file + "\n"};
 }
 

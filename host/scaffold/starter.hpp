@@ -30,6 +30,6 @@ Starter python_starter(const PackPlan& plan);
 Starter rule_file_starter(const PackPlan& plan);
 
 // A file's name as one word of a shell command.
-std::string shell_word(std::string_view name);
+std::string as_argument(std::string_view file_name);
 
 }  // namespace symshape::host

@@ -40,7 +40,7 @@ TEST_F(Cli, NewPackDraftsARuleFileThatClaimsNothing) {
                      node("MyOp", {"x", "", "k"}, {"y", "z"},
                           domain("sample") + ints_attribute("N", {1, 2}) + attribute("mode", 3, field(4, "avg"))) +
                      output("y")));
-  EXPECT_PRED2(contains, output_of("symshape new-pack 'my ops.rules' --for m.onnx"), "symshape test 'my ops.rules'\n");
+  EXPECT_PRED2(contains, output_of("symshape new-pack 'my ops.rules' --for m.onnx"), "symshape test my\\ ops.rules\n");
   EXPECT_PRED2(contains, read("my ops.rules"),
                "\n# sample.MyOp(x0[x0_0, x0_1], x1?, x2[x2_0]; N) -> [?], [?]\n"
                "# test sample.MyOp(float32[N, 4], none, int64[2] = {2, -1}; N=[1, 2]) -> float32[?], float32[?]\n");
