@@ -141,12 +141,10 @@ void CostAccount::close(bool is_followed) {
     charges_.resize(start_);
     leave_regions_uncounted(node_);
   }
-  if (cost_ && context_.solver().bounds(*cost_).upper < 0) {
-    charges_.push_back({node_, CostGap::unstated});
-  } else if (cost_) {
+  if (cost_ && context_.solver().bounds(*cost_).upper >= 0) {
     if (*cost_ != context_.algebra().constant(0)) charges_.push_back({node_, CostGap::none, *cost_});
-  } else if (!context_.analysis().rules->has_no_products(context_.graph().nodes[node_].type)) {
-    charges_.push_back({node_, CostGap::unstated});
+  } else if (cost_ || !context_.analysis().rules->has_no_products(context_.graph().nodes[node_].type)) {
+    charges_.push_back({node_, CostGap::unstated});  // a negative cost counts as none
   }
 }
 
