@@ -20,6 +20,7 @@ import numpy as np
 import onnx
 
 onnxsim = importlib.import_module("onnxsim")  # it has no annotations
+PATIENCE_SECONDS = 30
 
 
 def processor_seconds(work: Callable[[], object]) -> float:
@@ -33,7 +34,7 @@ def processor_seconds(work: Callable[[], object]) -> float:
 
 
 def command_seconds(*command: str | Path) -> float:
-    return processor_seconds(lambda: subprocess.run(command, check=True, capture_output=True))
+    return processor_seconds(lambda: subprocess.run(command, check=True, capture_output=True, timeout=PATIENCE_SECONDS))
 
 
 def with_weights(path: Path) -> onnx.ModelProto:
@@ -48,15 +49,16 @@ def with_weights(path: Path) -> onnx.ModelProto:
 
 
 def times_faster(program: str, path: Path, folder: Path) -> tuple[float, float] | None:
-    """Than onnxsim's command, and than its call. None if onnxsim gives up."""
+    """Than onnxsim's command, and than its call. None if onnxsim fails or takes too long."""
     source, result = folder / "source.onnx", folder / "result.onnx"
     onnx.save(with_weights(path), source)
     try:
-        theirs = processor_seconds(lambda: onnx.save(onnxsim.simplify(onnx.load(source))[0], result))
-    except Exception:  # noqa: BLE001 - it raises every kind
+        their_command = command_seconds(sys.executable, "-m", "onnxsim", source, result)
+    except subprocess.SubprocessError:
         return None
+    their_call = processor_seconds(lambda: onnx.save(onnxsim.simplify(onnx.load(source))[0], result))
     ours = command_seconds(program, "simplify", source, "-o", result)
-    return command_seconds(sys.executable, "-m", "onnxsim", source, result) / ours, theirs / ours
+    return their_command / ours, their_call / ours
 
 
 def main() -> None:
@@ -71,7 +73,7 @@ def main() -> None:
             ratio = times_faster(options.program, path, Path(folder))
             print(
                 f"{path.stem:32}",
-                "onnxsim gave up" if ratio is None else f"{ratio[0]:7.1f}x{ratio[1]:7.1f}x",
+                "onnxsim did not finish" if ratio is None else f"{ratio[0]:7.1f}x{ratio[1]:7.1f}x",
                 flush=True,
             )
             ratios += [] if ratio is None else [ratio]
