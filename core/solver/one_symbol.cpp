@@ -23,7 +23,8 @@ Periodicity periodicity_of(const Algebra& algebra, Expr e, Expr variable) {
     const Wide product = change * (factor < 0 ? -factor : factor);
     return product < (Wide{1} << 40) ? static_cast<int64_t>(product) : change;
   };
-  if (algebra.kind(e) == Kind::product) return {};  // no period makes it linear, so it goes from step to step
+  // No period makes these linear, so they go from step to step.
+  if (algebra.kind(e) == Kind::product || algebra.kind(e) == Kind::rounded) return {};
   Periodicity all;
   const std::span<const Expr> operands = algebra.operands(e);
   for (size_t i = 0; i < operands.size(); ++i) {
