@@ -57,6 +57,7 @@ class PageData {
     data_["title"] = core::printable(title);
     add_conditions();
     add_guards();
+    add_ports();
     data_["verdictSteps"] = compiler_.program().steps().size();
     add_contract();
     add_values();
@@ -187,12 +188,14 @@ class PageData {
     return entry;
   }
 
-  void add_values() {
+  void add_ports() {
     Entry& ports = list("ports");
     for (const core::Port& port : graph_.inputs) ports.emplace_back(value_entry(port.name, port.value))["role"] = "in";
     for (const core::Port& port : graph_.outputs)
       ports.emplace_back(value_entry(port.name, port.value))["role"] = "out";
+  }
 
+  void add_values() {
     std::vector<core::ValueId> ids;
     for (core::ValueId id = 0; id < graph_.values.size(); ++id) {
       if (!graph_.values[id].name.empty()) ids.push_back(id);

@@ -103,6 +103,28 @@ TEST_F(Page, JudgesASizeOfZero) {
             "These sizes work | [0, 3]\n[2, 3]\n");
 }
 
+TEST_F(Page, FollowsTheVerdictInAndOutOfZero) {
+  EXPECT_EQ(drive(*toy::pyramid().infer(), "empty", R"(
+      for (const height of [8, 0, 12, 0, -4]) {
+        typeSizes(height, 8);
+        say(text("#verdict strong"), text("#ports span:last-child"), text("#rows .concrete"));
+      })"),
+            "These sizes work | [4, 4] | [4, 8]\nThese sizes work | [0, 4] | [0, 8]\n"
+            "These sizes work | [6, 4] | [6, 8]\nThese sizes work | [0, 4] | [0, 8]\nThese sizes do not work |  | \n");
+}
+
+TEST_F(Page, CannotTellWhereASizeIsTooLargeForIt) {
+  toy::ToyModel model;
+  model.input("x", {"A", "B"}).op("area", {"x"}, "y");
+  EXPECT_EQ(drive(*model.infer(), "large", R"(
+      for (const sizes of [[2 ** 26, 2 ** 26], [2 ** 32, 2 ** 32], ["1e30", 1]]) {
+        typeSizes(...sizes);
+        say(text("#verdict strong"), text("#map-caption").match(/\d+ here/));
+      })"),
+            "These sizes work | 1600 here\nThese sizes are too large for this page | 0 here\n"
+            "These sizes are too large for this page | 0 here\n");
+}
+
 TEST_F(Page, GivesNoVerdictAndNoSizesPastAGuard) {
   toy::ToyModel model;
   model.input("x", {"N", "1"}).op("double", {"x"}, "y").op("fold", {"y"}, "z", 0, 4);

@@ -5,7 +5,7 @@ let report = null;
 let running = new AbortController();
 
 const model = () => byId('models').value;
-const fileName = () => model().split('/').pop();
+const fileName = () => nameOf(model());
 
 function show(id, text) {
   byId(id).textContent = text;
@@ -96,10 +96,25 @@ function refresh() {
   if (files.size) openModel();
 }
 
+// Where each data file that the open model lacks belongs, by its name.
+function missingData() {
+  const folder = model().slice(0, -fileName().length);
+  const found = byId('warnings').textContent.matchAll(/external data '(?:\.\/)?(.*?)' is missing/g);
+  return new Map([...found].map(([, location]) => [nameOf(location), folder + location]));
+}
+
 async function take(given) {
   if (!given.size) return;
-  const others = new Map();
-  for (const [path, file] of given) (isPack(path) ? packs : others).set(path, file);
+  const paths = [...given.keys()], missing = missingData(), others = new Map();
+  if (paths.every(isCode)) {
+    return show('error', 'error: a browser takes only .rules files; compiled packs and Python rules need the command');
+  }
+  const completesModel = paths.every((path) => isPack(path) || missing.has(path));
+  for (const [path, file] of given) {
+    if (isPack(path)) packs.set(path, file);
+    else if (completesModel) files.set(missing.get(path), file);
+    else if (!isCode(path)) others.set(path, file);
+  }
   if (others.size) {
     const models = await modelsAmong(others);
     files = others;
@@ -147,7 +162,10 @@ byId('picker').onchange = ({target}) => {
 };
 byId('try-example').onclick = async () => take(byName([new File([await unpacked('example')], 'pyramid.onnx')]));
 byId('models').onchange = openModel;
-byId('cancel').onclick = () => running.abort();
+byId('cancel').onclick = () => {
+  running.abort();
+  show('outcome', 'Stopped.');
+};
 byId('annotated').onclick = () => rewrite('Annotating', 'annotate', '.annotated.onnx');
 byId('simplified').onclick = () => rewrite('Simplifying', 'simplify', '.simplified.onnx');
 byId('html').onclick = () => download(report, '.html');

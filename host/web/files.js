@@ -1,7 +1,9 @@
 // Gathers the files that the user gives, as a map from path to file, and tells which are models and which are packs.
-const isPack = (path) => /\.(rules|so)$/i.test(path);
+const isPack = (path) => /\.rules$/i.test(path);
+const isCode = (path) => /\.(so|py)$/i.test(path);
 const isLegacyPaddle = (path) => /\.pdmodel$|(^|\/)__model__$/i.test(path);
 const isJson = (path) => /\.json$/i.test(path);
+const nameOf = (path) => path.split('/').pop();
 
 const byName = (list) => new Map([...list].map((file) => [file.name, file]));
 
@@ -23,7 +25,7 @@ async function droppedFiles(transfer) {
     files.delete(folder.name);
     await addFolder(folder, folder.name, files);
   }
-  if (folders.length && !files.size) throw 'the folder is empty';
+  if (folders.length && !files.size) throw 'the folder is empty or holds only links; drop the files themselves';
   return files;
 }
 

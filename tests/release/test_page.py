@@ -77,6 +77,9 @@ def test_the_example_answers_as_sizes_are_typed(page: Page) -> None:
     report = page.frame_locator("#report")
     report.get_by_label("height", exact=False).first.fill("50")
     expect(report.locator("#verdict")).to_contain_text("Add #3")
+    for height, verdict in [("48", "These sizes work"), ("0", "MaxPool #0 would fail")]:
+        report.get_by_label("height", exact=False).first.fill(height)
+        expect(report.locator("#verdict")).to_contain_text(verdict)
     assert download(page, "Report").read_bytes() == command("infer", PYRAMID, "--format=html").stdout
 
 
@@ -151,14 +154,40 @@ def parsed(graph: str) -> onnx.ModelProto:
     return onnx.parser.parse_model(f'<ir_version: 8, opset_import: ["" : 17]> {graph}')
 
 
-def test_a_folder_gives_its_models_with_their_external_data(page: Page, tmp_path: Path) -> None:
-    folder = tmp_path / "export"
-    folder.mkdir()
+def save_with_external_target(path: Path, location: str) -> None:
+    (path.parent / location).parent.mkdir(exist_ok=True)
     model = parsed("g (float[n, 6] x) => (float[?, ?] y) { y = Reshape(x, to) }")
     model.graph.initializer.append(onnx.helper.make_tensor("to", 7, [2], b"\xff" * 8 + b"\3" + bytes(7), raw=True))
-    onnx.save(model, folder / "a.onnx", save_as_external_data=True, location="a.data", size_threshold=0)
+    onnx.save(model, path, save_as_external_data=True, location=location, size_threshold=0)
+
+
+@pytest.mark.parametrize("location", ["a.data", "weights/a.data"])
+def test_missing_external_data_can_follow_its_model(page: Page, tmp_path: Path, location: str) -> None:
+    save_with_external_target(tmp_path / "a.onnx", location)
+    choose(page, tmp_path / "a.onnx")
+    assert "is missing" in messages(page)
+    drop(page, tmp_path / location)
+    expect(page.frame_locator("#report").locator("#ports")).to_contain_text("float32[2*n, 3]")
+    assert not messages(page)
+
+
+@pytest.mark.parametrize("name", ["my_ops.so", "my_rules.py"])
+def test_a_pack_of_code_is_refused_and_leaves_the_report(page: Page, tmp_path: Path, name: str) -> None:
+    choose(page, PYRAMID)
+    (tmp_path / name).write_text("")
+    drop(page, tmp_path / name)
+    expect(page.locator("#error")).to_contain_text("need the command")
+    expect(page.locator("#report")).to_be_visible()
+    choose(page, SPEECH)
+    expect(page.locator("#error")).to_be_hidden()
+
+
+def test_a_folder_gives_its_models_with_their_external_data(page: Page, tmp_path: Path) -> None:
+    folder = tmp_path / "export"
+    save_with_external_target(folder / "a.onnx", "a.data")
     shutil.copy(PYRAMID, folder)
     (folder / "config.json").write_text("{}")
+    (folder / "libcustom_ops.so").write_text("")
     drop(page, folder)
     expect(page.frame_locator("#report").locator("#ports")).to_contain_text("float32[2*n, 3]")
     expect(page.locator("#models option")).to_have_text(["export/a.onnx", "export/pyramid.onnx"])

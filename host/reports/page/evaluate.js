@@ -103,12 +103,12 @@ const TOLERANT_STEPS = {
 };
 
 const STRICT_STEPS = {
-  sum: (terms, step) => checked(terms.reduce(
+  sum: (terms, step) => terms.reduce(
       (total, term, i) => {
-        const [lower, upper] = times(term, [step.coefficients[i], step.coefficients[i]]);
-        return [total[0] + lower, total[1] + upper];
+        const part = checked(times(term, [step.coefficients[i], step.coefficients[i]]));
+        return [total, part].find(isEmpty) ?? checked([total[0] + part[0], total[1] + part[1]]);
       },
-      [step.value, step.value])),
+      checked([step.value, step.value])),
   product: (factors) => checked(factors.reduce(times)),
   floor_div: ([a, b]) => quotient(a, b),
   rounded([number, bounds], step) {
@@ -132,6 +132,7 @@ class Evaluator {
     this.cells = [];
     for (const [slot, lower, upper] of model.initial) this.cells[slot] = [lower ?? -Infinity, upper ?? Infinity];
     this.ranges = model.symbols.map((symbol) => this.cells[symbol.slot]);
+    this.run(this.ranges);  // so that every cell has a value, whenever a view asks
   }
 
   // `sizes` has a number for each symbol, or null to leave it anywhere in its range.
@@ -155,6 +156,11 @@ class Evaluator {
 
   state(slot) {
     return isUnmet(this.cells[slot]) ? 'invalid' : isJust(this.cells[slot], 1) ? 'valid' : 'undecided';
+  }
+
+  overflows(type) {
+    return type.items?.some((i) => this.overflows(this.model.types[i])) ??
+        type.dims?.some((slot) => this.cells[slot] === OVERFLOWED);
   }
 
   // "[1, 0..100, 4]"

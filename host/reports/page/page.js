@@ -63,6 +63,8 @@ function chooseFormulas(sizes) {
 // Shapes are simplified under the contract, so they are shown only where it holds.
 function update() {
   const sizes = boxes.map((box) => (box.value === '' ? null : Number(box.value)));
+  byId('verdict').replaceChildren();  // whatever goes wrong below, no verdict outlives its sizes
+  byId('verdict').className = '';
   chooseFormulas(sizes);
   const verdict = judge(model, evaluator, sizes);
   const hasSizes = verdict.state !== 'invalid' && !verdict.hasNoSizes;

@@ -29,13 +29,22 @@ function isPastGuard([least, most], cell) {
       (cell[0] < least && cell[0] > -(2 ** 30));
 }
 
+const TOO_LARGE = {
+  state: 'undecided',
+  headline: 'These sizes are too large for this page',
+  detail: 'It counts exactly up to 2^53; `symshape check` goes further.',
+  blamed: [],
+  hasNoSizes: true
+};
+
 // {state, headline, detail, blamed, hasNoSizes}, where `blamed` has {index, nearest} for each symbol at fault.
-// A brief verdict blames nothing, and leaves the shapes unevaluated.
+// A brief verdict blames nothing, and leaves the inner shapes unevaluated.
 function judge(model, evaluator, sizes, {isBrief = false} = {}) {
   const refused = (detail, blamed = []) => ({state: 'invalid', headline: 'These sizes do not work', detail, blamed});
   for (const [index, symbol] of model.symbols.entries()) {
     const size = sizes[index], [least, most] = evaluator.ranges[index];
     if (size === null || (Number.isSafeInteger(size) && contains([least, most], size))) continue;
+    if (Number.isInteger(size) && contains([least, most], size)) return TOO_LARGE;
     const limit = size < least ? `is taken to be at least ${least}` :
         size > most ? `is taken to be at most ${most}` :
                       'must be a whole number';
@@ -56,6 +65,7 @@ function judge(model, evaluator, sizes, {isBrief = false} = {}) {
   }
   const unmet = model.conditions.filter((slot) => isUnmet(evaluator.cells[slot]));
   if (!unmet.length) {
+    if (model.ports.some(({type}) => evaluator.overflows(model.types[type]))) return TOO_LARGE;
     const doubt = model.doubts.find(({slot}) => evaluator.state(slot) !== 'valid');
     if (!doubt && model.conditions.every((slot) => evaluator.state(slot) === 'valid')) {
       return {state: 'valid', headline: 'These sizes work', blamed: []};
