@@ -93,6 +93,10 @@ inline void add_toy_rules(Registry& registry) {
   registry.add("toy.decode", along_axis<decode>);
   registry.add("toy.resize", along_axis<resize>);
   registry.add("toy.same", [](Op& op) { op.set_output(0, op.input(0)); });
+  registry.add("toy.fickle", [](Op& op) {
+    op.doubt_unless(op.input(0).shape()[0] >= 4, "may give any shape for fewer than 4 rows");
+    op.set_output(0, op.input(0));
+  });
   registry.add("toy.pack", [](Op& op) { op.set_output(0, Value::list(op.inputs())); });
   registry.add("toy.first", [](Op& op) { op.set_output(0, op.input(0).items()[0]); });
   registry.add("toy.add", [](Op& op) {

@@ -122,6 +122,7 @@ class PageData {
     Entry doubts = Entry::array();
     for (const core::Doubt& doubt : all) {
       doubts.push_back({{"slot", compiler_.add(doubt.unless)},
+                        {"voidsShapes", doubt.voids_shapes},
                         {"cannotTell", core::cannot_tell(doubt.cause)},
                         {"text", core::doubt_sentences(graph_, {&doubt, 1})[0]}});
     }

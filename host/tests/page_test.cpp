@@ -136,6 +136,18 @@ TEST_F(Page, GivesNoVerdictAndNoSizesPastAGuard) {
             "These sizes work | [8388608, 1]\nThe formulas do not reach these sizes | \n");
 }
 
+TEST_F(Page, RefusesNothingAndGivesNoSizesWhereAnOpsShapeIsInDoubt) {
+  toy::ToyModel model;
+  model.input("x", {"N", "1"}).op("fickle", {"x"}, "y").op("fold", {"y"}, "z");
+  EXPECT_EQ(drive(*model.infer(), "doubt", R"(
+      for (const size of [2, 3, 4, 5]) {
+        typeSizes(size);
+        say(text("#verdict strong"), text("#ports span:last-child"));
+      })"),
+            "The formulas cannot tell | \nThe formulas cannot tell | \n"
+            "These sizes work | [2, 1]\nThese sizes do not work | \n");
+}
+
 TEST_F(Page, EvaluatesEveryKindOfStepAsTheLibraryDoes) {
   toy::ToyModel model;
   model.input("x", {"A", "B"}).input("y", {"C", "2"});

@@ -38,6 +38,7 @@ const TOO_LARGE = {
 };
 
 // {state, headline, detail, blamed, hasNoSizes}, where `blamed` has {index, nearest} for each symbol at fault.
+// It takes the steps of Plan::finish in core/plan/plan.cpp, in their order.
 // A brief verdict blames nothing, and leaves the inner shapes unevaluated.
 function judge(model, evaluator, sizes, {isBrief = false} = {}) {
   const refused = (detail, blamed = []) => ({state: 'invalid', headline: 'These sizes do not work', detail, blamed});
@@ -63,6 +64,15 @@ function judge(model, evaluator, sizes, {isBrief = false} = {}) {
       hasNoSizes: true
     };
   }
+  const doubted = (doubt) => ({
+    state: 'undecided',
+    headline: doubt?.cannotTell ? 'The formulas cannot tell' : 'Nothing is known to fail',
+    blamed: [],
+    detail: doubt ? `${doubt.text}.` : 'Whether it runs also depends on a box left empty.'
+  });
+  const voiding = model.doubts.find(({slot, voidsShapes}) => voidsShapes && isJust(evaluator.cells[slot], 0));
+  if (voiding) return {...doubted(voiding), hasNoSizes: true};
+
   const unmet = model.conditions.filter((slot) => isUnmet(evaluator.cells[slot]));
   if (!unmet.length) {
     if (model.ports.some(({type}) => evaluator.overflows(model.types[type]))) return TOO_LARGE;
@@ -70,12 +80,7 @@ function judge(model, evaluator, sizes, {isBrief = false} = {}) {
     if (!doubt && model.conditions.every((slot) => evaluator.state(slot) === 'valid')) {
       return {state: 'valid', headline: 'These sizes work', blamed: []};
     }
-    return {
-      state: 'undecided',
-      headline: doubt?.cannotTell ? 'The formulas cannot tell' : 'Nothing is known to fail',
-      blamed: [],
-      detail: doubt ? `${doubt.text}.` : 'Whether it runs also depends on a box left empty.'
-    };
+    return doubted(doubt);
   }
 
   if (isBrief) return refused();
