@@ -8,7 +8,8 @@ extern "C" int LLVMFuzzerTestOneInput(const uint8_t* data, size_t size) {
   using namespace symshape;
   static const Model model = Model::from_bytes(onnx_writer::pyramid_model());
 
-  Options inference;
+  // Without a limit on the sizes, the search of `ranges` would take seconds on every input. A later --dim lifts it.
+  Options inference{{"dim", "*=1..16"}};
   Options check;
   Options ranges{{"trtexec"}};
   std::istringstream lines{std::string(fuzz::as_text(data, size))};
