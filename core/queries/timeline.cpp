@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <numeric>
+#include <optional>
 #include <unordered_map>
 
 #include "core/base/interrupt.hpp"
@@ -67,13 +68,13 @@ class Presence {
 
 class TimelineBuilder {
  public:
-  TimelineBuilder(const Analysis& analysis, const Analysis& widest)
+  TimelineBuilder(const Analysis& analysis, const Analysis* from_zero)
       : analysis_(analysis),
-        widest_(widest),
+        from_zero_(from_zero),
         graph_(*analysis.graph),
         present_(analysis),
-        present_from_zero_(widest),
         births_(graph_.values.size()) {
+    if (from_zero != nullptr) present_from_zero_.emplace(*from_zero);
     lives_.resize(graph_.values.size());
     for (ValueId id = 0; id < lives_.size(); ++id) lives_[id].owner = id;
     timeline_.is_activation.resize(lives_.size());
@@ -135,8 +136,8 @@ class TimelineBuilder {
   void define(ValueId id, Life::Role role, Birth birth) {
     timeline_.is_activation[id] = true;
     give_bytes(id, *analysis_.values[id], role, birth.step);
-    lives_[id].exists = present_.has(id) || present_from_zero_.has(id);
-    lives_[id].is_only_from_zero = lives_[id].exists && !present_.has(id);
+    lives_[id].is_only_from_zero = !present_.has(id) && present_from_zero_ && present_from_zero_->has(id);
+    lives_[id].exists = present_.has(id) || lives_[id].is_only_from_zero;
     births_[id] = std::move(birth);
   }
 
@@ -316,7 +317,7 @@ class TimelineBuilder {
     for (const ValueId item : life.items) {
       if (lives_[item].list == id) add_activations(value, item);
     }
-    const Value* tensor = sized_tensor(life.is_only_from_zero ? widest_ : analysis_, timeline_, id);
+    const Value* tensor = sized_tensor(life.is_only_from_zero ? *from_zero_ : analysis_, timeline_, id);
     if (life.is_list || (tensor == nullptr && !life.is_read)) return;
     for (const uint32_t end : births_[value].branch_ends)
       timeline_.activations.push_back({value, id, tensor, end, end});
@@ -324,10 +325,10 @@ class TimelineBuilder {
   }
 
   const Analysis& analysis_;
-  const Analysis& widest_;
+  const Analysis* from_zero_;
   const Graph& graph_;
   Presence present_;
-  Presence present_from_zero_;
+  std::optional<Presence> present_from_zero_;
   Timeline timeline_;
   std::vector<Life>& lives_ = timeline_.lives;
   std::vector<Birth> births_;     // by ValueId
@@ -339,7 +340,7 @@ class TimelineBuilder {
 }  // namespace
 
 Timeline timeline_of(const Analysis& analysis, const Analysis* from_zero) {
-  return TimelineBuilder(analysis, from_zero != nullptr ? *from_zero : analysis).build();
+  return TimelineBuilder(analysis, from_zero).build();
 }
 
 const Value* sized_tensor(const Analysis& analysis, const Timeline& timeline, ValueId id) {
